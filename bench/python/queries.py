@@ -1,0 +1,184 @@
+"""The queries in pandas, whose meaning every other engine must match."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+from pandas.api.typing import DataFrameGroupBy
+
+Query = Callable[[], pd.DataFrame | pd.Series | list[dict[Hashable, object]] | Path]
+
+BART_COLUMNS = ["Date", "Hour", "Origin", "Destination", "Trip Count"]
+SHARED_PREFIX = "warehouse/europe-west/customers/accounts/active/"
+TAXI_CHARGES = [
+    "fare_amount",
+    "extra",
+    "mta_tax",
+    "tip_amount",
+    "tolls_amount",
+    "congestion_surcharge",
+]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    folder: Path
+    scratch: Path
+    friendly: bool
+
+    def load(self, name: str) -> pd.DataFrame:
+        """A groupby or join table, with the best integers that hold it."""
+        options = pyarrow.csv.ConvertOptions(strings_can_be_null=True)
+        table = pyarrow.csv.read_csv(self.folder / name, convert_options=options)
+        integers = [field.name for field in table.schema if field.type == pa.int64()]
+        if self.friendly:
+            return table.to_pandas().astype(dict.fromkeys(integers, "int32"))
+        # By default a missing value makes a column float, which would round the 64-bit keys.
+        frame = table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+        return frame.astype({column: "Int32" for column in integers if column.startswith("v")})
+
+
+def matrix(rows: int, columns: int) -> pd.DataFrame:
+    cells = (np.arange(rows)[:, None] * 31 + np.arange(columns) * 17) % 1009 / 16
+    return pd.DataFrame(cells, columns=[f"c{j}" for j in range(columns)])
+
+
+def groupby(inputs: Inputs) -> dict[str, Query]:
+    x = inputs.load("groupby.csv")
+    if inputs.friendly:
+        x = x.astype(dict.fromkeys(["id1", "id2", "id3"], "category"))
+
+    def by(*keys: str, frame: pd.DataFrame = x) -> DataFrameGroupBy:
+        return frame.groupby(list(keys), as_index=False, sort=False, observed=True)
+
+    def q7() -> pd.DataFrame:
+        ends = by("id3").agg(high=("v1", "max"), low=("v2", "min"))
+        return ends[["id3"]].assign(spread=ends.high - ends.low)
+
+    def q8() -> pd.DataFrame:
+        return by("id6", frame=x[["id6", "v3"]].sort_values("v3", ascending=False)).head(2)
+
+    def q9() -> pd.DataFrame:
+        # From grouped moments, which avoids a Python call for each group.
+        terms = x[["id2", "id4", "v1", "v2"]].assign(xy=x.v1 * x.v2, xx=x.v1**2, yy=x.v2**2)
+        m = by("id2", "id4", frame=terms).mean()
+        r2 = (m.xy - m.v1 * m.v2) ** 2 / ((m.xx - m.v1**2) * (m.yy - m.v2**2))
+        return m[["id2", "id4"]].assign(r2=r2)
+
+    return {
+        "q1": lambda: by("id1").v1.sum(),
+        "q2": lambda: by("id1", "id2").v1.sum(),
+        "q3": lambda: by("id3").agg({"v1": "sum", "v3": "mean"}),
+        "q4": lambda: by("id4")[["v1", "v2", "v3"]].mean(),
+        "q5": lambda: by("id6")[["v1", "v2", "v3"]].sum(),
+        "q6": lambda: by("id4", "id5").v3.agg(["median", "std"]),
+        "q7": q7,
+        "q8": q8,
+        "q9": q9,
+        "q10": lambda: by("id1", "id2", "id3", "id4", "id5", "id6").v3.agg(["sum", "size"]),
+    }
+
+
+def join(inputs: Inputs) -> dict[str, Query]:
+    tables = [inputs.load(f"join_{name}.csv") for name in ("x", "small", "medium", "big")]
+    if inputs.friendly:
+        # One set of categories for all the tables, so that a join can use the codes.
+        for column in ("id4", "id5"):
+            owners = [table for table in tables if column in table]
+            values = {value for table in owners for value in table[column].unique()}
+            for table in owners:
+                table[column] = table[column].astype(pd.CategoricalDtype(sorted(values)))
+    x, small, medium, big = tables
+    return {
+        "q1": lambda: x.merge(small, on="id1"),
+        "q2": lambda: x.merge(medium, on="id2"),
+        "q3": lambda: x.merge(medium, on="id2", how="left"),
+        "q4": lambda: x.merge(medium, on="id5"),
+        "q5": lambda: x.merge(big, on="id3"),
+    }
+
+
+def frame(inputs: Inputs) -> dict[str, Query]:
+    t = pd.read_parquet(inputs.folder / "taxi.parquet")
+    tall, square, m = matrix(100_000, 20), matrix(2000, 2000), matrix(1_000_000, 20)
+    weights = matrix(20, 20).set_axis(m.columns)
+
+    def filter_arith() -> pd.Series:
+        used = t[["fare_amount", "tip_amount", "tolls_amount", "trip_distance", "extra"]]
+        kept = used[(t.trip_distance > 1) & (t.fare_amount < 20)]
+        paid = kept.fare_amount + kept.tip_amount + kept.tolls_amount
+        return paid / kept.trip_distance * 1.1 - kept.extra
+
+    return {
+        "isna": t.isna,
+        "groupby_count": lambda: t.groupby("passenger_count", as_index=False).size(),
+        "count": lambda: t.count().to_frame().T,
+        "median": lambda: t.median(numeric_only=True).to_frame().T,
+        "sort": lambda: t.sort_values("total_amount"),
+        "filter_arith": filter_arith,
+        "sum_axis1": lambda: t[TAXI_CHARGES].sum(axis=1),
+        "shift_sub": lambda: t.total_amount - t.total_amount.shift(),
+        "rolling_mean": lambda: t.total_amount.rolling(30).mean(),
+        "cumsum": lambda: t.total_amount.cumsum(),
+        "value_counts": lambda: t.payment_type.value_counts(),
+        "drop_duplicates": lambda: t.drop_duplicates(["pu_location", "do_location"]),
+        "pivot_table": lambda: t.pivot_table("tip_amount", "pu_location", "payment_type"),
+        "transpose_tall": lambda: tall.T.sum(),
+        "transpose_square": lambda: square.T.sum(),
+        "dot": lambda: m.dot(weights),
+    }
+
+
+def io(inputs: Inputs) -> dict[str, Query]:
+    t = pd.read_parquet(inputs.folder / "taxi.parquet")
+    t = t.head(len(t) // 5).copy()
+
+    def write_csv() -> Path:
+        path = inputs.scratch / "written.csv"
+        t.to_csv(path, index=False)
+        return path
+
+    def bart() -> pd.Series:
+        trips = pd.read_csv(
+            inputs.folder / "bart.csv",
+            header=None,
+            names=BART_COLUMNS,
+            engine="pyarrow",
+            dtype_backend="pyarrow",
+        )
+        return trips.groupby("Date")["Trip Count"].mean().rolling(30).mean()
+
+    return {
+        "read_groupby_csv": lambda: pd.read_csv(inputs.folder / "groupby.csv", engine="pyarrow"),
+        "read_taxi_csv": lambda: pd.read_csv(inputs.folder / "taxi.csv", engine="pyarrow"),
+        "read_taxi_parquet": lambda: pd.read_parquet(inputs.folder / "taxi.parquet"),
+        "write_csv": write_csv,
+        "bart": bart,
+    }
+
+
+def small(inputs: Inputs) -> dict[str, Query]:
+    patchy = not inputs.friendly
+    prefix = SHARED_PREFIX if patchy else ""
+    objects = [
+        {
+            "id": i,
+            "key": None if patchy and i % 31 == 30 else f"{prefix}k{i % 10}",
+            "x": None if patchy and i % 37 == 36 else i * 31 % 1009 / 16 + 0.01,
+            "flag": i % 3 == 0,
+        }
+        for i in range(100_000)
+    ]
+    t = pd.DataFrame(objects[:1000])
+    return {
+        "groupby_1k": lambda: t.groupby("key").x.sum(),
+        "filter_1k": lambda: t[t.x > 30],
+        "objects_100k": lambda: pd.DataFrame(objects).to_dict("records"),
+    }
+
+
+SUITES = {suite.__name__: suite for suite in (groupby, join, frame, io, small)}

@@ -1,0 +1,83 @@
+/** How a query is timed and how its answer is checked. Each engine spells the query itself. */
+export interface QuerySpec {
+  /** This many leading columns must match exactly, and the rest up to rounding. Default: all. */
+  exact?: number;
+  /**
+   * Who promises the order of the rows. Default: every engine.
+   * `'pandas'`: pandas and sunbear. `'stable'`: sunbear alone, as pandas' default sort is unstable.
+   */
+  order?: 'pandas' | 'stable';
+  /** The position of a column that every engine must put in order, however it breaks ties. */
+  sortKey?: number;
+  /** Too short to time alone: one sample is the mean of this many calls. */
+  calls?: number;
+  /** Left out of the mean ratio, because the Node peers were not built for it. */
+  unrated?: true;
+}
+
+const specs = {
+  groupby: {
+    q1: { order: 'pandas' },
+    q2: { order: 'pandas' },
+    q3: { order: 'pandas', exact: 2 },
+    q4: { order: 'pandas', exact: 1 },
+    q5: { order: 'pandas', exact: 3 },
+    q6: { order: 'pandas', exact: 2 },
+    q7: { order: 'pandas' },
+    q8: { order: 'stable' },
+    q9: { order: 'pandas', exact: 2 },
+    q10: { order: 'pandas', exact: 6 },
+  },
+  join: {
+    q1: { order: 'pandas' },
+    q2: { order: 'pandas' },
+    q3: { order: 'pandas' },
+    q4: { order: 'pandas' },
+    q5: { order: 'pandas' },
+  },
+  frame: {
+    isna: {},
+    groupby_count: { order: 'pandas' },
+    count: {},
+    median: { exact: 0 },
+    sort: { order: 'stable', sortKey: 19 },
+    filter_arith: { exact: 0 },
+    sum_axis1: { exact: 0 },
+    shift_sub: {},
+    rolling_mean: { exact: 0 },
+    cumsum: { exact: 0 },
+    value_counts: { order: 'stable', sortKey: 1 },
+    drop_duplicates: {},
+    pivot_table: { order: 'pandas', exact: 1 },
+    transpose_tall: { exact: 0, unrated: true },
+    transpose_square: { exact: 0, unrated: true },
+    dot: { exact: 0, unrated: true },
+  },
+  io: {
+    read_groupby_csv: {},
+    read_taxi_csv: {},
+    read_taxi_parquet: {},
+    write_csv: {},
+    bart: { exact: 1 },
+  },
+  small: {
+    groupby_1k: { order: 'pandas', exact: 1, calls: 300 },
+    filter_1k: { calls: 300 },
+    objects_100k: {},
+    import: {},
+  },
+} satisfies Record<string, Record<string, QuerySpec>>;
+
+export type Suite = keyof typeof specs;
+
+/** The queries that an engine spells. `import` is timed in a fresh process, and has no answer. */
+export type QueryName<S extends Suite> = Exclude<keyof (typeof specs)[S], 'import'>;
+
+export const catalog: Record<Suite, Record<string, QuerySpec>> = specs;
+
+export const SUITES = Object.keys(specs) as Suite[];
+
+export const ENGINES = ['sunbear', 'polars', 'polars-stream', 'duckdb', 'pandas'] as const;
+
+/** `reference` is never timed. It gives every answer in the order that pandas promises. */
+export type EngineName = (typeof ENGINES)[number] | 'reference';

@@ -1,0 +1,24 @@
+import type { DataSet } from '../data/data-set.js';
+
+/** Each is a file in this folder, whose default export is a `Measurer`. */
+export const FAMILIES = [
+  'threads',
+  'heap',
+  'resident',
+  'transpose',
+  'metadata',
+  'loops',
+  'keys',
+  'streaming',
+  'scaling',
+  'objects',
+] as const;
+
+export type Family = (typeof FAMILIES)[number];
+
+export type Measurer = (data: DataSet) => AsyncIterable<Target>;
+
+export type Target = { name: string; measured: number; unit: 'x' | ' MB' } & (
+  | { atMost: number }
+  | { atLeast: number }
+);
