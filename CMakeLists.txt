@@ -1,0 +1,35 @@
+# The development build: incremental, with warnings as errors. Users get binding.gyp's.
+#   npm run build:dev
+#   npx cmake-js build --CDSANITIZE=address,undefined
+cmake_minimum_required(VERSION 3.20)
+project(sunbear CXX)
+
+set(SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+execute_process(
+  COMMAND node scripts/native-sources.js
+  WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+  OUTPUT_VARIABLE sources OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+string(REPLACE "\n" ";" sources "${sources}")
+# Asks for the list again when a file comes or goes.
+file(GLOB_RECURSE watched CONFIGURE_DEPENDS native/*.cc)
+
+add_library(sunbear SHARED ${sources} ${CMAKE_JS_SRC})
+set_target_properties(sunbear PROPERTIES PREFIX "" SUFFIX ".node" CXX_VISIBILITY_PRESET hidden)
+target_compile_features(sunbear PRIVATE cxx_std_20)
+target_include_directories(sunbear PRIVATE native)
+target_include_directories(sunbear SYSTEM PRIVATE ${CMAKE_JS_INC})
+target_compile_definitions(sunbear PRIVATE
+  NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
+target_compile_options(sunbear PRIVATE
+  -ffp-contract=off -fno-math-errno -fno-trapping-math
+  -Wall -Wextra -Werror -Wno-psabi -Wno-missing-field-initializers)
+target_link_libraries(sunbear PRIVATE ${CMAKE_JS_LIB})
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_link_options(sunbear PRIVATE -Wl,-z,nodelete)
+endif()
+if(SANITIZE)
+  target_compile_options(sunbear PRIVATE -O1 -g -fsanitize=${SANITIZE} -fno-sanitize-recover=all)
+  target_link_options(sunbear PRIVATE -fsanitize=${SANITIZE})
+endif()
