@@ -1,0 +1,48 @@
+#include "binding/handles.h"
+
+#include "kernels/keys/key_index.h"
+
+namespace sunbear {
+
+Napi::Object Handles::hold(Napi::Env env, Resident value) {
+  Napi::Object handle = Napi::Object::New(env);
+  handle["id"] = static_cast<double>(next_id_);
+  if (const Column* column = std::get_if<Column>(&value)) {
+    handle["bytes"] = static_cast<double>(column->size_in_bytes());
+    handle["rows"] = static_cast<double>(column->rows());
+    handle["nulls"] = static_cast<double>(column->nulls());
+  } else {
+    handle["bytes"] = static_cast<double>(std::get<1>(value)->size_in_bytes());
+  }
+  held_.emplace(next_id_++, Held{std::move(value), Napi::Weak(handle)});
+  return handle;
+}
+
+const Resident& Handles::get(Napi::Value id) const {
+  const auto found = held_.find(id.As<Napi::Number>().Int64Value());
+  if (found == held_.end()) {
+    fail(Error::Kind::Value,
+         "this frame's cells were freed by dispose(), on it or on a frame that it was made from");
+  }
+  return found->second.value;
+}
+
+const Column& Handles::column(Napi::Value id) const {
+  const Column* column = std::get_if<Column>(&get(id));
+  expect(column != nullptr, "a column");
+  return *column;
+}
+
+Napi::Array Handles::sweep(Napi::Env env) {
+  std::vector<int64_t> dead;
+  for (const auto& [id, held] : held_) {
+    const Napi::HandleScope scope(env);
+    if (held.handle.Value().IsEmpty()) dead.push_back(id);
+  }
+  Napi::Array ids = Napi::Array::New(env, dead.size());
+  for (const int64_t id : dead) held_.erase(id);
+  for (uint32_t i = 0; i < dead.size(); ++i) ids[i] = static_cast<double>(dead[i]);
+  return ids;
+}
+
+}  // namespace sunbear

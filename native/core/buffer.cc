@@ -1,0 +1,196 @@
+// Three sizes of buffer: small ones come from malloc, chunk-sized ones from slabs of huge pages,
+// and large ones are pages of their own.
+#include "core/buffer.h"
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <mutex>
+#include <new>
+
+#include "core/pages.h"
+
+namespace sunbear {
+namespace {
+
+constexpr size_t kAlignment = 64;
+constexpr std::align_val_t kAligned{kAlignment};
+
+#ifdef __SANITIZE_ADDRESS__
+constexpr size_t kSmall = size_t{1} << 32;  // the sanitizer watches only malloc
+#else
+constexpr size_t kSmall = 16 << 10;
+#endif
+constexpr size_t kLarge = 2 << 20;
+constexpr int kSmallestLog = 14;
+constexpr int kClasses = 4 * 7;  // four to each doubling, from 16 KB to 2 MB
+
+std::atomic<int64_t> live{0};
+
+int class_of(size_t bytes) {
+  const int log = std::bit_width(bytes - 1) - 1;
+  return 4 * (log - kSmallestLog) + static_cast<int>(((bytes - 1) >> (log - 2)) & 3);
+}
+
+size_t size_of_class(int size_class) {
+  return size_t(5 + size_class % 4) << (size_class / 4 + kSmallestLog - 2);
+}
+
+struct Slab;
+
+/// What precedes the bytes of a buffer in a slab.
+struct alignas(kAlignment) Block {
+  Slab* slab;
+  Block* next_free;
+};
+
+/// Pages cut into blocks of one class. This header is their first bytes.
+struct alignas(kAlignment) Slab {
+  size_t bytes;
+  int used = 0;
+  Block* free = nullptr;
+  Slab* previous = nullptr;
+  Slab* next = nullptr;
+};
+
+/// The slabs of one class that have a free block.
+class Shelf {
+ public:
+  Block* take(int size_class) {
+    const std::lock_guard lock(mutex_);
+    if (!first_) link(new_slab(sizeof(Block) + size_of_class(size_class) + Buffer::kPadding));
+    Slab* slab = first_;
+    Block* block = slab->free;
+    slab->free = block->next_free;
+    ++slab->used;
+    if (!slab->free) unlink(slab);
+    return block;
+  }
+
+  void put(Block* block) {
+    const std::lock_guard lock(mutex_);
+    Slab* slab = block->slab;
+    if (!slab->free) link(slab);
+    block->next_free = slab->free;
+    slab->free = block;
+    if (--slab->used > 0) return;
+    unlink(slab);
+    pages::release(slab, slab->bytes);
+  }
+
+ private:
+  static Slab* new_slab(size_t stride) {
+    const size_t bytes = (12 * stride / pages::kSize + 1) * pages::kSize;
+    char* start = static_cast<char*>(pages::acquire(bytes));
+    Slab* slab = new (start) Slab{bytes};
+    for (size_t i = (bytes - sizeof(Slab)) / stride; i-- > 0;) {
+      slab->free = new (start + sizeof(Slab) + i * stride) Block{slab, slab->free};
+    }
+    return slab;
+  }
+
+  void link(Slab* slab) {
+    slab->previous = nullptr;
+    slab->next = first_;
+    if (first_) first_->previous = slab;
+    first_ = slab;
+  }
+
+  void unlink(Slab* slab) {
+    (slab->previous ? slab->previous->next : first_) = slab->next;
+    if (slab->next) slab->next->previous = slab->previous;
+  }
+
+  std::mutex mutex_;
+  Slab* first_ = nullptr;
+};
+
+Shelf& shelf(int size_class) {
+  static auto* shelves = new std::array<Shelf, kClasses>;
+  return (*shelves)[size_class];
+}
+
+struct Kept {
+  static constexpr int kMost = 8;
+  int scopes;
+  Block* blocks[kClasses];
+  int counts[kClasses];
+
+  Block* pop(int size_class) {
+    Block* block = blocks[size_class];
+    blocks[size_class] = block->next_free;
+    --counts[size_class];
+    return block;
+  }
+};
+thread_local Kept kept;
+
+uint8_t* take_block(int size_class) {
+  Block* block =
+      kept.blocks[size_class] ? kept.pop(size_class) : shelf(size_class).take(size_class);
+  return reinterpret_cast<uint8_t*>(block + 1);
+}
+
+void put_block(uint8_t* data, int size_class) {
+  Block* block = reinterpret_cast<Block*>(data) - 1;
+  if (kept.scopes == 0 || kept.counts[size_class] == Kept::kMost)
+    return shelf(size_class).put(block);
+  block->next_free = kept.blocks[size_class];
+  kept.blocks[size_class] = block;
+  ++kept.counts[size_class];
+}
+
+size_t whole_pages(size_t bytes) {
+  return (bytes + Buffer::kPadding + pages::kSize - 1) / pages::kSize * pages::kSize;
+}
+
+uint8_t* take(size_t bytes) {
+  if (bytes <= kSmall)
+    return static_cast<uint8_t*>(operator new(bytes + Buffer::kPadding, kAligned));
+  if (bytes <= kLarge) return take_block(class_of(bytes));
+  if (bytes > SIZE_MAX / 2) throw std::bad_alloc();
+  return static_cast<uint8_t*>(pages::acquire(whole_pages(bytes)));
+}
+
+void put(uint8_t* data, size_t bytes) {
+  if (bytes <= kSmall) return operator delete(data, kAligned);
+  if (bytes <= kLarge) return put_block(data, class_of(bytes));
+  pages::release(data, whole_pages(bytes));
+}
+
+}  // namespace
+
+Buffer Buffer::allocate(size_t bytes) {
+  uint8_t* data = take(bytes);
+  live.fetch_add(bytes, std::memory_order_relaxed);
+  return Buffer({data, [bytes](uint8_t* freed) {
+                   live.fetch_sub(bytes, std::memory_order_relaxed);
+                   put(freed, bytes);
+                 }});
+}
+
+Buffer Buffer::filled(size_t bytes, uint8_t byte) {
+  Buffer buffer = allocate(bytes);
+  std::memset(buffer.as<uint8_t>(), byte, bytes);
+  return buffer;
+}
+
+Buffer Buffer::copy_of(const void* data, size_t bytes) {
+  Buffer buffer = allocate(bytes);
+  if (bytes > 0) std::memcpy(buffer.as<uint8_t>(), data, bytes);
+  return buffer;
+}
+
+int64_t Buffer::live_bytes() { return live.load(std::memory_order_relaxed); }
+
+LocalBuffers::LocalBuffers() { ++kept.scopes; }
+
+LocalBuffers::~LocalBuffers() {
+  if (--kept.scopes > 0) return;
+  for (int size_class = 0; size_class < kClasses; ++size_class) {
+    while (kept.blocks[size_class]) shelf(size_class).put(kept.pop(size_class));
+  }
+}
+
+}  // namespace sunbear

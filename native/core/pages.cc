@@ -1,0 +1,127 @@
+#include "core/pages.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <map>
+#include <mutex>
+
+#include "core/error.h"
+
+namespace sunbear::pages {
+namespace {
+
+struct Pool {
+  std::mutex mutex;
+  std::map<char*, size_t> idle;  // extents by address; no two are adjacent
+  size_t idle_bytes = 0;
+  size_t used_bytes = 0;
+  size_t capacity = SIZE_MAX;
+};
+
+// Leaked, because the thread pool may still be freeing buffers while the process exits.
+Pool& pool() {
+  static Pool* instance = new Pool;
+  return *instance;
+}
+
+[[noreturn]] void refuse(const Pool& p, double bytes, const char* what) {
+  char text[400];
+  std::snprintf(text, sizeof text,
+                "%s needs %.1f GB of memory, and %.1f GB are in use of %.1f GB. "
+                "Select fewer rows or columns, or dispose() of frames that you no longer need.",
+                what, bytes / 1e9, p.used_bytes / 1e9, p.capacity / 1e9);
+  fail(Error::Kind::Memory, text);
+}
+
+char* map_aligned(size_t bytes) {
+  void* mapped =
+      mmap(nullptr, bytes + kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) return nullptr;
+  const size_t lead = -reinterpret_cast<uintptr_t>(mapped) % kSize;
+  char* start = static_cast<char*>(mapped) + lead;
+  if (lead > 0) munmap(mapped, lead);
+  munmap(start + bytes, kSize - lead);
+#ifdef MADV_HUGEPAGE
+  madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+  return start;
+}
+
+/// Cuts `bytes` off the end of an idle extent.
+char* cut(Pool& p, std::map<char*, size_t>::iterator extent, size_t bytes) {
+  extent->second -= bytes;
+  p.idle_bytes -= bytes;
+  char* start = extent->first + extent->second;
+  if (extent->second == 0) p.idle.erase(extent);
+  return start;
+}
+
+void shrink_to(Pool& p, size_t bytes) {
+  while (p.idle_bytes > bytes) {
+    const size_t excess = (p.idle_bytes - bytes + kSize - 1) / kSize * kSize;
+    const size_t size = std::min(p.idle.begin()->second, excess);
+    munmap(cut(p, p.idle.begin(), size), size);
+  }
+}
+
+}  // namespace
+
+void* acquire(size_t bytes) {
+  Pool& p = pool();
+  const std::lock_guard lock(p.mutex);
+  if (bytes > p.capacity || p.used_bytes > p.capacity - bytes) refuse(p, bytes, "the next buffer");
+  auto best = p.idle.end();
+  for (auto extent = p.idle.begin(); extent != p.idle.end(); ++extent) {
+    if (extent->second >= bytes && (best == p.idle.end() || extent->second < best->second))
+      best = extent;
+  }
+  char* start;
+  if (best != p.idle.end()) {
+    start = cut(p, best, bytes);
+  } else {
+    // As much goes back as is taken, so that the pool never raises the peak.
+    shrink_to(p, p.idle_bytes - std::min(p.idle_bytes, bytes));
+    start = map_aligned(bytes);
+    if (!start) refuse(p, bytes, "the next buffer");
+  }
+  p.used_bytes += bytes;
+  return start;
+}
+
+void release(void* start, size_t bytes) {
+  Pool& p = pool();
+  const std::lock_guard lock(p.mutex);
+  p.used_bytes -= bytes;
+  p.idle_bytes += bytes;
+  const auto join_next = [&](auto extent) {
+    const auto next = std::next(extent);
+    if (next == p.idle.end() || extent->first + extent->second != next->first) return;
+    extent->second += next->second;
+    p.idle.erase(next);
+  };
+  const auto extent = p.idle.emplace(static_cast<char*>(start), bytes).first;
+  join_next(extent);
+  if (extent != p.idle.begin()) join_next(std::prev(extent));
+  shrink_to(p, p.capacity / 8);
+}
+
+void trim() {
+  const std::lock_guard lock(pool().mutex);
+  shrink_to(pool(), 0);
+}
+
+void set_capacity(size_t bytes) {
+  const std::lock_guard lock(pool().mutex);
+  pool().capacity = bytes;
+}
+
+void check_room(double bytes, const char* what) {
+  Pool& p = pool();
+  const std::lock_guard lock(p.mutex);
+  if (bytes + p.used_bytes > p.capacity) refuse(p, bytes, what);
+}
+
+}  // namespace sunbear::pages

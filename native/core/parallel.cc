@@ -1,0 +1,139 @@
+#include "core/parallel.h"
+
+#include <condition_variable>
+#include <exception>
+#include <list>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+#include "core/buffer.h"
+
+namespace sunbear {
+namespace {
+
+class Job {
+ public:
+  Job(const Context& context, int64_t count, const std::function<void(int64_t)>& task)
+      : context_(context), count_(count), task_(task) {}
+
+  /// Runs the next task, if there is one.
+  bool step() {
+    const int64_t index = next_.fetch_add(1, std::memory_order_relaxed);
+    if (index >= count_) return false;
+    try {
+      task_(index);
+      // Checked afterwards: a task that was claimed must run, since later ones may wait for it.
+      context_.check_cancelled();
+    } catch (...) {
+      next_.store(count_, std::memory_order_relaxed);
+      const std::lock_guard lock(failure_mutex_);
+      if (!failure_ || index < failed_index_) {
+        failure_ = std::current_exception();
+        failed_index_ = index;
+      }
+    }
+    return true;
+  }
+
+  bool wants_help() const {
+    return helpers < context_.threads - 1 && next_.load(std::memory_order_relaxed) < count_;
+  }
+
+  void rethrow() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  /// Guarded by the pool's mutex.
+  int helpers = 0;
+
+ private:
+  const Context& context_;
+  const int64_t count_;
+  const std::function<void(int64_t)>& task_;
+  std::atomic<int64_t> next_{0};
+  std::mutex failure_mutex_;
+  std::exception_ptr failure_;
+  int64_t failed_index_ = 0;
+};
+
+class Pool {
+ public:
+  /// Leaked, with detached threads: joining them at exit would hang on a job in flight.
+  static Pool& instance() {
+    static Pool* pool = new Pool;
+    return *pool;
+  }
+
+  void run(Job& job, int helpers) {
+    std::unique_lock lock(mutex_);
+    grow(helpers);
+    jobs_.push_back(&job);
+    ++open_jobs_;
+    lock.unlock();
+    work_.notify_all();
+
+    while (job.step()) {
+    }
+
+    lock.lock();
+    jobs_.remove(&job);
+    --open_jobs_;
+    left_.wait(lock, [&] { return job.helpers == 0; });
+  }
+
+ private:
+  void grow(int threads) {
+    try {
+      for (; threads_ < threads; ++threads_) std::thread([this] { serve(); }).detach();
+    } catch (const std::system_error&) {
+      // The system has no more threads to give. Callers run their own tasks, so jobs still finish.
+    }
+  }
+
+  [[noreturn]] void serve() {
+    std::unique_lock lock(mutex_);
+    for (;;) {
+      const auto found = std::ranges::find_if(jobs_, &Job::wants_help);
+      if (found == jobs_.end()) {
+        work_.wait(lock);
+        continue;
+      }
+      Job& job = **found;
+      jobs_.splice(jobs_.end(), jobs_, found);
+      ++job.helpers;
+      lock.unlock();
+      {
+        const LocalBuffers buffers;
+        // Beside other jobs, each gets one task in its turn.
+        while (job.step() && open_jobs_.load(std::memory_order_relaxed) <= 1) {
+        }
+      }
+      lock.lock();
+      if (--job.helpers == 0) left_.notify_all();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable work_;
+  std::condition_variable left_;
+  std::list<Job*> jobs_;
+  std::atomic<int> open_jobs_{0};
+  int threads_ = 0;
+};
+
+}  // namespace
+
+void parallel_for(const Context& context, int64_t count, const std::function<void(int64_t)>& task) {
+  const LocalBuffers buffers;
+  Job job(context, count, task);
+  if (context.threads > 1 && count > 1) {
+    Pool::instance().run(job, context.threads - 1);
+  } else {
+    while (job.step()) {
+    }
+  }
+  job.rethrow();
+}
+
+}  // namespace sunbear

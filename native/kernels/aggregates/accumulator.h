@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "core/array.h"
+#include "core/context.h"
+#include "core/spec.h"
+
+namespace sunbear {
+
+/// One aggregate's running state for each of a fixed number of groups. Reductions, groupby and
+/// row-wise aggregates all go through this. Missing cells are skipped.
+class Accumulator {
+ public:
+  virtual ~Accumulator() = default;
+
+  /// Adds cell `i` of the arguments, which have one length, to group `ids[i]`.
+  /// A null `ids` puts them all in group 0.
+  virtual void update(std::span<const Array> arguments, const Position* ids) = 0;
+
+  /// Absorbs an accumulator of the same aggregate that saw later rows. Its group `g` is
+  /// `ids[g]` here, or `g` if `ids` is null.
+  virtual void merge(Accumulator& later, const Position* ids) = 0;
+
+  /// One cell for each group. Called once.
+  virtual Array finish(const Context& context) = 0;
+};
+
+struct Aggregate {
+  std::string_view name;
+  size_t arity;
+  /// TypeScript widens arguments to Int32, Int64, UInt64, Float64 or Text.
+  std::unique_ptr<Accumulator> (*make)(const Spec& call, std::span<const Type> types,
+                                       int64_t groups);
+};
+
+/// `call` names the aggregate in `fn`, and holds any parameters.
+std::unique_ptr<Accumulator> make_accumulator(const Spec& call, std::span<const Type> types,
+                                              int64_t groups);
+
+/// Each family's table, defined beside its states.
+std::span<const Aggregate> extreme_aggregates();
+std::span<const Aggregate> gathering_aggregates();
+std::span<const Aggregate> moment_aggregates();
+std::span<const Aggregate> sum_aggregates();
+
+}  // namespace sunbear

@@ -1,0 +1,121 @@
+// Functions across the columns of blocks. Their `widths` parameter gives each argument's width.
+#include <numeric>
+#include <vector>
+
+#include "kernels/aggregates/accumulator.h"
+#include "kernels/concat.h"
+#include "kernels/functions/function.h"
+#include "kernels/gather.h"
+
+namespace sunbear {
+namespace {
+
+struct Blocks {
+  std::vector<int64_t> widths;
+  int64_t total_width = 0;
+  int64_t rows = 0;
+
+  Blocks(Arguments in, const Spec& call) {
+    for (const Spec& width : call["widths"].list()) widths.push_back(width.count());
+    expect(widths.size() == in.size(), "a width for each block");
+    for (size_t b = 0; b < in.size(); ++b) {
+      expect(widths[b] > 0 && widths[b] <= kMaxPosition && in[b].length % widths[b] == 0,
+             "whole rows");
+      if (b == 0) rows = in[0].length / widths[0];
+      expect(in[b].length / widths[b] == rows && in[b].type == in[0].type,
+             "blocks of one height and type");
+      total_width += widths[b];
+    }
+    check_addressable(rows * total_width);
+  }
+};
+
+/// The Int32 array of `cell(row, column)`, row by row.
+template <class Cell>
+Array grid_of(int64_t rows, int64_t width, Cell cell) {
+  check_addressable(width);
+  check_addressable(rows * width);
+  Array grid = Array::of<Position>(rows * width);
+  Position* out = grid.data<Position>();
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t column = 0; column < width; ++column)
+      *out++ = static_cast<Position>(cell(row, column));
+  }
+  return grid;
+}
+
+/// Some of a block's columns: a list of `columns`, or `count` of them from `start` on.
+Array pick(Arguments in, const Spec& call) {
+  const Blocks block(in, call);
+  const int64_t width = block.total_width;
+  std::vector<int64_t> columns;
+  for (const Spec& column : call["columns"].list()) columns.push_back(column.count());
+  if (columns.empty()) {
+    expect(call["count"].count() <= width, "no more columns than the block has");
+    columns.resize(call["count"].count());
+    std::iota(columns.begin(), columns.end(), call["start"].count());
+  }
+  expect(std::ranges::all_of(columns, [=](int64_t column) { return column < width; }),
+         "the block's columns");
+  const Array cells = grid_of(block.rows, columns.size(),
+                              [&](int64_t row, int64_t j) { return row * width + columns[j]; });
+  return take(in[0], positions_in(cells));
+}
+
+/// Blocks side by side, as one.
+Array pack(Arguments in, const Spec& call) {
+  const Blocks blocks(in, call);
+  struct Origin {
+    int64_t first;
+    int64_t stride;
+  };
+  std::vector<Origin> origins;
+  for (const int64_t width : blocks.widths) {
+    const int64_t start = origins.size() * blocks.rows;
+    for (int64_t j = 0; j < width; ++j) origins.push_back({start + j, width});
+  }
+  const Array cells = grid_of(blocks.rows, blocks.total_width, [&](int64_t row, int64_t j) {
+    return origins[j].first + row * origins[j].stride;
+  });
+  return take(concat(in[0].type, in, Context{}), positions_in(cells));
+}
+
+/// A column, as a block of `width` copies.
+Array widen(Arguments in, const Spec& call) { return repeat_each(in[0], call["width"].count()); }
+
+/// The `aggregate` of each row's cells. With `numbered`, its second argument is their columns.
+Array across(Arguments in, const Spec& call) {
+  const Blocks blocks(in, call);
+  const bool numbered = call["numbered"].flag();
+  std::vector<Type> types{in[0].type};
+  if (numbered) types.push_back(Type::Int64);
+  const auto accumulator = make_accumulator(call["aggregate"], types, blocks.rows);
+  Array ids;
+  for (int64_t b = 0, first = 0; b < std::ssize(in); first += blocks.widths[b++]) {
+    const int64_t width = blocks.widths[b];
+    if (b == 0 || width != blocks.widths[b - 1])
+      ids = grid_of(blocks.rows, width, [](int64_t row, int64_t) { return row; });
+    std::vector<Array> arguments{in[b]};
+    if (numbered) {
+      const Array& columns = arguments.emplace_back(Array::of<int64_t>(in[b].length));
+      for (int64_t i = 0; i < columns.length; ++i) columns.data<int64_t>()[i] = first + i % width;
+    }
+    accumulator->update(arguments, ids.data<Position>());
+  }
+  return accumulator->finish(Context{});
+}
+
+}  // namespace
+
+std::span<const Function> block_functions() {
+  using Takes = Function::Takes;
+  static constexpr Function kFunctions[] = {
+      {"across", -1, Takes::Blocks, across},
+      {"pack", -1, Takes::Blocks, pack},
+      {"pick", 1, Takes::Blocks, pick},
+      {"widen", 1, Takes::Blocks, widen},
+  };
+  return kFunctions;
+}
+
+}  // namespace sunbear

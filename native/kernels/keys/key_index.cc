@@ -1,0 +1,322 @@
+#include "kernels/keys/key_index.h"
+
+#include <mutex>
+
+#include "core/parallel.h"
+#include "kernels/functions/cast.h"
+#include "kernels/gather.h"
+#include "kernels/keys/hash.h"
+#include "simd/masks.h"
+
+namespace sunbear {
+namespace {
+
+/// The row of an empty slot: above every row, and -1 as a Position.
+constexpr uint32_t kNoRow = ~uint32_t{0};
+constexpr int64_t kLookAhead = 16;
+constexpr int64_t kCachedBytes = 512 << 10;
+
+/// A key as integers or text that are equal exactly if its values are.
+Array as_integers(const Array& key) {
+  if (key.type == Type::Text || key.type == Type::Int32) return key;
+  if (key.type != Type::UInt64 && !is_float(key.type)) return cast(key, Type::Int64);
+  Array words = key;
+  if (is_float(key.type)) {
+    const Array floats = cast(key, Type::Float64);
+    words = Array::of<int64_t>(key.length);
+    simd::generate(words.data<int64_t>(), key.length, [cells = floats.data<double>()](int64_t i) {
+      return cells[i] == cells[i] ? std::bit_cast<int64_t>(cells[i] + 0.0)
+                                  : -1;  // one NaN, one zero
+    });
+  }
+  words.type = Type::Int64;
+  return words;
+}
+
+std::vector<Array> as_integers(std::span<const Array> keys) {
+  std::vector<Array> integers;
+  for (const Array& key : keys) {
+    expect(key.length == keys[0].length, "keys of one length");
+    integers.push_back(as_integers(key));
+  }
+  return integers;
+}
+
+std::optional<KeyPacker> packer_for(std::span<const Array> keys) {
+  std::vector<Bounds> bounds;
+  for (const Array& key : keys) {
+    if (key.type == Type::Text) return {};
+    bounds.push_back(*sealed(key).bounds);
+  }
+  return KeyPacker::over(bounds);
+}
+
+Buffer empty_slots(int64_t bytes, const Context& context) {
+  Buffer slots = Buffer::allocate(bytes);
+  parallel_ranges(context, bytes, 1 << 20, [&](int64_t begin, int64_t end) {
+    std::memset(slots.as<char>() + begin, 0xff, end - begin);
+  });
+  return slots;
+}
+
+template <class T>
+T load(const T* slot) {
+  return __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+}
+
+/// Puts `entry` in a slot that was `seen`, and links the row that it displaces to the new one.
+/// False, with `seen` updated, if another thread came first.
+template <class Slot>
+bool claim(Slot* slot, Slot& seen, Slot entry, Position* earlier) {
+  const Position row = static_cast<Position>(entry);
+  earlier[row] = row;
+  if (!__atomic_compare_exchange_n(slot, &seen, entry, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+    return false;
+  if (static_cast<uint32_t>(seen) != kNoRow) earlier[static_cast<uint32_t>(seen)] = row;
+  return true;
+}
+
+/// Comparers tell whether row `i` of the probing keys equals an indexed `row`.
+struct WordComparer {
+  const uint64_t* probing;
+  const uint64_t* indexed;
+
+  bool equal(int64_t i, uint32_t row) const { return probing[i] == indexed[row]; }
+  void prefetch(uint32_t row) const { __builtin_prefetch(indexed + row); }
+};
+
+struct RowComparer {
+  std::span<const Array> probing;
+  std::span<const Array> indexed;
+
+  bool equal(int64_t i, uint32_t row) const {
+    for (size_t k = 0; k < probing.size(); ++k) {
+      const Array& a = probing[k];
+      const Array& b = indexed[k];
+      const bool present = a.is_valid(i);
+      if (present != b.is_valid(row)) return false;
+      if (!present) continue;
+      if (a.type == Type::Text ? a.text(i) != b.text(row) : a.at<int64_t>(i) != b.at<int64_t>(row))
+        return false;
+    }
+    return true;
+  }
+
+  void prefetch(uint32_t row) const {
+    for (const Array& key : indexed) {
+      if (!key.dictionary) __builtin_prefetch(key.data<int64_t>() + row);
+    }
+  }
+};
+
+template <class Visitor>
+auto with_comparer(std::span<const Array> probing, std::span<const Array> indexed,
+                   Visitor visitor) {
+  const bool one_word = indexed.size() == 1 && indexed[0].type != Type::Text &&
+                        !indexed[0].validity && !probing[0].validity;
+  if (one_word)
+    return visitor(WordComparer{probing[0].data<uint64_t>(), indexed[0].data<uint64_t>()});
+  return visitor(RowComparer{probing, indexed});
+}
+
+/// Open addressing. A slot is 32 bits of the hash, the salt, above a row.
+struct Slots {
+  uint64_t* slots;
+  int64_t count;
+
+  int64_t home(uint64_t hash) const { return (hash >> 32) * count >> 32; }
+  int64_t after(int64_t slot) const { return slot + 1 == count ? 0 : slot + 1; }
+  static uint64_t entry(uint64_t hash, int64_t row) { return hash << 32 | row; }
+  static bool salted_as(uint64_t entry, uint64_t hash) {
+    return entry >> 32 == static_cast<uint32_t>(hash);
+  }
+
+  /// Calls `visit(i)` for each hash in a range, with its slot and then that slot's key prefetched.
+  template <class Comparer, class Visit>
+  void pipelined(const uint64_t* hashes, int64_t begin, int64_t end, const Comparer& comparer,
+                 Visit visit) const {
+    int64_t i = begin;
+    for (; count * 8 > kCachedBytes && i + 2 * kLookAhead < end; ++i) {
+      __builtin_prefetch(slots + home(hashes[i + 2 * kLookAhead]));
+      const uint64_t soon = load(slots + home(hashes[i + kLookAhead]));
+      comparer.prefetch(salted_as(soon, hashes[i + kLookAhead]) ? static_cast<uint32_t>(soon) : 0);
+      visit(i);
+    }
+    for (; i < end; ++i) visit(i);
+  }
+};
+
+}  // namespace
+
+KeyIndex::KeyIndex(std::span<const Array> keys, const Context& context)
+    : constant_hash_(context.constant_hash) {
+  expect(!keys.empty(), "a key");
+  const int64_t rows = keys[0].length;
+  check_addressable(rows);
+  for (const Array& key : keys) types_.push_back(key.type);
+  const std::vector<Array> integers = as_integers(keys);
+  packer_ = packer_for(integers);
+  direct_ = packer_ && !constant_hash_ &&
+            packer_->size() <=
+                static_cast<uint64_t>(std::clamp(4 * rows, 2 * context.chunk_rows, kMaxPosition));
+  earlier_ = Array::of<Position>(rows);
+  if (direct_) {
+    build_direct(integers, context);
+  } else {
+    keys_ = comparable(integers, context);
+    build_hashed(context);
+  }
+}
+
+std::vector<Array> KeyIndex::comparable(std::span<const Array> keys, const Context& context) const {
+  std::vector<Array> result;
+  if (packer_ && keys.size() > 1) {
+    const Array& words = result.emplace_back(Array::of<uint64_t>(keys[0].length));
+    parallel_ranges(context, words.length, context.chunk_rows, [&](int64_t begin, int64_t end) {
+      packer_->pack(keys, begin, end - begin, words.data<uint64_t>() + begin);
+    });
+  } else {
+    for (const Array& key : keys)
+      result.push_back(key.type == Type::Text ? key : cast(key, Type::Int64));
+  }
+  return result;
+}
+
+void KeyIndex::hash(std::span<const Array> keys, int64_t first, int64_t count,
+                    uint64_t* out) const {
+  if (constant_hash_)
+    std::fill_n(out, count, 0);
+  else
+    hash_rows(keys, first, count, out);
+}
+
+void KeyIndex::build_direct(std::span<const Array> keys, const Context& context) {
+  slot_count_ = packer_->size();
+  slots_ = empty_slots(slot_count_ * sizeof(uint32_t), context);
+  parallel_ranges(context, earlier_.length, context.chunk_rows, [&](int64_t begin, int64_t end) {
+    const int64_t count = end - begin;
+    const Buffer scratch = Buffer::of<uint32_t>(count);
+    uint32_t* words = scratch.as<uint32_t>();
+    packer_->pack(keys, begin, count, words);
+    uint32_t* slots = slots_.as<uint32_t>();
+    Position* earlier = earlier_.data<Position>();
+    for (int64_t i = 0; i < count; ++i) {
+      __builtin_prefetch(slots + words[std::min(i + 2 * kLookAhead, count - 1)]);
+      const uint32_t row = begin + i;
+      uint32_t seen = load(slots + words[i]);
+      while (row < seen && !claim(slots + words[i], seen, row, earlier)) {
+      }
+      if (seen < row) earlier[row] = seen;
+    }
+  });
+}
+
+void KeyIndex::build_hashed(const Context& context) {
+  const int64_t rows = earlier_.length;
+  const bool worth_counting = rows > 2 * context.chunk_rows;
+  const Buffer scratch = Buffer::of<uint64_t>(rows);
+  uint64_t* hashes = scratch.as<uint64_t>();
+  DistinctCounter distinct;
+  std::mutex mutex;
+  parallel_ranges(context, rows, 4 * context.chunk_rows, [&](int64_t begin, int64_t end) {
+    hash(keys_, begin, end - begin, hashes + begin);
+    if (!worth_counting) return;
+    DistinctCounter part;
+    part.add(hashes + begin, end - begin);
+    const std::lock_guard lock(mutex);
+    distinct.merge(part);
+  });
+  if (!worth_counting || !fill_hashed(hashes, distinct.estimate(), context))
+    fill_hashed(hashes, rows, context);
+}
+
+bool KeyIndex::fill_hashed(const uint64_t* hashes, double expected, const Context& context) {
+  // A table that fits the cache is kept sparse, since each extra probe is a mispredicted branch.
+  const double wanted = std::max(2 * expected, std::min(8 * expected, kCachedBytes / 16.0));
+  slot_count_ = std::clamp<int64_t>(wanted, 16, kNoRow);
+  slots_ = empty_slots(slot_count_ * sizeof(uint64_t), context);
+  const Slots table{slots_.as<uint64_t>(), slot_count_};
+  const int64_t patience =
+      expected >= earlier_.length ? slot_count_ : std::min<int64_t>(1024, slot_count_ / 2);
+  std::atomic<bool> crowded{false};
+  with_comparer(keys_, keys_, [&](const auto comparer) {
+    parallel_ranges(context, earlier_.length, context.chunk_rows, [&](int64_t begin, int64_t end) {
+      if (crowded) return;
+      table.pipelined(
+          hashes, begin, end, comparer,
+          [=, &crowded, earlier = earlier_.data<Position>()](int64_t row) {
+            int64_t slot = table.home(hashes[row]);
+            uint64_t seen = load(table.slots + slot);
+            for (int64_t probes = 0; probes < patience;) {
+              const uint32_t holder = seen;
+              if (holder != kNoRow &&
+                  !(Slots::salted_as(seen, hashes[row]) && comparer.equal(row, holder))) {
+                slot = table.after(slot);
+                seen = load(table.slots + slot);
+                ++probes;
+              } else if (holder < row) {
+                earlier[row] = holder;
+                return;
+              } else if (claim(table.slots + slot, seen, Slots::entry(hashes[row], row), earlier)) {
+                return;
+              }
+            }
+            crowded = true;
+          });
+    });
+  });
+  return !crowded;
+}
+
+Array KeyIndex::find(std::span<const Array> keys) const {
+  expect(std::ranges::equal(keys, types_, {}, &Array::type), "keys of the index's types");
+  const int64_t count = keys[0].length;
+  if (keys.size() == 1 && keys[0].dictionary && !keys[0].validity &&
+      keys[0].dictionary->length < count) {
+    return take(find({keys[0].dictionary.get(), 1}), positions_in(keys[0]));
+  }
+
+  const std::vector<Array> integers = as_integers(keys);
+  Array rows = Array::of<Position>(count);
+  if (direct_) {
+    packer_->pack(integers, 0, count, rows.data<uint32_t>());
+    rows = take({.type = Type::Int32, .length = slot_count_, .values = slots_}, positions_in(rows));
+  } else {
+    const std::vector<Array> probing = comparable(integers, Context{});
+    const Buffer scratch = Buffer::of<uint64_t>(count);
+    uint64_t* hashes = scratch.as<uint64_t>();
+    hash(probing, 0, count, hashes);
+    const Slots table{slots_.as<uint64_t>(), slot_count_};
+    with_comparer(probing, keys_, [&](const auto comparer) {
+      table.pipelined(hashes, 0, count, comparer, [=, out = rows.data<uint32_t>()](int64_t i) {
+        out[i] = kNoRow;
+        for (int64_t slot = table.home(hashes[i]), left = table.count; left-- > 0;
+             slot = table.after(slot)) {
+          const uint32_t holder = table.slots[slot];
+          if (holder == kNoRow) return;
+          if (Slots::salted_as(table.slots[slot], hashes[i]) && comparer.equal(i, holder)) {
+            out[i] = holder;
+            return;
+          }
+        }
+      });
+    });
+  }
+  rows.set_validity(
+      simd::bitmap_of(count, [found = rows.data<Position>()](int64_t i) { return found[i] >= 0; }));
+  return rows;
+}
+
+bool KeyIndex::unique() const {
+  const Position* earlier = earlier_.data<Position>();
+  return simd::all_of<Position>(earlier_.length,
+                                [=](int64_t i) { return earlier[i] == static_cast<Position>(i); });
+}
+
+int64_t KeyIndex::size_in_bytes() const {
+  int64_t bytes = earlier_.size_in_bytes() + slot_count_ * (direct_ ? 4 : 8);
+  for (const Array& key : keys_) bytes += key.size_in_bytes();
+  return bytes;
+}
+
+}  // namespace sunbear

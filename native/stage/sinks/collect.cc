@@ -1,0 +1,52 @@
+#include "core/parallel.h"
+#include "kernels/concat.h"
+#include "stage/sinks/sinks.h"
+
+namespace sunbear {
+
+Table collect(Pipeline& pipeline) {
+  const Context& context = pipeline.context();
+  std::vector<size_t> computed;
+  for (size_t c = 0; c < pipeline.outputs(); ++c) {
+    if (!pipeline.stored(c)) computed.push_back(c);
+  }
+
+  std::vector<std::vector<Array>> chunks(pipeline.outputs());
+  std::atomic<int64_t> rows{0};
+  if (computed.empty() && pipeline.rows()) {
+    rows = *pipeline.rows();
+  } else {
+    for (const size_t c : computed) chunks[c].resize(pipeline.morsels());
+    parallel_for(context, pipeline.morsels(), [&](int64_t morsel) {
+      Batch batch = pipeline.run(morsel);
+      rows.fetch_add(batch.rows, std::memory_order_relaxed);
+      // Sealed here, while the cells are still in this core's cache.
+      for (const size_t c : computed) chunks[c][morsel] = sealed(std::move(batch.columns[c]));
+    });
+  }
+
+  Table table{rows};
+  for (size_t c = 0; c < pipeline.outputs(); ++c) {
+    if (const Column* stored = pipeline.stored(c)) {
+      table.columns.push_back(*stored);
+    } else {
+      const Type type = chunks[c][0].type;
+      table.columns.push_back(coalesce(type, std::move(chunks[c]), pipeline.width(c), context));
+    }
+  }
+  return table;
+}
+
+std::vector<Array> collect_contiguous(Pipeline& pipeline) {
+  std::vector<Array> arrays;
+  for (Column& kept : collect(pipeline).columns) {
+    const Column column = std::move(kept);
+    expect(column.width() == 1, "single columns");
+    arrays.push_back(contiguous(column, pipeline.context()));
+  }
+  return arrays;
+}
+
+Outcome collect_sink(Pipeline& pipeline, const Spec&) { return collect(pipeline).outcome(); }
+
+}  // namespace sunbear

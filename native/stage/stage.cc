@@ -1,0 +1,39 @@
+#include "stage/stage.h"
+
+#include "stage/pipeline.h"
+#include "stage/sinks/sinks.h"
+
+namespace sunbear {
+namespace {
+
+constexpr struct {
+  std::string_view name;
+  std::unique_ptr<Source> (*open)(const Spec&, const Inputs&, const Context&);
+} kSources[] = {
+    {"concat", open_concat},
+    {"memory", open_memory},
+};
+
+constexpr struct {
+  std::string_view name;
+  Outcome (*drain)(Pipeline&, const Spec&);
+} kSinks[] = {
+    {"aggregate", aggregate_sink}, {"collect", collect_sink}, {"group", group_sink},
+    {"index", index_sink},         {"pairs", pairs_sink},     {"repeat", repeat_sink},
+    {"transpose", transpose_sink},
+};
+
+}  // namespace
+
+Outcome run_stage(const Spec& stage, const Inputs& inputs, const Context& context) {
+  const Spec& origin = stage["source"];
+  const Spec& sink = stage["sink"];
+  std::unique_ptr<Source> source = origin["kind"].choose(kSources).open(origin, inputs, context);
+  Program program(stage, *source, inputs, context);
+  Pipeline pipeline(std::move(source), std::move(program), inputs, context);
+  Outcome outcome = sink["kind"].choose(kSinks).drain(pipeline, sink);
+  outcome.source_report = pipeline.source().report();
+  return outcome;
+}
+
+}  // namespace sunbear
