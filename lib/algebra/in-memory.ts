@@ -1,0 +1,42 @@
+import { decodeColumn } from '../columns/decode.js';
+import type { Column } from '../engine/addon.js';
+import { ValueError } from '../errors.js';
+import type { Expr } from './expr.js';
+
+/** Whether an expression's values can be read with no query. */
+export function isInMemory(expr: Expr): boolean {
+  if (expr.op === 'range') return expr.rows?.length !== undefined;
+  const { type } = expr;
+  return expr.op === 'stored' && (type.kind !== 'category' || isInMemory(type.categories.values));
+}
+
+export function columnOf(expr: Expr<'stored'>): Column {
+  if (expr.column) return expr.column;
+  throw new ValueError(
+    'these cells were freed by dispose(), on this frame or one that it was made from',
+  );
+}
+
+/** The values of some rows of an expression in memory; for a block, row by row. */
+export function valuesOf(
+  expr: Expr,
+  first = 0,
+  count = (expr.rows?.length ?? 0) - first,
+): unknown[] {
+  if (expr.op === 'range') {
+    return Array.from({ length: count }, (_, i) => expr.start + expr.step * (first + i));
+  }
+  if (expr.op !== 'stored') throw new Error('an expression that is not in memory');
+  const { type, width } = expr;
+  const cells = decodeColumn(columnOf(expr), type, width, first, count);
+  if (type.kind !== 'category') return cells;
+  const { values } = type.categories;
+  const all = cells.length * 16 > (values.rows?.length ?? 0) ? valuesOf(values) : undefined;
+  const decode = (code: number): unknown => (all ? all[code] : valuesOf(values, code, 1)[0]);
+  return cells.map((code) => (code === null ? null : decode(code as number)));
+}
+
+/** Arrays of one length, as an array of rows. */
+export function rowsFrom(columns: readonly (readonly unknown[])[], length: number): unknown[][] {
+  return Array.from({ length }, (_, i) => columns.map((column) => column[i]));
+}

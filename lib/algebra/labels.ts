@@ -1,0 +1,133 @@
+import { labelKey, sameLabel } from '../values/label-key.js';
+import type { Label } from '../values/value.js';
+import type { Expr } from './expr.js';
+import { rowsFrom, valuesOf } from './in-memory.js';
+import { fromValues, rowNumbers } from './primitives.js';
+import { tableRows } from './rows.js';
+
+/** Lookups that scan the labels before it pays to hash them. */
+const SCANS = 8;
+
+/**
+ * A frame's column labels: an index that is always in memory. It is held as JavaScript values, as
+ * native columns or as both, each made when first needed; so a transpose with a million columns costs
+ * no object for each, and a narrow frame's `get` makes no native call.
+ */
+export class Labels {
+  readonly length: number;
+  /** One for each level. With several, each label is an array. */
+  readonly names: readonly Label[];
+  #values: readonly Label[] | undefined;
+  #levels: readonly Expr[] | undefined;
+  #positions: Map<unknown, number[]> | undefined;
+  #lookups = 0;
+
+  private constructor(length: number, names: readonly Label[]) {
+    this.length = length;
+    this.names = names;
+  }
+
+  static of(values: readonly Label[], names: readonly Label[] = [null]): Labels {
+    const labels = new Labels(values.length, names);
+    labels.#values = values;
+    return labels;
+  }
+
+  /** From expressions in memory, one for each level. */
+  static fromLevels(levels: readonly Expr[], names: readonly Label[]): Labels {
+    const labels = new Labels(levels[0].rows?.length as number, names);
+    labels.#levels = levels;
+    return labels;
+  }
+
+  static range(length: number): Labels {
+    return Labels.fromLevels([rowNumbers(tableRows(length))], [null]);
+  }
+
+  get nlevels(): number {
+    return this.names.length;
+  }
+
+  get values(): readonly Label[] {
+    this.#values ??= this.#read(0, this.length);
+    return this.#values;
+  }
+
+  /** Expressions in memory, over rows of their own. */
+  get levels(): readonly Expr[] {
+    if (!this.#levels) {
+      const rows = tableRows(this.length);
+      const level = (k: number): readonly Label[] =>
+        this.nlevels === 1 ? this.values : this.values.map((label) => (label as Label[])[k]);
+      this.#levels = this.names.map((_, k) => fromValues(level(k), undefined, rows));
+    }
+    return this.#levels;
+  }
+
+  #read(first: number, count: number): Label[] {
+    const levels = this.levels.map((level) => valuesOf(level, first, count));
+    return (levels.length === 1 ? levels[0] : rowsFrom(levels, count)) as Label[];
+  }
+
+  at(position: number): Label {
+    return this.#values ? this.#values[position] : this.#read(position, 1)[0];
+  }
+
+  /** Where this whole label is, in order. */
+  positionsOf(label: unknown): readonly number[] {
+    const [level] = this.#levels ?? [];
+    if (this.nlevels === 1 && level?.op === 'range') {
+      const key = labelKey(label);
+      const position = typeof key === 'number' ? (key - level.start) / level.step + 0 : -1;
+      return Number.isInteger(position) && position >= 0 && position < this.length
+        ? [position]
+        : [];
+    }
+    if (!this.#positions && typeof label === 'string' && this.#lookups++ < SCANS) {
+      const found: number[] = [];
+      for (let at = this.values.indexOf(label); at >= 0; at = this.values.indexOf(label, at + 1)) {
+        found.push(at);
+      }
+      return found;
+    }
+    if (!this.#positions) {
+      this.#positions = new Map();
+      for (const [position, key] of this.values.map(labelKey).entries()) {
+        const same = this.#positions.get(key);
+        if (same) same.push(position);
+        else this.#positions.set(key, [position]);
+      }
+    }
+    return this.#positions.get(labelKey(label)) ?? [];
+  }
+
+  take(positions: readonly number[]): Labels {
+    const few = positions.length * 64 < this.length;
+    return Labels.of(
+      positions.map((at) => (few ? this.at(at) : this.values[at])),
+      this.names,
+    );
+  }
+
+  append(more: readonly Label[]): Labels {
+    return Labels.of(this.values.concat(more), this.names);
+  }
+
+  withNames(names: readonly Label[]): Labels {
+    const renamed = new Labels(this.length, names);
+    renamed.#values = this.#values;
+    renamed.#levels = this.#levels;
+    return renamed;
+  }
+
+  /** Whether the labels are the same, in order, whatever the names. */
+  equals(other: Labels): boolean {
+    if (this.length !== other.length || this.nlevels !== other.nlevels) return false;
+    const same = (a: Expr, b?: Expr): boolean =>
+      a === b ||
+      (a.op === 'range' && b?.op === 'range' && a.start === b.start && a.step === b.step);
+    if (this === other || this.#levels?.every((level, k) => same(level, other.#levels?.[k])))
+      return true;
+    return this.values.every((label, i) => sameLabel(label, other.values[i]));
+  }
+}

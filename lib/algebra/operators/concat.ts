@@ -1,0 +1,64 @@
+import { cast, commonTypeOf } from '../cast.js';
+import { type Expr, newExpr } from '../expr.js';
+import type { Frame } from '../frame.js';
+import { over } from '../primitives.js';
+import { newRows, type Rows } from '../rows.js';
+import { sliceRuns } from '../runs.js';
+
+export interface Concatenation {
+  readonly rows: Rows;
+  /** Joins one run of each input, all of one width, in their common type. Constants are repeated. */
+  stack(parts: readonly Expr[]): Expr;
+}
+
+/** The rows of each input, one after another. */
+export function concatenation(inputs: readonly Rows[]): Concatenation {
+  const total = inputs.reduce((sum, { length }) => sum + (length ?? Number.NaN), 0);
+  const rows = newRows({ op: 'concat', inputs }, Number.isNaN(total) ? undefined : total);
+  return {
+    rows,
+    stack(parts) {
+      const type = commonTypeOf(parts);
+      const width = parts.reduce((widest, part) => Math.max(widest, part.width), 1);
+      const from = parts.map((part, i) => over(inputs[i], cast(part, type), width));
+      return newExpr({ op: 'carry' }, type, rows, { from, width });
+    },
+  };
+}
+
+/** Frames of one shape, one below another, matched by position. The labels are the first's. */
+export function concatRows(frames: readonly Frame[]): Frame {
+  const [first] = frames;
+  if (frames.length === 1) return first;
+  const { rows, stack } = concatenation(frames.map((frame) => frame.rows));
+
+  const edges = new Set<number>();
+  for (const { columns } of frames) {
+    let edge = 0;
+    for (const { width } of columns) {
+      edge += width;
+      edges.add(edge);
+    }
+  }
+  const stops = [...edges].sort((a, b) => a - b);
+  const cut = frames.map(({ columns }) =>
+    columns.length === stops.length
+      ? columns
+      : stops.map((stop, i) => sliceRuns(columns, stops[i - 1] ?? 0, stop)[0]),
+  );
+  return {
+    ...first,
+    rows,
+    columns: stops.map((_, i) => stack(cut.map((runs) => runs[i]))),
+    index: first.index.map((_, k) => stack(frames.map(({ index }) => index[k]))),
+  };
+}
+
+/** Frames over the same rows, side by side. The row labels are the first's. */
+export function concatColumns([first, ...others]: readonly Frame[]): Frame {
+  return {
+    ...first,
+    columns: first.columns.concat(others.flatMap(({ columns }) => columns)),
+    labels: first.labels.append(others.flatMap(({ labels }) => labels.values)),
+  };
+}

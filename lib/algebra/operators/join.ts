@@ -1,0 +1,83 @@
+import { INT32, isInteger, OBJECT } from '../../types/dtype.js';
+import { cast, commonTypeOf, decategorize } from '../cast.js';
+import { type Expr, type KeyTable, newExpr, newKeyTable, rowsOf } from '../expr.js';
+import { bytesPerRow, type Frame, moveFrame } from '../frame.js';
+import { coalesce, ifElse, isna, notna } from '../functions.js';
+import { carry, literal, match, over, retype } from '../primitives.js';
+import { newRows } from '../rows.js';
+import { maskRows } from './mask.js';
+
+/** A pair of keys as one type, in which they are equal exactly if their values are. */
+function comparableKeys(left: Expr, right: Expr): [Expr, Expr] {
+  if (left.type.kind === 'category' && right.type.kind === 'category') {
+    // Codes are the fastest keys. A category that only the right has must not match a missing cell.
+    const recoded = coalesce(retype(cast(right, left.type)), literal(-1));
+    return [retype(left), ifElse(isna(right), literal(null), recoded)];
+  }
+  const [a, b] = [decategorize(left), decategorize(right)];
+  const common = commonTypeOf([a, b]);
+  // No number type holds both int64 and uint64.
+  const type = isInteger(a.type) && isInteger(b.type) && !isInteger(common) ? OBJECT : common;
+  return [cast(a, type), cast(b, type)];
+}
+
+export interface Lookup {
+  /** For each left row, the first right row with its keys, as int32; missing if there is none. */
+  readonly positions: Expr;
+  readonly table: KeyTable;
+}
+
+/** The half of a join that keeps the left rows. A missing key matches a missing key. */
+export function lookup(leftKeys: readonly Expr[], rightKeys: readonly Expr[]): Lookup {
+  const pairs = leftKeys.map((key, k) => comparableKeys(key, rightKeys[k]));
+  const rows = rowsOf(rightKeys[0]);
+  const table = newKeyTable(
+    rows,
+    pairs.map(([, key]) => over(rows, key)),
+  );
+  return {
+    positions: match(
+      table,
+      pairs.map(([key]) => key),
+    ),
+    table,
+  };
+}
+
+export interface Joined {
+  /** Both sides, with their own labels, over the joined rows. */
+  readonly left: Frame;
+  readonly right: Frame;
+  /** Each joined row's position on the right, as int32; missing where a left row had no match. */
+  readonly positions: Expr;
+}
+
+/**
+ * Pairs each left row with the right rows that have its keys, in the order of the left and then of
+ * the right. With no keys, every row matches. The other kinds of join are made from these two.
+ */
+export function join(
+  left: Frame,
+  right: Frame,
+  leftKeys: readonly Expr[],
+  rightKeys: readonly Expr[],
+  how: 'inner' | 'left',
+): Joined {
+  const keysOf = (frame: Frame, keys: readonly Expr[]): readonly Expr[] =>
+    keys.length > 0 ? keys : [over(frame.rows, literal(0))];
+  const found = lookup(keysOf(left, leftKeys), keysOf(right, rightKeys));
+  const rows = newRows({
+    op: 'join',
+    input: left.rows,
+    match: found.positions,
+    table: found.table,
+    keep: how === 'inner' ? notna(found.positions) : undefined,
+    bytesPerRow: bytesPerRow(left) + bytesPerRow(right),
+  });
+  const positions = newExpr({ op: 'field', field: 1 }, INT32, rows);
+  return {
+    left: moveFrame(left, rows, (expr) => carry(rows, expr)),
+    right: maskRows(right, positions),
+    positions,
+  };
+}

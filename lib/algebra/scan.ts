@@ -1,0 +1,32 @@
+import type { Handle } from '../engine/addon.js';
+import type { Json, Source } from '../engine/stage.js';
+import type { Task } from '../engine/task.js';
+import type { Expr } from './expr.js';
+
+/**
+ * A file, as a source of rows. Its types may be guesses from a sample, so that the first query can
+ * run fused with the parse. A guess that fails is replaced, and the query is planned again.
+ */
+export interface Scan {
+  /** One `field` expression for each column, of the type that is believed now. */
+  readonly fields: readonly Expr[];
+  /** Counts the times that guesses were replaced. */
+  readonly revision: number;
+  /** Roughly the memory that all of its columns would take. */
+  readonly bytes: number;
+
+  /** Whether the type of this field has yet to be checked on every row. */
+  isGuess(field: Expr): boolean;
+
+  /** For `explain()`: the file, and what is read of it. */
+  describe(fields: readonly Expr[]): string;
+
+  /** A source whose columns are `fields`. `slot` adds an input to the stage. */
+  open(fields: readonly Expr[], slot: (input: Handle) => number): Task<Source>;
+
+  /** Takes the source's report on `fields`. Throws `StaleGuess` if their types did not hold. */
+  settle(fields: readonly Expr[], report: Json): void;
+}
+
+/** Tells the driver to plan again from the verbs. It never reaches a user. */
+export class StaleGuess extends Error {}

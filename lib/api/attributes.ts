@@ -1,0 +1,144 @@
+// A frame's shape, labels, types and values.
+import { type Frame, labelsFrame, nameOf, seriesOver } from '../algebra/frame.js';
+import { fromValues } from '../algebra/primitives.js';
+import type { Task } from '../engine/task.js';
+import { confirmTypes, lengthOf, read } from '../planner/look.js';
+import { OBJECT, STR } from '../types/dtype.js';
+import type { Label } from '../values/value.js';
+import { rowArrays } from '../verbs/values.js';
+import { DataFrame } from './dataframe.js';
+import { Index, indexOf } from './index-class.js';
+import { Labelled, NDFrame } from './labelled.js';
+import { mixin } from './mixin.js';
+import { Series } from './series.js';
+
+declare module './labelled.js' {
+  interface Labelled {
+    /** The number of rows. */
+    readonly length: number;
+  }
+  interface NDFrame {
+    /** The row labels. */
+    readonly index: Index;
+    /** The number of cells. */
+    readonly size: number;
+    /** Whether there are no cells. */
+    readonly empty: boolean;
+  }
+}
+
+declare module './dataframe.js' {
+  interface DataFrame<Row> {
+    /** The column labels. */
+    readonly columns: Index;
+    /** The numbers of rows and of columns. */
+    readonly shape: [rows: number, columns: number];
+    /** The name of each column's type. */
+    readonly dtypes: Series<string>;
+    /** An array for each row. */
+    readonly values: (Row[keyof Row] | null)[][];
+    /**
+     * An array for each row.
+     * @example new sb.DataFrame({ a: [1], b: ['x'] }).toArray() // [[1, 'x']]
+     */
+    toArray(): (Row[keyof Row] | null)[][];
+  }
+}
+
+declare module './series.js' {
+  interface Series<T> {
+    readonly name: Label;
+    readonly shape: [rows: number];
+    /** The name of the cells' type, such as `'int64'`. */
+    readonly dtype: string;
+    /** The cells. A missing one is `null`. */
+    readonly values: (T | null)[];
+    /**
+     * The cells. A missing one is `null`.
+     * @example new sb.Series([1.5, NaN]).toArray() // [1.5, null]
+     */
+    toArray(): (T | null)[];
+  }
+}
+
+declare module './index-class.js' {
+  interface Index {
+    /** The name of the labels' type; `'object'` if there are several levels. */
+    readonly dtype: string;
+  }
+}
+
+function* dtypesOf(frame: Frame): Task<Frame> {
+  yield* confirmTypes(frame.columns);
+  const axis = labelsFrame(frame.labels);
+  const names = frame.columns.flatMap(({ type, width }) =>
+    new Array<string>(width).fill(type.name),
+  );
+  return seriesOver(axis, fromValues(names, STR, axis.rows));
+}
+
+mixin(Labelled, {
+  get length() {
+    return this.look(({ rows }) => lengthOf(rows));
+  },
+});
+
+mixin(NDFrame, {
+  get index() {
+    return indexOf(this);
+  },
+  get size() {
+    return this.length * this.frame.labels.length;
+  },
+  get empty() {
+    return this.size === 0;
+  },
+});
+
+mixin(DataFrame, {
+  get columns() {
+    return indexOf(this, ({ labels }) => labelsFrame(labels));
+  },
+  get shape() {
+    return [this.length, this.frame.labels.length];
+  },
+  get dtypes() {
+    return this.deriveAs(Series, dtypesOf);
+  },
+  get values() {
+    return this.toArray();
+  },
+  toArray() {
+    return this.look(rowArrays);
+  },
+});
+
+mixin(Series, {
+  get name() {
+    return nameOf(this.frame);
+  },
+  get shape() {
+    return [this.length];
+  },
+  get dtype() {
+    return this.look(function* ({ columns }: Frame) {
+      yield* confirmTypes(columns);
+      return columns[0].type.name;
+    });
+  },
+  get values() {
+    return this.toArray();
+  },
+  toArray() {
+    return this.look(({ columns }) => read(columns))[0];
+  },
+});
+
+mixin(Index, {
+  get dtype() {
+    return this.look(function* ({ index }) {
+      yield* confirmTypes(index);
+      return (index.length === 1 ? index[0].type : OBJECT).name;
+    });
+  },
+});

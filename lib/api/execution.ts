@@ -1,0 +1,110 @@
+// When and where a plan is computed, and how long its result lives.
+import type { Frame } from '../algebra/frame.js';
+import { release } from '../engine/memory.js';
+import { type Control, runAsync, runSync, type Task } from '../engine/task.js';
+import { ValueError } from '../errors.js';
+import { explain } from '../planner/explain.js';
+import { collect as collectFrames, lookAt } from '../planner/look.js';
+import { Recipe } from '../planner/recipe.js';
+import { quote } from '../values/describe.js';
+import { Labelled, NDFrame, wrap } from './labelled.js';
+import { mixin } from './mixin.js';
+import { oneOf, parseOptions, satisfying } from './options.js';
+
+export interface CollectOptions extends Control {
+  /** Where the work is done. */
+  engine?: 'cpu';
+}
+
+declare module './labelled.js' {
+  interface NDFrame {
+    /**
+     * Computes on other threads, and resolves to a frame that owns its cells and has no plan.
+     * @example (await new sb.Series([1, 2]).add(1).collect()).toArray() // [2, 3]
+     */
+    collect(options?: CollectOptions): Promise<this>;
+    /** Like `collect`, but blocks. */
+    collectSync(options?: Pick<CollectOptions, 'engine'>): this;
+    /**
+     * Computes now and keeps the cells, for as long as `memoryLimit` allows. Unlike a collected frame,
+     * this one keeps its plan and is computed again if they were dropped.
+     */
+    cache(): this;
+    /**
+     * Frees the cells of a collected frame now, and not when the garbage collector gets to it. Using it
+     * afterwards is an error, as is using a frame that was made from it and not collected.
+     */
+    dispose(): void;
+    /** The stages that `collect` would run, as text. */
+    explain(): string;
+  }
+}
+
+const ENGINE = { engine: oneOf(['cpu'], 'cpu') };
+
+/** The options of everything that is awaited. */
+export const CONTROL = {
+  ...ENGINE,
+  signal: satisfying<AbortSignal>('an AbortSignal', (value) => value instanceof AbortSignal),
+  onProgress: satisfying<Control['onProgress']>(
+    'a function',
+    (value) => typeof value === 'function',
+  ),
+};
+
+/** The frames whose cells `dispose` may free. One that was derived from them only borrows. */
+const owners = new WeakSet<Labelled>();
+
+function* collected<T extends readonly Labelled[]>(objects: T): Task<T> {
+  const recipes = objects.map(({ recipe }) => recipe);
+  const frames: Frame[] = yield* Recipe.look(recipes, (...planned) => collectFrames(planned));
+  const results = objects.map((object, i) =>
+    wrap<Labelled>(object.constructor, Recipe.of(frames[i])),
+  );
+  for (const result of results) owners.add(result);
+  return results as readonly Labelled[] as T;
+}
+
+/**
+ * Collects several frames. Work that they have in common is done once.
+ * @example const s = new sb.Series([1, 2]); (await sb.collect([s.add(1), s.mul(2)]))[1].toArray() // [2, 4]
+ */
+export async function collect<const T extends readonly NDFrame[]>(
+  frames: T,
+  options?: CollectOptions,
+): Promise<T> {
+  if (!Array.isArray(frames) || !frames.every((frame) => frame instanceof Labelled)) {
+    throw new ValueError(`collect: expected a list of frames, found ${quote(frames)}`);
+  }
+  return runAsync(collected(frames), parseOptions('collect', options, CONTROL));
+}
+
+mixin(NDFrame, {
+  async collect(options?: CollectOptions) {
+    return (await collect([this], options))[0];
+  },
+
+  collectSync(options?: unknown) {
+    parseOptions('collectSync', options, ENGINE);
+    return runSync(collected([this]))[0];
+  },
+
+  cache() {
+    this.look((frame) => lookAt(frame, () => undefined));
+    return this;
+  },
+
+  dispose() {
+    if (!owners.delete(this)) return;
+    const { columns, index } = this.frame;
+    for (const expr of new Set([...columns, ...index])) {
+      if (expr.op !== 'stored' || !expr.column) continue;
+      release(expr.column);
+      expr.column = undefined;
+    }
+  },
+
+  explain() {
+    return this.look(explain);
+  },
+});

@@ -1,0 +1,14 @@
+import { version } from '../engine/addon.js';
+import { settings } from '../engine/settings.js';
+
+export interface Info {
+  version: string;
+  /** The instruction set in use: `'baseline'`, `'avx2'` or `'avx512'`. */
+  simd: string;
+  threads: number;
+}
+
+/** How sunbear runs here. */
+export function info(): Info {
+  return { version, simd: settings.simd, threads: settings.threads };
+}

@@ -1,0 +1,119 @@
+// Checking the options of a call. An unknown option, or a value that cannot be used, is an error.
+import { ValueError } from '../errors.js';
+import { quote, suggestion } from '../values/describe.js';
+import { isPlainObject } from '../values/value.js';
+import type { Axis } from '../verbs/reduce.js';
+
+/** Gives an option's value, or its default if it is `undefined`. `reject` throws. */
+export type Check<T> = (value: unknown, reject: (expected: string) => never) => T;
+
+type Checked<Checks> = { [Name in keyof Checks]: Checks[Name] extends Check<infer T> ? T : never };
+
+/** @example const { axis, skipna } = parseOptions('sum', options, { axis: anAxis(), skipna: aFlag(true) }) */
+export function parseOptions<Checks extends Record<string, Check<unknown>>>(
+  method: string,
+  given: unknown,
+  checks: Checks,
+): Checked<Checks> {
+  if (given !== undefined && !isPlainObject(given)) {
+    throw new ValueError(`${method}: expected an object of options, found ${quote(given)}`);
+  }
+  for (const name in given) {
+    if (Object.hasOwn(checks, name) || given[name] === undefined) continue;
+    const known = Object.keys(checks);
+    const hint =
+      suggestion(name, known) || (known.length > 0 ? ` It has: ${known.join(', ')}.` : '');
+    throw new ValueError(`${method} has no option ${quote(name)}.${hint}`);
+  }
+  const options: Record<string, unknown> = {};
+  for (const name in checks) options[name] = checked(method, name, given?.[name], checks[name]);
+  return options as Checked<Checks>;
+}
+
+/** Checks one argument. */
+export function checked<T>(method: string, name: string, value: unknown, check: Check<T>): T {
+  return check(value, (expected) => {
+    throw new ValueError(`${method}: expected ${name} to be ${expected}, found ${quote(value)}`);
+  });
+}
+
+/** Folds an optional first argument into the options: `shift(2)` is `shift({ periods: 2 })`. */
+export function withFirst(name: string, first: unknown, options?: unknown): unknown {
+  if (isPlainObject(first) && options === undefined) return first;
+  if (first === undefined || (options !== undefined && !isPlainObject(options))) return options;
+  if (options?.[name] !== undefined) throw new ValueError(`${name} is given twice`);
+  return { ...options, [name]: first };
+}
+
+/** With no fallback, the option is `undefined` when it is not given. */
+export function satisfying<T, Fallback = undefined>(
+  expected: string,
+  test: (value: unknown) => boolean,
+  fallback?: Fallback,
+): Check<T | Fallback> {
+  return (value, reject) => {
+    if (value === undefined) return fallback as Fallback;
+    return test(value) ? (value as T) : reject(expected);
+  };
+}
+
+/** Also lets `null`, Python's `None`, through. */
+export function orNull<T>(check: Check<T>): Check<T | null> {
+  return (value, reject) => (value === null ? null : check(value, reject));
+}
+
+export function anything<T = unknown>(): Check<T | undefined> {
+  return (value) => value as T | undefined;
+}
+
+export function aFlag<Fallback extends boolean | undefined = undefined>(fallback?: Fallback) {
+  return satisfying<boolean, Fallback>(
+    'true or false',
+    (value) => typeof value === 'boolean',
+    fallback,
+  );
+}
+
+export function aNumber<Fallback extends number | undefined = undefined>(fallback?: Fallback) {
+  return satisfying<number, Fallback>(
+    'a number',
+    (value) => typeof value === 'number' && !Number.isNaN(value),
+    fallback,
+  );
+}
+
+export function anInteger<Fallback extends number | undefined = undefined>(fallback?: Fallback) {
+  return satisfying<number, Fallback>('an integer', Number.isSafeInteger, fallback);
+}
+
+export function aCount<Fallback extends number | undefined = undefined>(fallback?: Fallback) {
+  const test = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
+  return satisfying<number, Fallback>('an integer that is not negative', test, fallback);
+}
+
+export function aString<Fallback extends string | undefined = undefined>(fallback?: Fallback) {
+  return satisfying<string, Fallback>('text', (value) => typeof value === 'string', fallback);
+}
+
+export function oneOf<const T, const Fallback extends T | undefined = undefined>(
+  choices: readonly T[],
+  fallback?: Fallback,
+) {
+  const expected = `one of ${choices.map(quote).join(', ')}`;
+  return satisfying<T, Fallback>(expected, (value) => choices.includes(value as T), fallback);
+}
+
+export type AxisName = Axis | 'index' | 'rows' | 'columns';
+
+/** @param dimensions 1 for a Series, which has only axis 0. */
+export function anAxis<Fallback extends Axis | undefined = 0>(
+  dimensions = 2,
+  ...fallback: [Fallback?]
+): Check<Axis | Fallback> {
+  return (value, reject) => {
+    if (value === undefined) return (fallback.length > 0 ? fallback[0] : 0) as Fallback;
+    if (value === 0 || value === 'index' || value === 'rows') return 0;
+    if (dimensions === 2 && (value === 1 || value === 'columns')) return 1;
+    return reject(dimensions === 2 ? "0, 1, 'index' or 'columns'" : "0 or 'index'");
+  };
+}

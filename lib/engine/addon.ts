@@ -1,0 +1,125 @@
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import * as errors from '../errors.js';
+import type { Json, Stage, Storage } from './stage.js';
+
+/** Native memory. It is freed by `release`, or by a sweep once this object has been collected. */
+export interface Handle {
+  readonly id: number;
+  readonly bytes: number;
+  /** JavaScript values that cells refer to, and which must live as long as they do. */
+  heaps?: ReadonlySet<object>;
+}
+
+export interface Column extends Handle {
+  readonly rows: number;
+  /** Missing cells. */
+  readonly nulls: number;
+}
+
+/** One array in Arrow's layout, on its way in. */
+export interface Buffers {
+  length: number;
+  /** Numbers; a bitmap; the int32 or int64 offsets of text; or int32 codes into `dictionary`. */
+  values: ArrayBufferView;
+  validity?: Uint8Array;
+  /** The first cell's place in the bitmaps. */
+  bitOffset?: number;
+  bytes?: Uint8Array;
+  dictionary?: Buffers;
+}
+
+/** One array on its way out. Its offsets are int32, from 0. */
+export interface Exported {
+  length: number;
+  nulls: number;
+  values: Buffer;
+  validity?: Buffer;
+  bytes?: Buffer;
+  dictionary?: Exported;
+}
+
+export interface Outcome {
+  readonly rows: number;
+  /** Columns, except for the key table of an `index` sink. */
+  readonly results: Column[];
+  readonly sinkReport: Json;
+  readonly sourceReport: Json;
+}
+
+export interface Context {
+  threads: number;
+  chunkRows: number;
+  constantHash: boolean;
+}
+
+interface Addon {
+  /** Those that this processor has, lowest first. */
+  readonly simdLevels: readonly string[];
+  /** For the whole process. `simd` is a place in `simdLevels`; `capacity` is in bytes. */
+  configure(settings: { simd: number; capacity: number }): void;
+  importColumn(type: Storage, width: number, chunks: Buffers[], context: Context): Column;
+  /** A copy of some rows. */
+  readColumn(id: number, first: number, count: number): Exported;
+  /** Every chunk, over our own numbers and text. */
+  shareColumn(id: number): Exported[];
+  run(stage: Stage, inputs: number[], context: Context): Outcome;
+  /** Runs on other threads, and returns the job's id. */
+  start(
+    stage: Stage,
+    inputs: number[],
+    context: Context,
+    done: (error: unknown, outcome: Outcome) => void,
+  ): number;
+  cancel(job: number): void;
+  /** From 0 to 1. */
+  progress(job: number): number;
+  release(id: number): void;
+  /** Frees the handles that have been collected, and returns their ids. */
+  sweep(): number[];
+  /** Gives freed memory back to the system. */
+  trim(): void;
+  liveBytes(): number;
+}
+
+const require = createRequire(import.meta.url);
+const manifest = require.resolve('sunbear/package.json');
+
+export const version: string = require(manifest).version;
+
+function load(): Addon {
+  const root = dirname(manifest);
+  try {
+    return require('node-gyp-build')(root);
+  } catch (cause) {
+    throw new errors.SunbearError(
+      [
+        `sunbear's native addon could not be loaded on ${process.platform}-${process.arch}.`,
+        `  ${String((cause as Error).message).split('\n')[0]}`,
+        '- Build it here with `npm rebuild sunbear` (in a checkout, `npm run build`).',
+        '  That needs Python, make and a C++20 compiler, and install scripts to be allowed.',
+        '- If node_modules was copied from another system, install again on this one.',
+        '- If you bundle your program, mark sunbear as external.',
+      ].join('\n'),
+      { cause },
+    );
+  }
+}
+
+export const addon: Addon = load();
+
+/** The SunbearError for something that the addon threw. */
+export function translate(error: unknown): errors.SunbearError {
+  const { kind, message } = error as { kind?: string; message: string };
+  const known = Object.entries(errors).find(([name]) => name === `${kind}Error`);
+  return new (known?.[1] ?? errors.SunbearError)(message);
+}
+
+/** Calls the addon, and throws its errors as ours. */
+export function native<T>(call: () => T): T {
+  try {
+    return call();
+  } catch (error) {
+    throw translate(error);
+  }
+}

@@ -1,0 +1,77 @@
+// The engine that runs stages on this machine's threads.
+import {
+  addon,
+  type Buffers,
+  type Column,
+  type Handle,
+  native,
+  type Outcome,
+  translate,
+} from './addon.js';
+import { reclaim, release } from './memory.js';
+import { context } from './settings.js';
+import type { Stage, Storage } from './stage.js';
+import type { Effect } from './task.js';
+
+const PROGRESS_MS = 100;
+
+export function importColumn(storage: Storage, chunks: Buffers[], width = 1): Column {
+  reclaim(true);
+  return native(() => addon.importColumn(storage, width, chunks, context()));
+}
+
+/** Kernels move references to JavaScript values blindly, so results keep all that inputs kept. */
+function inheritHeaps(outcome: Outcome, inputs: readonly Handle[]): Outcome {
+  const sets = new Set(inputs.flatMap(({ heaps }) => (heaps ? [heaps] : [])));
+  if (sets.size === 0) return outcome;
+  const heaps = sets.size === 1 ? [...sets][0] : new Set([...sets].flatMap((set) => [...set]));
+  for (const result of outcome.results) result.heaps = heaps;
+  return outcome;
+}
+
+/** Runs a stage. The caller owns the results. */
+export function stageEffect(stage: Stage, inputs: readonly Handle[]): Effect<Outcome> {
+  const ids = inputs.map(({ id }) => id);
+  return {
+    run() {
+      reclaim(true);
+      return inheritHeaps(
+        native(() => addon.run(stage, ids, context())),
+        inputs,
+      );
+    },
+
+    async start(signal, report) {
+      reclaim(false);
+      let job = 0;
+      const finished = new Promise<Outcome>((resolve, reject) => {
+        const done = (error: unknown, outcome: Outcome): void =>
+          error ? reject(translate(error)) : resolve(outcome);
+        job = native(() => addon.start(stage, ids, context(), done));
+      });
+      const cancel = (): void => addon.cancel(job);
+      const failures: unknown[] = [];
+      const tick = (): void => {
+        try {
+          report?.(addon.progress(job));
+        } catch (error) {
+          failures.push(error);
+          cancel();
+        }
+      };
+      const timer = report && setInterval(tick, PROGRESS_MS);
+      signal?.addEventListener('abort', cancel);
+      try {
+        const outcome = await finished;
+        if (failures.length === 0) return inheritHeaps(outcome, inputs);
+        outcome.results.forEach(release);
+      } catch (error) {
+        failures.push(error);
+      } finally {
+        clearInterval(timer);
+        signal?.removeEventListener('abort', cancel);
+      }
+      throw failures[0];
+    },
+  };
+}

@@ -1,0 +1,104 @@
+// Who owns native memory, and when it is freed.
+//
+// A query frees its intermediate results itself, by count. What users drop is found by the garbage
+// collector; but a handle is tiny, so V8 sees no reason to run it. We do, as native memory grows.
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { addon, type Handle } from './addon.js';
+import { settings } from './settings.js';
+
+const MB = 2 ** 20;
+const IDLE_MS = 2000;
+
+/** Owners beyond the first, by id. Ids only: holding a handle here would keep it alive. */
+const extraOwners = new Map<number, number>();
+
+/** The ids of results that can be computed again, least recently used first. */
+const kept = new Set<number>();
+
+export function retain<T extends Handle>(handle: T): T {
+  extraOwners.set(handle.id, (extraOwners.get(handle.id) ?? 0) + 1);
+  return handle;
+}
+
+export function release({ id }: Pick<Handle, 'id'>): void {
+  const extra = extraOwners.get(id);
+  if (extra === undefined) addon.release(id);
+  else if (extra === 1) extraOwners.delete(id);
+  else extraOwners.set(id, extra - 1);
+}
+
+/** Keeps a result for as long as the memory limit allows. */
+export function keep(handle: Handle): void {
+  if (!isKept(handle)) kept.add(retain(handle).id);
+}
+
+/** Whether a result is still kept. Asking counts as a use. */
+export function isKept({ id }: Handle): boolean {
+  return kept.delete(id) && Boolean(kept.add(id));
+}
+
+export function evictOverLimit(): void {
+  for (const id of kept) {
+    if (addon.liveBytes() <= settings.memoryLimit) return;
+    kept.delete(id);
+    release({ id });
+  }
+}
+
+type Collect = (options?: { type: 'minor' }) => void;
+let collector: Collect | undefined;
+
+/** V8's `gc`, fetched without leaving a global behind. */
+function collectGarbage(options?: { type: 'minor' }): void {
+  if (!collector) {
+    setFlagsFromString('--expose-gc');
+    collector = runInNewContext('gc') as Collect;
+    setFlagsFromString('--no-expose-gc');
+  }
+  if (options) collector(options);
+  else collector();
+}
+
+/** Live bytes after the last sweep, the last minor collection and the last full one. */
+const marks = { sweep: 0, minor: 0, full: 0 };
+let callsSinceSweep = 0;
+let idleTimer: NodeJS.Timeout | undefined;
+
+function sweep(): number {
+  for (const id of addon.sweep()) {
+    extraOwners.delete(id);
+    kept.delete(id);
+  }
+  const live = addon.liveBytes();
+  marks.sweep = live;
+  marks.minor = Math.min(marks.minor, live);
+  marks.full = Math.min(marks.full, live);
+  callsSinceSweep = 0;
+  return live;
+}
+
+/**
+ * Frees what users have dropped. Call it before native memory is allocated.
+ * @param mayPause Whether a full collection is allowed; awaited work must not stall the event loop.
+ */
+export function reclaim(mayPause: boolean): void {
+  idleTimer ??= setTimeout(() => {
+    sweep();
+    addon.trim();
+  }, IDLE_MS).unref();
+  idleTimer.refresh();
+
+  let live = addon.liveBytes();
+  marks.sweep = Math.min(marks.sweep, live);
+  if (live > marks.sweep + 4 * MB || ++callsSinceSweep > 10_000) live = sweep();
+  if (live > marks.minor + 128 * MB) {
+    collectGarbage({ type: 'minor' });
+    marks.minor = live = sweep();
+  }
+  if (mayPause && live > marks.full + Math.max(384 * MB, marks.full / 2)) {
+    collectGarbage();
+    marks.full = sweep();
+  }
+  evictOverLimit();
+}

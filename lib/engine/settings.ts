@@ -1,0 +1,150 @@
+import { readFileSync } from 'node:fs';
+import { availableParallelism, totalmem } from 'node:os';
+import { ValueError } from '../errors.js';
+import { quote, suggestion } from '../values/describe.js';
+import { addon, type Context } from './addon.js';
+
+export interface Settings {
+  /** Threads for one query. By default, the cores that this process may use. */
+  threads: number;
+  /** Kept results are dropped while sunbear holds more bytes than this. */
+  memoryLimit: number;
+  /** Rows that one thread takes through a stage at a time. */
+  chunkRows: number;
+  /** `'baseline'`, `'avx2'` or `'avx512'`, for the whole process. */
+  simd: string;
+  /** Whether the planner prunes, fuses and rewrites. */
+  rewrites: boolean;
+  /** For tests: makes every key collide. */
+  constantHash: boolean;
+  'display.maxRows': number;
+  'display.maxColumns': number;
+}
+
+interface Definition<T> {
+  readonly variable?: string;
+  readonly expected: string;
+  initial(): T;
+  /** Undefined for a value that cannot be used. */
+  parse(value: unknown): T | undefined;
+}
+
+const capacity = Math.min(process.constrainedMemory() || Infinity, totalmem());
+
+/** Node 20 counts the machine's cores, whatever a container's quota is. */
+function usableCores(): number {
+  try {
+    const [quota, period] = readFileSync('/sys/fs/cgroup/cpu.max', 'utf8').split(' ').map(Number);
+    return Math.min(availableParallelism(), Math.ceil(quota / period) || Infinity);
+  } catch {
+    return availableParallelism();
+  }
+}
+
+function count(most: number, initial: () => number, variable?: string): Definition<number> {
+  return {
+    variable,
+    initial,
+    expected: `an integer from 1 to ${most}`,
+    parse(value) {
+      const number = typeof value === 'string' ? Number(value) : (value as number);
+      return Number.isInteger(number) && number >= 1 && number <= most ? number : undefined;
+    },
+  };
+}
+
+function flag(initial: boolean, variable: string): Definition<boolean> {
+  const spellings = new Map<unknown, boolean>();
+  for (const no of [false, 'false', '0', 'off']) spellings.set(no, false);
+  for (const yes of [true, 'true', '1', 'on']) spellings.set(yes, true);
+  return {
+    variable,
+    initial: () => initial,
+    expected: 'a boolean',
+    parse: (v) => spellings.get(v),
+  };
+}
+
+function parseBytes(value: unknown): number | undefined {
+  const match = /^(\d+(?:\.\d+)?) ?(?:([kmgt])i?)?b?$/i.exec(String(value));
+  if (!match) return undefined;
+  return Math.floor(Number(match[1]) * 1024 ** ' kmgt'.indexOf(match[2]?.toLowerCase() ?? ' '));
+}
+
+const DEFINITIONS: { readonly [Name in keyof Settings]: Definition<Settings[Name]> } = {
+  threads: count(1024, usableCores, 'SUNBEAR_THREADS'),
+  memoryLimit: {
+    variable: 'SUNBEAR_MEMORY_LIMIT',
+    expected: "bytes, or a size such as '512MB'",
+    initial: () => Math.floor(capacity / 2),
+    parse: parseBytes,
+  },
+  chunkRows: count(2 ** 24, () => 16384, 'SUNBEAR_CHUNK_ROWS'),
+  simd: {
+    variable: 'SUNBEAR_SIMD',
+    expected: `a level that this processor has: ${addon.simdLevels.join(', ')}`,
+    initial: () => addon.simdLevels[addon.simdLevels.length - 1],
+    parse: (value) => addon.simdLevels.find((level) => level === value),
+  },
+  rewrites: flag(true, 'SUNBEAR_REWRITES'),
+  constantHash: flag(false, 'SUNBEAR_CONSTANT_HASH'),
+  'display.maxRows': count(2 ** 31, () => 20),
+  'display.maxColumns': count(2 ** 31, () => 20),
+};
+
+function definitionOf<Name extends keyof Settings>(name: Name): Definition<Settings[Name]> {
+  if (Object.hasOwn(DEFINITIONS, name)) return DEFINITIONS[name];
+  throw new ValueError(`no option ${quote(name)}.${suggestion(name, Object.keys(DEFINITIONS))}`);
+}
+
+function parsed<T>(definition: Definition<T>, value: unknown, source: string): T {
+  const result = definition.parse(value);
+  if (result !== undefined) return result;
+  throw new ValueError(`${source} must be ${definition.expected}, found ${quote(value)}`);
+}
+
+function initialValue<T>(definition: Definition<T>): T {
+  const { variable = '' } = definition;
+  const given = process.env[variable];
+  return given ? parsed(definition, given, variable) : definition.initial();
+}
+
+const current = Object.fromEntries(
+  Object.entries<Definition<unknown>>(DEFINITIONS).map(([name, it]) => [name, initialValue(it)]),
+) as unknown as Settings;
+
+export const settings: Readonly<Settings> = current;
+
+function configure(): void {
+  addon.configure({ simd: addon.simdLevels.indexOf(current.simd), capacity });
+}
+
+configure();
+
+export function context(): Context {
+  const { threads, chunkRows, constantHash } = current;
+  return { threads, chunkRows, constantHash };
+}
+
+/** A setting's value. */
+export function getOption<Name extends keyof Settings>(name: Name): Settings[Name] {
+  definitionOf(name);
+  return current[name];
+}
+
+/**
+ * Changes a setting, for queries that start afterwards.
+ * @example sb.setOption('memoryLimit', '512MB')
+ */
+export function setOption<Name extends keyof Settings>(
+  name: Name,
+  value: Settings[Name] | (Name extends 'memoryLimit' ? string : never),
+): void {
+  current[name] = parsed(definitionOf(name), value, `option ${quote(name)}`);
+  configure();
+}
+
+/** Gives a setting the value that it started with. */
+export function resetOption<Name extends keyof Settings>(name: Name): void {
+  setOption(name, initialValue(definitionOf(name)));
+}

@@ -1,0 +1,73 @@
+// A stage is a source, a program that each morsel goes through, and a sink. It is plain data that
+// survives JSON; the results of earlier stages are named by their slot in a list of inputs.
+
+/** How cells are stored. See native/core/array.h. */
+export type Storage =
+  'bool' | `${'int' | 'uint'}${8 | 16 | 32 | 64}` | 'float32' | 'float64' | 'str';
+
+export type Json = null | boolean | number | string | readonly Json[] | Params;
+export type Params = { readonly [name: string]: Json | undefined };
+
+export interface Stage {
+  readonly source: Source;
+  /** Instruction `i` writes register `i`, and its `args` are earlier registers. */
+  readonly program: readonly Instruction[];
+  /** What the sink is given. */
+  readonly outputs: readonly { readonly register: number; readonly width: number }[];
+  /** The last `select`, if the program filters. */
+  readonly selection?: number;
+  readonly sink: Sink;
+}
+
+export type Source = MemorySource;
+
+export type MemorySource =
+  /** A range of the rows of some inputs. */
+  | { kind: 'memory'; columns: number[]; first: number; rows: number; morselRows: number }
+  /** Each field is some inputs, one after another. */
+  | { kind: 'concat'; columns: number[][]; rows: number };
+
+export type Instruction =
+  /** A field of the source. */
+  | { op: 'read'; field: number }
+  /** One cell, which functions repeat. A number is written as text. */
+  | { op: 'literal'; type: Storage; value: string | boolean | null }
+  /** `start + step * n` for the source's row `n`. */
+  | { op: 'range'; start: number; step: number }
+  /** One cell, for each row of the morsel or of a selection. */
+  | { op: 'fill'; args: [cell: number, selection?: number]; width: number }
+  /** The selection of the rows where a mask is true. */
+  | { op: 'select'; args: [mask: number] }
+  | { op: 'filter'; args: [values: number, selection: number]; width: number }
+  /** Rows of an input, whose cells are taken `width` at a time. */
+  | { op: 'gather'; args: [positions: number]; input: number; width: number }
+  /** For some keys, the first row of a key table that has them. */
+  | { op: 'match'; args: number[]; input: number }
+  /** A function from native/kernels/functions, with its parameters. */
+  | ({ op: 'call'; fn: string; args: number[] } & Params);
+
+/** A function from native/kernels/aggregates, with its parameters. `args` are outputs. */
+export type Aggregate = {
+  fn: string;
+  args: number[];
+  /** Makes a block of `width` columns: the output `by` says which of them each row goes to. */
+  spread?: { by: number; width: number };
+} & Params;
+
+export type Sink =
+  /** The outputs. */
+  | { kind: 'collect' }
+  /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. */
+  | { kind: 'aggregate'; keys: number; aggregates: Aggregate[] }
+  /** Each row's group, numbered in that same order. */
+  | { kind: 'group' }
+  /** A key table over the outputs. It reports `{ unique }`. */
+  | { kind: 'index' }
+  /** From each row's `match` in a key table: the two sides' rows in every matching pair. */
+  | { kind: 'pairs'; input: number; keepUnmatched: boolean; bytesPerRow: number }
+  /** From a count for each row: each copy's row, and its number among that row's copies. */
+  | { kind: 'repeat'; bytesPerRow: number }
+  /** The positions that order the rows by the outputs, stably; only the first `limit`, if given. */
+  | { kind: 'sort'; order: { descending: boolean; missingFirst: boolean }[]; limit?: number }
+  /** One block, whose rows are the outputs' columns. */
+  | { kind: 'transpose' };

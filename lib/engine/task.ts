@@ -1,0 +1,122 @@
+// Work that needs data is written once, as a generator that yields effects. One driver performs them
+// on the spot and the other awaits them.
+import { AbortError } from '../errors.js';
+
+export interface Control {
+  /** Aborts the work, which then rejects with an `AbortError`. */
+  readonly signal?: AbortSignal;
+  /** Called now and then with the number of the stage that is running, and how far it is. */
+  readonly onProgress?: (progress: { stage: number; fraction: number }) => void;
+}
+
+/** Something slow, in its two forms. `run` must not need the event loop. */
+export interface Effect<T> {
+  run(): T;
+  start(signal: AbortSignal | undefined, report?: (fraction: number) => void): Promise<T>;
+}
+
+export type Task<T> = Generator<Effect<unknown> | Task<unknown>, T, unknown>;
+
+export function* perform<T>(effect: Effect<T>): Task<T> {
+  return (yield effect) as T;
+}
+
+/** Like `yield* task`, but on the driver's own stack, so that recursion may go to any depth. */
+export function* descend<T>(task: Task<T>): Task<T> {
+  return (yield task) as T;
+}
+
+export function isTask<T>(value: T | Task<T>): value is Task<T> {
+  return Object.prototype.toString.call(value) === '[object Generator]';
+}
+
+/** The result of a function that may or may not need data. */
+export function* resultOf<T>(value: T | Task<T>): Task<T> {
+  return isTask(value) ? yield* value : value;
+}
+
+/** Runs a task and those that it descends into, as a generator of their effects alone. */
+function* flatten<T>(root: Task<T>): Generator<Effect<unknown>, T, unknown> {
+  const stack: Task<unknown>[] = [root];
+  let value: unknown;
+  let failed = false;
+  try {
+    while (stack.length > 0) {
+      const task = stack[stack.length - 1];
+      let step: ReturnType<typeof task.next>;
+      try {
+        step = failed ? task.throw(value) : task.next(value);
+      } catch (error) {
+        stack.pop();
+        [value, failed] = [error, true];
+        continue;
+      }
+      [value, failed] = [undefined, false];
+      if (step.done) {
+        stack.pop();
+        value = step.value;
+      } else if ('run' in step.value) {
+        try {
+          value = yield step.value;
+        } catch (error) {
+          [value, failed] = [error, true];
+        }
+      } else {
+        stack.push(step.value);
+      }
+    }
+  } finally {
+    // Abandoned half way: each task gets to free what it holds.
+    while (stack.length > 0) stack.pop()?.return(undefined);
+  }
+  if (failed) throw value;
+  return value as T;
+}
+
+export function runSync<T>(task: Task<T>): T {
+  const steps = flatten(task);
+  let step = steps.next();
+  while (!step.done) {
+    let value: unknown;
+    try {
+      value = step.value.run();
+    } catch (error) {
+      step = steps.throw(error);
+      continue;
+    }
+    step = steps.next(value);
+  }
+  return step.value;
+}
+
+export async function runAsync<T>(task: Task<T>, { signal, onProgress }: Control = {}): Promise<T> {
+  const checkSignal = (): void => {
+    if (signal?.aborted) throw new AbortError('the query was aborted', { cause: signal.reason });
+  };
+  checkSignal();
+  const steps = flatten(task);
+  try {
+    let step = steps.next();
+    for (let stage = 1; !step.done; stage++) {
+      const report = onProgress && ((fraction: number) => onProgress({ stage, fraction }));
+      const [settled] = await Promise.allSettled([step.value.start(signal, report)]);
+      if (settled.status === 'rejected') checkSignal();
+      step =
+        settled.status === 'fulfilled' ? steps.next(settled.value) : steps.throw(settled.reason);
+      report?.(1);
+      if (!step.done) checkSignal();
+    }
+    return step.value;
+  } finally {
+    steps.return(undefined as T);
+  }
+}
+
+/** The task's result if it needs no effect. Otherwise it is abandoned. */
+export function attempt<T>(task: Task<T>): T | undefined {
+  const steps = flatten(task);
+  const step = steps.next();
+  if (step.done) return step.value;
+  steps.return(undefined as T);
+  return undefined;
+}

@@ -1,0 +1,81 @@
+import type { Expr, KeyTable } from '../algebra/expr.js';
+import type { Rows } from '../algebra/rows.js';
+import { settings } from '../engine/settings.js';
+import type { Demand } from './demand.js';
+import { isLeaf, type Step, stepOf } from './splits.js';
+
+/** The operators and expressions that one stage runs on each morsel. */
+export interface Fusion {
+  /** Where the morsels come from: a scan, or rows whose columns are in memory. */
+  readonly base: Rows;
+  readonly scanned: boolean;
+  /** The operators between the base and the sink. */
+  readonly steps: ReadonlyMap<Rows, Step>;
+  /** Every expression that the stage reads or computes. */
+  readonly exprs: readonly Expr[];
+  /** What earlier stages must compute first. */
+  readonly awaited: readonly (Expr | KeyTable)[];
+}
+
+/** Whether a file has been parsed before and is small enough to keep, rather than parse again. */
+export function isWorthKeeping(rows: Rows): rows is Rows<'scan'> {
+  return rows.op === 'scan' && rows.runs > 0 && rows.scan.bytes < settings.memoryLimit / 2;
+}
+
+/**
+ * Fuses as many operators as can run with `outputs` in one stage, going down from their rows until
+ * one needs all its input, is shared with another stage, or has results in memory already.
+ * @param top What to do with `rows`' own operator: run it here, read its results, or decide.
+ */
+export function fuse(
+  demand: Demand,
+  rows: Rows,
+  outputs: readonly Expr[],
+  top?: 'run' | 'read',
+): Fusion {
+  const steps = new Map<Rows, Step>();
+  const exprs = new Set<Expr>();
+  const awaited: (Expr | KeyTable)[] = [];
+  const stack = [...outputs];
+
+  for (let level = rows; ; ) {
+    const leaves: Expr[] = [];
+    let positional = false;
+    for (let expr = stack.pop(); expr; expr = stack.pop()) {
+      if (exprs.has(expr)) continue;
+      const held = demand.resultOf(expr) !== undefined;
+      exprs.add(expr);
+      // Only a source knows its rows' positions, and only by position are columns in memory read.
+      positional ||= held || expr.op === 'whole' || (expr.op === 'range' && level.op !== 'scan');
+      if (held) continue;
+      if (isLeaf(expr)) leaves.push(expr);
+      else if (expr.op === 'whole') awaited.push(expr);
+      else if (expr.op === 'gather' && !demand.resultOf(expr.from[0])) awaited.push(expr.from[0]);
+      else if (expr.op === 'match' && !demand.resultOf(expr.table)) awaited.push(expr.table);
+      for (const arg of expr.args) stack.push(arg);
+    }
+
+    const worthwhile =
+      settings.rewrites && !positional && !demand.isShared(level) && !isWorthKeeping(level);
+    const wanted = level === rows && top ? top === 'run' : worthwhile;
+    const runsHere = wanted && demand.isPending(level);
+    const step = runsHere ? stepOf(level) : undefined;
+    if (!step) {
+      const scanned = runsHere && level.op === 'scan';
+      return {
+        base: level,
+        scanned,
+        steps,
+        exprs: [...exprs],
+        awaited: scanned ? awaited : awaited.concat(leaves),
+      };
+    }
+    steps.set(level, step);
+    for (const leaf of leaves)
+      stack.push(leaf.op === 'carry' ? leaf.from[0] : (step.field as Expr));
+    if (step.keep) stack.push(step.keep);
+    // Whether a join can be a step at all is known once its table has been built.
+    if (step.field) stack.push(step.field);
+    level = step.input;
+  }
+}

@@ -1,0 +1,164 @@
+// What verbs and the API ask of the planner: data.
+import { type Expr, type KeyTable, rowsOf } from '../algebra/expr.js';
+import type { Frame } from '../algebra/frame.js';
+import { isInMemory, valuesOf } from '../algebra/in-memory.js';
+import { Labels } from '../algebra/labels.js';
+import { over, rowNumbers, stored } from '../algebra/primitives.js';
+import { type Rows, tableRows } from '../algebra/rows.js';
+import { evictOverLimit, retain } from '../engine/memory.js';
+import type { Task } from '../engine/task.js';
+import { Query } from './query.js';
+import { keepResult, localRunner } from './runner.js';
+import { dependenciesOf, type Node } from './splits.js';
+
+/** Expressions over one set of rows. */
+interface Request {
+  readonly rows: Rows;
+  readonly exprs: readonly Expr[];
+}
+
+/** `look` keeps the results for the next query, `own` hands them over, and `both` does both. */
+type Custody = 'look' | 'own' | 'both';
+
+export function* inQuery<T>(work: (query: Query) => Task<T>, runner = localRunner): Task<T> {
+  const query = new Query(runner);
+  try {
+    return yield* work(query);
+  } finally {
+    query.demand.close();
+    evictOverLimit();
+  }
+}
+
+/** A range stays a formula. */
+export function needingCells(exprs: readonly Expr[]): Expr[] {
+  return exprs.filter((expr) => expr.op !== 'range');
+}
+
+/** Computes all the requests in one query, and calls `use` on them as expressions in memory. */
+function withResults<T>(
+  requests: readonly Request[],
+  custody: Custody,
+  use: (results: Request[]) => T,
+): Task<T> {
+  return inQuery(function* (query) {
+    const types = requests.flatMap(({ exprs }) => exprs.map(({ type }) => type));
+    const categories = [
+      ...new Set(types.flatMap((type) => (type.kind === 'category' ? [type.categories] : []))),
+    ].filter(({ values }) => !isInMemory(values));
+    const all = [
+      ...requests,
+      ...categories.map(({ values }) => ({ rows: rowsOf(values), exprs: [values] })),
+    ];
+    const wanted = all.map(({ exprs }) => needingCells(exprs));
+    all.forEach(({ rows }, i) => query.demand.want(rows, wanted[i]));
+
+    const found: Request[] = [];
+    const lent: Expr<'stored'>[] = [];
+    for (const [i, { rows, exprs }] of all.entries()) {
+      const columns = yield* query.columns(rows, wanted[i]);
+      const table = tableRows(columns[0]?.rows ?? (yield* query.length(rows)));
+      const results = new Map<Expr, Expr>();
+      wanted[i].forEach((expr, j) => {
+        if (results.has(expr)) return;
+        if (custody !== 'own' && expr.op !== 'stored') keepResult(expr, columns[j]);
+        const result = stored(table, columns[j], expr.type, expr.width);
+        results.set(expr, result);
+        if (custody !== 'look' || i >= requests.length) lent.push(result as Expr<'stored'>);
+      });
+      const resultOf = (expr: Expr): Expr =>
+        expr.op === 'range'
+          ? rowNumbers(table, expr.start, expr.step)
+          : (results.get(expr) as Expr);
+      found.push({ rows: table, exprs: exprs.map(resultOf) });
+    }
+    for (const { column } of lent) if (column) retain(column);
+    categories.forEach((box, i) => {
+      [box.values] = found[requests.length + i].exprs;
+    });
+    return use(found.slice(0, requests.length));
+  });
+}
+
+function requestOf({ rows, columns, index }: Frame): Request {
+  return { rows, exprs: [...columns, ...index] };
+}
+
+function frameOf(frame: Frame, { rows, exprs }: Request): Frame {
+  const split = frame.columns.length;
+  return { ...frame, rows, columns: exprs.slice(0, split), index: exprs.slice(split) };
+}
+
+/** Frames that own their cells and have no plan. What they have in common is computed once. */
+export function collect(frames: readonly Frame[]): Task<Frame[]> {
+  return withResults(frames.map(requestOf), 'own', (results) =>
+    frames.map((frame, i) => frameOf(frame, results[i])),
+  );
+}
+
+/** Calls `use` on a frame in memory, which must not outlive the call. Its cells are kept for next time. */
+export function lookAt<T>(frame: Frame, use: (frame: Frame) => T): Task<T> {
+  return withResults([requestOf(frame)], 'look', ([result]) => use(frameOf(frame, result)));
+}
+
+/** The same expressions in memory, over new rows, for a verb to build on. */
+export function* materialize(exprs: readonly Expr[]): Task<readonly Expr[]> {
+  if (exprs.every(isInMemory)) return exprs;
+  return yield* withResults(
+    [{ rows: rowsOf(exprs[0]), exprs }],
+    'both',
+    ([result]) => result.exprs,
+  );
+}
+
+/** The values of expressions over the same rows; of a block, row by row. Constants have one. */
+export function* read(exprs: readonly Expr[]): Task<unknown[][]> {
+  if (exprs.every(isInMemory)) return exprs.map((expr) => valuesOf(expr));
+  const rows = exprs.find((expr) => expr.rows)?.rows ?? tableRows(1);
+  const request = { rows, exprs: exprs.map((expr) => over(rows, expr)) };
+  return yield* withResults([request], 'look', ([result]) =>
+    result.exprs.map((expr) => valuesOf(expr)),
+  );
+}
+
+/** The value of a constant, or of a single column over one row. */
+export function* readScalar(expr: Expr): Task<unknown> {
+  return (yield* read([expr]))[0][0];
+}
+
+export function* lengthOf(rows: Rows): Task<number> {
+  return (
+    rows.length ??
+    (yield* withResults([{ rows, exprs: [] }], 'look', ([result]) => result.rows.length as number))
+  );
+}
+
+/** A frame's row labels, in the form that column labels have. */
+export function* rowLabelsOf({ rows, index, indexNames }: Frame): Task<Labels> {
+  if (needingCells(index).length === 0) yield* lengthOf(rows);
+  return Labels.fromLevels(yield* materialize(index), indexNames);
+}
+
+/** Whether no two rows of a key table have the same keys. The table is kept for the join to come. */
+export function* isUnique(table: KeyTable): Task<boolean> {
+  if (table.unique !== undefined) return table.unique;
+  return yield* inQuery(function* (query) {
+    query.demand.want(table.rows, [table]);
+    keepResult(table, yield* query.keyTable(table));
+    return table.unique === true;
+  });
+}
+
+/** Checks on all rows whatever guessed types these expressions rest on. See `Scan`. */
+export function* confirmTypes(exprs: readonly Expr[]): Task<void> {
+  const guesses = new Map<Rows, Expr[]>();
+  const seen = new Set<Node>(exprs);
+  for (const node of seen) {
+    if (node.op === 'field' && node.rows?.op === 'scan' && node.rows.scan.isGuess(node)) {
+      guesses.set(node.rows, [...(guesses.get(node.rows) ?? []), node]);
+    }
+    for (const dependency of dependenciesOf(node)) seen.add(dependency);
+  }
+  const requests = [...guesses].map(([rows, fields]) => ({ rows, exprs: fields }));
+  if (requests.length > 0) yield* withResults(requests, 'look', () => undefined);
+}

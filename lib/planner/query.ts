@@ -1,0 +1,161 @@
+import { type Expr, type KeyTable, rowsOf } from '../algebra/expr.js';
+import type { Rows } from '../algebra/rows.js';
+import type { Column, Handle, Outcome } from '../engine/addon.js';
+import { release, retain } from '../engine/memory.js';
+import { settings } from '../engine/settings.js';
+import type { Sink } from '../engine/stage.js';
+import { descend, type Task } from '../engine/task.js';
+import { compile, Slots } from './compile.js';
+import { Demand } from './demand.js';
+import { type Fusion, fuse } from './fusion.js';
+import { computeLeaves } from './operators.js';
+import type { PlannedStage, Runner } from './runner.js';
+import { isLeaf, type Node } from './splits.js';
+
+export const COLLECT: Sink = { kind: 'collect' };
+
+export interface StageOptions {
+  /** Whether the stage is the one that runs the operator of its rows. */
+  readonly runsOperator?: boolean;
+  /** Only these of the rows. */
+  readonly range?: { readonly start: number; readonly count: number };
+  /** Inputs that the sink has named already. */
+  readonly slots?: Slots;
+}
+
+/**
+ * Plans and runs one query, a stage at a time. Planning goes on between stages, so a later one can
+ * depend on what an earlier one found: a length, or whether a join's keys are unique.
+ */
+export class Query {
+  readonly demand = new Demand();
+  readonly runner: Runner;
+  readonly #lengths = new Map<Rows, number>();
+
+  constructor(runner: Runner) {
+    this.runner = runner;
+  }
+
+  /** Computes wanted expressions over `rows`. The query still owns their columns. */
+  *columns(rows: Rows, exprs: readonly Expr[]): Task<Column[]> {
+    const { demand } = this;
+    // Those that need a stage of their own first, since the rest may be made from them.
+    for (const expr of exprs)
+      if (expr.op === 'whole' && demand.isPending(expr)) yield* descend(this.#whole(expr));
+    let rest = [...new Set(exprs)].filter((expr) => demand.isPending(expr));
+    if (
+      rest.length > 0 &&
+      rest.every(isLeaf) &&
+      (demand.isShared(rows) || !this.#isStreamed(rows, rest))
+    ) {
+      yield* descend(computeLeaves(this, rows));
+      rest = [];
+    }
+    if (rest.length > 0) {
+      const outcome = yield* descend(this.stage(rows, rest, COLLECT));
+      this.noteLength(rows, outcome.rows);
+      this.finishAll(rest, outcome.results);
+    }
+    return exprs.map((expr) => demand.resultOf(expr) as Column);
+  }
+
+  #isStreamed(rows: Rows, exprs: readonly Expr[]): boolean {
+    const { base, scanned } = fuse(this.demand, rows, exprs);
+    return scanned || base !== rows;
+  }
+
+  *length(rows: Rows): Task<number> {
+    const known = (): number | undefined => this.#lengths.get(rows) ?? rows.length;
+    if (known() === undefined) yield* descend(computeLeaves(this, rows));
+    return known() as number;
+  }
+
+  *keyTable(table: KeyTable): Task<Handle> {
+    if (this.demand.isPending(table)) {
+      yield* descend(this.columns(table.rows, table.from));
+      const { results, sinkReport } = yield* this.stage(table.rows, table.from, { kind: 'index' });
+      table.unique ??= (sinkReport as { unique: boolean } | null)?.unique;
+      this.finishAll([table], results);
+    }
+    return this.demand.resultOf(table) as Handle;
+  }
+
+  /** Takes over the results of some nodes. */
+  finishAll(nodes: readonly Node[], results: readonly Handle[]): void {
+    nodes.forEach((node, i) => {
+      this.runner.computed(node, results[i]);
+      this.demand.finish(node, results[i]);
+    });
+    results.slice(nodes.length).forEach(release);
+  }
+
+  noteLength(rows: Rows, length: number): void {
+    this.#lengths.set(rows, length);
+    this.runner.computed(rows, length);
+  }
+
+  /** Runs `sink` on `outputs`, after whatever they wait for. The caller owns the results. */
+  *stage(
+    rows: Rows,
+    outputs: readonly Expr[],
+    sink: Sink,
+    options: StageOptions = {},
+  ): Task<Outcome> {
+    const { range, runsOperator, slots = new Slots() } = options;
+    const top = runsOperator ? 'run' : range && 'read';
+    let fusion: Fusion;
+    for (;;) {
+      fusion = fuse(this.demand, rows, outputs, top);
+      if (fusion.awaited.length === 0) break;
+      yield* this.#computeAwaited(fusion.awaited);
+    }
+
+    const { fields, widest, ...code } = compile(fusion, rows, outputs, this.demand, slots);
+    const { base } = fusion;
+    let source: PlannedStage['source'];
+    if (fusion.scanned && base.op === 'scan') {
+      source = { kind: 'scan', rows: base, fields };
+    } else {
+      const columns = fields.map((field) => this.demand.resultOf(field) as Column);
+      source = {
+        kind: 'memory',
+        columns: columns.map(slots.of),
+        first: range?.start ?? 0,
+        rows: range?.count ?? columns[0]?.rows ?? (yield* this.length(base)),
+        morselRows: Math.ceil(settings.chunkRows / widest),
+      };
+    }
+    return yield* this.runner.run({ source, ...code, sink, slots });
+  }
+
+  /** In the order of the plan, so that each can free what came before it. */
+  *#computeAwaited(awaited: readonly (Expr | KeyTable)[]): Task<void> {
+    const byRows = new Map<Rows, Expr[]>();
+    const batches: (KeyTable | Expr[])[] = [];
+    for (const node of [...awaited].sort((a, b) => a.id - b.id)) {
+      if (node.op === 'keyTable' || node.op === 'whole') {
+        batches.push(node.op === 'keyTable' ? node : [node]);
+      } else if (byRows.has(rowsOf(node))) {
+        byRows.get(rowsOf(node))?.push(node);
+      } else {
+        byRows.set(rowsOf(node), batches[batches.push([node]) - 1] as Expr[]);
+      }
+    }
+    for (const batch of batches) {
+      if (!Array.isArray(batch)) yield* descend(this.keyTable(batch));
+      else if (!batch.every(isLeaf)) yield* descend(this.columns(rowsOf(batch[0]), batch));
+      else if (batch.some((leaf) => this.demand.isPending(leaf)))
+        yield* descend(computeLeaves(this, rowsOf(batch[0])));
+    }
+  }
+
+  *#whole(expr: Expr<'whole'>): Task<void> {
+    const rows = rowsOf(expr.from[0]);
+    const [column] = yield* descend(this.columns(rows, expr.from));
+    const moved = expr.sink.kind === 'collect';
+    this.finishAll(
+      [expr],
+      moved ? [retain(column)] : (yield* this.stage(rows, expr.from, expr.sink)).results,
+    );
+  }
+}

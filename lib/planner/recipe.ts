@@ -1,0 +1,116 @@
+import type { Frame } from '../algebra/frame.js';
+import { type Scan, StaleGuess } from '../algebra/scan.js';
+import { attempt, descend, isTask, resultOf, type Task } from '../engine/task.js';
+import { DTypeError, ValueError } from '../errors.js';
+import { confirmTypes } from './look.js';
+
+/** Makes a frame from others. It is pure, and a generator if it needs data to know its columns. */
+export type Verb = (...inputs: Frame[]) => Frame | Task<Frame>;
+
+function isGuessing(scan: Scan): boolean {
+  return scan.fields.some((field) => scan.isGuess(field));
+}
+
+/** Whether other types might have avoided an error. Labels never rest on a guess. */
+function mayRestOnGuess(error: unknown): boolean {
+  return error instanceof DTypeError || error instanceof ValueError;
+}
+
+/**
+ * What a DataFrame, Series or Index holds: its frame or, while that may change, how to make it.
+ *
+ * A verb is applied at the call. It waits for a look only if it needs data, and it is applied again
+ * only if a type that it saw was a guess that failed.
+ */
+export class Recipe {
+  #frame: Frame | undefined;
+  #making: { readonly verb: Verb; readonly inputs: readonly Recipe[] } | undefined;
+  /** The files whose types were guesses when this was made, and their revisions added up. */
+  readonly #scans: readonly Scan[];
+  #revision = 0;
+
+  private constructor(scans: readonly Scan[]) {
+    this.#scans = scans;
+  }
+
+  static of(frame: Frame): Recipe {
+    const recipe = new Recipe([]);
+    recipe.#frame = frame;
+    return recipe;
+  }
+
+  /** @param scans The files that the verb itself reads. */
+  static from(inputs: readonly Recipe[], verb: Verb, scans: readonly Scan[] = []): Recipe {
+    const recipe = new Recipe(Recipe.#scansOf(inputs, scans));
+    recipe.#making = { verb, inputs };
+    const frames = inputs.map((input) => input.known);
+    try {
+      if (frames.every((frame) => frame !== undefined)) {
+        const made = verb(...frames);
+        const frame = isTask(made) ? attempt(made) : made;
+        if (frame) recipe.#accept(frame);
+      }
+    } catch (error) {
+      if (!mayRestOnGuess(error) || !recipe.#scans.some(isGuessing)) throw error;
+    }
+    return recipe;
+  }
+
+  static #scansOf(recipes: readonly Recipe[], more: readonly Scan[] = []): readonly Scan[] {
+    if (recipes.length === 1 && more.length === 0) return recipes[0].#scans;
+    return [
+      ...new Set([...more.filter(isGuessing), ...recipes.flatMap((recipe) => recipe.#scans)]),
+    ];
+  }
+
+  #currentRevision(): number {
+    return this.#scans.reduce((sum, scan) => sum + scan.revision, 0);
+  }
+
+  #accept(frame: Frame): void {
+    this.#frame = frame;
+    this.#revision = this.#currentRevision();
+    if (this.#scans.length === 0) this.#making = undefined;
+  }
+
+  /** The frame, if it needs no data. Its labels are final; its types may be guesses. */
+  get known(): Frame | undefined {
+    return this.#revision === this.#currentRevision() ? this.#frame : undefined;
+  }
+
+  *#resolve(): Task<Frame> {
+    const { known } = this;
+    if (known || !this.#making) return known as Frame;
+    const { verb, inputs } = this.#making;
+    const revision = this.#currentRevision();
+    const frames: Frame[] = [];
+    for (const input of inputs) frames.push(yield* descend(input.#resolve()));
+    const frame = yield* resultOf(verb(...frames));
+    // Another query may have replaced a guess while this one waited.
+    if (revision !== this.#currentRevision()) throw new StaleGuess();
+    this.#accept(frame);
+    return frame;
+  }
+
+  /**
+   * Calls `use` on the frames of some recipes, and again from the start whenever a guessed type
+   * fails. An error is only let through once no guess can be its cause.
+   */
+  static *look<T>(recipes: readonly Recipe[], use: (...frames: Frame[]) => T | Task<T>): Task<T> {
+    const scans = Recipe.#scansOf(recipes);
+    for (;;) {
+      try {
+        try {
+          const frames: Frame[] = [];
+          for (const recipe of recipes) frames.push(yield* recipe.#resolve());
+          return yield* resultOf(use(...frames));
+        } catch (error) {
+          if (mayRestOnGuess(error)) yield* confirmTypes(scans.flatMap((scan) => scan.fields));
+          throw error;
+        }
+      } catch (error) {
+        if (!(error instanceof StaleGuess)) throw error;
+      }
+    }
+  }
+}

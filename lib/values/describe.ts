@@ -1,0 +1,34 @@
+import { inspect } from 'node:util';
+
+/** A value as an error message quotes it. */
+export function quote(value: unknown): string {
+  const shown = Array.isArray(value) ? [...value.slice(0, 11)] : value;
+  return inspect(shown, { depth: 1, maxArrayLength: 10, maxStringLength: 80, breakLength: 1e3 });
+}
+
+/** " Did you mean 'x'?" if one of `known` is a slip away from `given`; otherwise nothing. */
+export function suggestion(given: unknown, known: Iterable<unknown>): string {
+  if (typeof given !== 'string') return '';
+  const plain = (text: string): string => text.toLowerCase().replace(/[\s_]/g, '');
+  const wanted = plain(given);
+  let best: string | undefined;
+  let least = Math.min(2, wanted.length >> 2) + 1;
+  for (const name of known) {
+    if (typeof name !== 'string' || Math.max(name.length, given.length) > 100) continue;
+    const distance = editDistance(wanted, plain(name));
+    if (distance < least) [best, least] = [name, distance];
+  }
+  return best === undefined ? '' : ` Did you mean ${quote(best)}?`;
+}
+
+function editDistance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 0; i < a.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + Number(a[i] !== b[j])));
+    }
+    row = next;
+  }
+  return row[b.length];
+}

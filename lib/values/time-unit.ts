@@ -1,0 +1,16 @@
+export type TimeUnit = 's' | 'ms' | 'us' | 'ns';
+
+export const NANOSECONDS: Readonly<Record<TimeUnit, bigint>> = {
+  s: 1_000_000_000n,
+  ms: 1_000_000n,
+  us: 1_000n,
+  ns: 1n,
+};
+
+export function finerUnit(a: TimeUnit, b: TimeUnit): TimeUnit {
+  return NANOSECONDS[a] <= NANOSECONDS[b] ? a : b;
+}
+
+export function floorDivide(value: bigint, divisor: bigint): bigint {
+  return value / divisor - (value % divisor < 0n ? 1n : 0n);
+}

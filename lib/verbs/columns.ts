@@ -1,0 +1,88 @@
+// Finding, choosing and setting columns by label.
+import type { Expr } from '../algebra/expr.js';
+import type { Frame } from '../algebra/frame.js';
+import { filterByTypes } from '../algebra/operators/filter-by-types.js';
+import { maskColumns } from '../algebra/operators/mask.js';
+import { over } from '../algebra/primitives.js';
+import { columnAt, sliceRuns } from '../algebra/runs.js';
+import type { Task } from '../engine/task.js';
+import { KeyError, ValueError } from '../errors.js';
+import { confirmTypes } from '../planner/look.js';
+import type { DType } from '../types/dtype.js';
+import { quote, suggestion } from '../values/describe.js';
+import type { Label } from '../values/value.js';
+
+export function noColumn({ labels }: Frame, label: unknown): KeyError {
+  const hint = labels.length <= 10_000 ? suggestion(label, labels.values) : '';
+  return new KeyError(`no column ${quote(label)}.${hint}`);
+}
+
+/** Where a whole label is: once, or several times. */
+export function columnPositions(frame: Frame, label: unknown): readonly number[] {
+  const positions = frame.labels.positionsOf(label);
+  if (positions.length === 0) throw noColumn(frame, label);
+  return positions;
+}
+
+/** Where a label is that must name exactly one column. */
+export function columnPosition(frame: Frame, label: unknown): number {
+  const positions = columnPositions(frame, label);
+  if (positions.length > 1)
+    throw new ValueError(`${positions.length} columns are labelled ${quote(label)}`);
+  return positions[0];
+}
+
+export function columnNamed(frame: Frame, label: unknown): Expr {
+  return columnAt(frame.columns, columnPosition(frame, label));
+}
+
+/** A key to sort, group or join by: a column, or else a level of the row labels. */
+export function keyNamed(frame: Frame, label: unknown): Expr {
+  const level = label === null ? -1 : frame.indexNames.indexOf(label as Label);
+  if (level < 0) return columnNamed(frame, label);
+  if (frame.labels.positionsOf(label).length === 0) return frame.index[level];
+  throw new ValueError(`${quote(label)} is both a column and a level of the index`);
+}
+
+export function selectColumns(frame: Frame, labels: readonly unknown[]): Frame {
+  return maskColumns(
+    frame,
+    labels.flatMap((label) => columnPositions(frame, label)),
+  );
+}
+
+export function dropColumnsAt(frame: Frame, positions: readonly number[]): Frame {
+  const dropped = new Set(positions);
+  const all = Array.from({ length: frame.labels.length }, (_, j) => j);
+  return maskColumns(
+    frame,
+    all.filter((j) => !dropped.has(j)),
+  );
+}
+
+/** The columns whose type passes `test`, judged on all rows. */
+export function* selectByType(frame: Frame, test: (type: DType) => boolean): Task<Frame> {
+  yield* confirmTypes(frame.columns);
+  return filterByTypes(frame, test);
+}
+
+export function replaceColumnAt(frame: Frame, position: number, column: Expr): Frame {
+  const { columns, labels, rows } = frame;
+  const before = sliceRuns(columns, 0, position);
+  return {
+    ...frame,
+    columns: before.concat(over(rows, column), sliceRuns(columns, position + 1, labels.length)),
+  };
+}
+
+/** Replaces the columns with this label, or adds one at the end. */
+export function setColumn(frame: Frame, label: Label, column: Expr): Frame {
+  const positions = frame.labels.positionsOf(label);
+  if (positions.length > 0)
+    return positions.reduce((result, at) => replaceColumnAt(result, at, column), frame);
+  return {
+    ...frame,
+    columns: frame.columns.concat(over(frame.rows, column)),
+    labels: frame.labels.append([label]),
+  };
+}
