@@ -1,0 +1,87 @@
+#include "text/parse_time.h"
+
+#include "text/parse_number.h"
+
+namespace sunbear::text {
+namespace {
+
+bool take(std::string_view& text, std::string_view prefix) {
+  const bool found = text.starts_with(prefix);
+  if (found) text.remove_prefix(prefix.size());
+  return found;
+}
+
+/// Exactly `count` digits, or -1.
+int take_digits(std::string_view& text, size_t count) {
+  if (text.size() < count) return -1;
+  int value = 0;
+  for (size_t i = 0; i < count; ++i) {
+    if (!is_digit(text[i])) return -1;
+    value = 10 * value + (text[i] - '0');
+  }
+  text.remove_prefix(count);
+  return value;
+}
+
+bool take_fraction(std::string_view& text, WrittenTime& time) {
+  for (int scale = 100'000'000; !text.empty() && is_digit(text[0]); text.remove_prefix(1)) {
+    if (scale == 0) continue;
+    time.nanoseconds += (text[0] - '0') * scale;
+    ++time.decimals;
+    scale /= 10;
+  }
+  return time.decimals > 0;
+}
+
+std::optional<int32_t> parse_offset(std::string_view text) {
+  if (text == "Z" || text == "UTC") return 0;
+  if (!text.starts_with('+') && !text.starts_with('-')) return {};
+  const bool west = take_sign(text);
+  const int hours = take_digits(text, 2);
+  const int minutes = take(text, ":") || !text.empty() ? take_digits(text, 2) : 0;
+  const int seconds = take(text, ":") ? take_digits(text, 2) : 0;
+  if ((hours | minutes | seconds) < 0 || hours > 23 || minutes > 59 || seconds > 59) return {};
+  if (!text.empty()) return {};
+  return (west ? -1 : 1) * (3600 * hours + 60 * minutes + seconds);
+}
+
+}  // namespace
+
+std::optional<WrittenTime> parse_clock(Date date, std::string_view text) {
+  if (!exists(date)) return {};
+  WrittenTime time{.seconds = days_of(date) * kSecondsPerDay};
+  if (text.empty()) return time;
+
+  int hour = take_digits(text, text.size() > 1 && text[1] == ':' ? 1 : 2);
+  const int minute = take(text, ":") ? take_digits(text, 2) : -1;
+  int second = 0;
+  if (take(text, ":")) {
+    second = take_digits(text, 2);
+    if (take(text, ".") && !take_fraction(text, time)) return {};
+  }
+  if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) return {};
+
+  if (!text.empty()) {
+    take(text, " ");
+    const bool afternoon = take(text, "PM") || take(text, "pm");
+    if (afternoon || take(text, "AM") || take(text, "am")) {
+      if (hour < 1 || hour > 12) return {};
+      hour = hour % 12 + 12 * afternoon;
+      take(text, " ");
+    }
+    if (!text.empty() && !(time.offset = parse_offset(text))) return {};
+  }
+  time.seconds += 3600 * hour + 60 * minute + second;
+  return time;
+}
+
+std::optional<WrittenTime> parse_iso_time(std::string_view text) {
+  const int year = take_digits(text, 4);
+  const int month = take(text, "-") ? take_digits(text, 2) : -1;
+  const int day = take(text, "-") ? take_digits(text, 2) : -1;
+  if (year < 1) return {};
+  if (!text.empty() && (text.size() == 1 || !(take(text, "T") || take(text, " ")))) return {};
+  return parse_clock({year, month, day}, text);
+}
+
+}  // namespace sunbear::text
