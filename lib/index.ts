@@ -1,6 +1,7 @@
 import './api/arithmetic.js';
 import './api/assign.js';
 import './api/attributes.js';
+import './api/reductions.js';
 import './api/selection.js';
 import './api/transpose.js';
 

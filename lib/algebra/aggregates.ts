@@ -13,8 +13,8 @@ import {
 import { arithmeticType, fractionType } from '../types/promote.js';
 import { cast, commonTypeOf } from './cast.js';
 import { type Expr, newExpr } from './expr.js';
-import { unsupported } from './functions.js';
-import { callAcross, over } from './primitives.js';
+import { notna, unsupported } from './functions.js';
+import { callAcross, over, retype } from './primitives.js';
 import type { Rows } from './rows.js';
 
 /** A call of a native aggregate, and how to turn its result into the answer. */
@@ -85,6 +85,8 @@ const AGGREGATES = {
   var: statistic,
   skew: statistic,
   kurt: statistic,
+  /** Takes `q` and `interpolation`. */
+  quantile: statistic,
   cov: statistic,
   corr: statistic,
 } satisfies Record<string, (type: DType) => Plan | undefined>;
@@ -135,15 +137,21 @@ export function aggregatorOver(
   };
 }
 
+/** Runs that are to be aggregated together: booleans count as 0 and 1 beside numbers. */
+export function summable(runs: readonly Expr[]): readonly Expr[] {
+  const mixed = runs.every(({ type }) => isNumeric(type)) && runs.some(({ type }) => type !== BOOL);
+  return mixed ? runs.map((run) => (run.type === BOOL ? cast(run, INT32) : run)) : runs;
+}
+
 /** Aggregates each row's cells in some runs. `argmin` and `argmax` give a column's position. */
 export function aggregateAcross(
   fn: AggregateName,
   runs: readonly Expr[],
   params: Params = {},
 ): Expr {
-  const countable = (run: Expr): Expr =>
-    run.type.kind === 'bool' && runs.some(({ type }) => type !== BOOL) ? cast(run, INT32) : run;
-  const operands = runs.every(({ type }) => isNumeric(type)) ? runs.map(countable) : runs;
+  if (fn === 'count' && runs.some(({ type }) => type.storage !== runs[0].type.storage))
+    return aggregateAcross('sum', runs.map(notna));
+  const operands = fn === 'count' ? runs.map((run) => retype(run)) : summable(runs);
   const type = commonTypeOf(operands);
   const plan = planOf(fn, cast(operands[0], type));
   const cells = operands.map((run) => cast(cast(run, type), plan.input ?? type));

@@ -1,7 +1,12 @@
-import { type Aggregator, aggregateAcross } from '../algebra/aggregates.js';
-import type { Expr } from '../algebra/expr.js';
+// Which way a reduction runs: down each column, across each row, or over every cell.
+import { type Aggregator, aggregateAcross, summable } from '../algebra/aggregates.js';
+import { commonTypeOf } from '../algebra/cast.js';
+import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, seriesOver } from '../algebra/frame.js';
-import { reduce } from '../algebra/operators/reduce.js';
+import { concatenation } from '../algebra/operators/concat.js';
+import { explodeCells } from '../algebra/operators/explode.js';
+import { reduce, reductionOf } from '../algebra/operators/reduce.js';
+import { literal, over } from '../algebra/primitives.js';
 import { untransposed } from '../planner/untranspose.js';
 import { rowAsSeries } from './transpose.js';
 
@@ -33,10 +38,32 @@ export function cellsDown(aggregate: Aggregator, run: Expr): Cells {
   };
 }
 
-function cellsAcross({ columns }: Frame): Cells {
+/** To reduce no columns is to reduce one whose cells are all missing. */
+function runsOf({ columns, rows }: Frame): readonly Expr[] {
+  return columns.length > 0 ? columns : [over(rows, literal(null))];
+}
+
+export function cellsAcross(frame: Frame): Cells {
+  const runs = runsOf(frame);
   return {
-    type: columns[0].type,
-    aggregate: (fn, params, prepare = asIs) => aggregateAcross(fn, columns.map(prepare), params),
+    type: commonTypeOf(runs),
+    aggregate: (fn, params, prepare = asIs) => aggregateAcross(fn, runs.map(prepare), params),
+  };
+}
+
+/** Every cell of a frame, as one long column. Its aggregates are over one row. */
+export function allCells(frame: Frame): Cells {
+  const source = untransposed(frame) ?? frame;
+  const parts = runsOf(source).map((run) =>
+    run.width === 1 ? run : explodeCells(source, run).cells,
+  );
+  if (parts.length === 1) return cellsDown(reductionOf(rowsOf(parts[0])).aggregate, parts[0]);
+  const { rows, stack } = concatenation(parts.map(rowsOf));
+  const { aggregate } = reductionOf(rows);
+  return {
+    type: commonTypeOf(parts),
+    aggregate: (fn, params, prepare = asIs) =>
+      aggregate(fn, [stack(summable(parts.map(prepare)))], params),
   };
 }
 

@@ -2,7 +2,7 @@ import { INT32, INT64 } from '../../types/dtype.js';
 import { cast } from '../cast.js';
 import { type Expr, newExpr } from '../expr.js';
 import { bytesPerRow, type Frame } from '../frame.js';
-import { over } from '../primitives.js';
+import { gather, literal, over, rowNumbers } from '../primitives.js';
 import { newRows } from '../rows.js';
 import { maskRows } from './mask.js';
 
@@ -25,4 +25,10 @@ export function explode(frame: Frame, counts: Expr): Exploded {
   });
   const [origin, copy] = [0, 1].map((field) => newExpr({ op: 'field', field }, INT32, rows));
   return { frame: maskRows(frame, origin), origin, copy };
+}
+
+/** A row for each cell of `block`, a run over the frame's rows. They come row by row. */
+export function explodeCells(frame: Frame, block: Expr): Exploded & { readonly cells: Expr } {
+  const exploded = explode(frame, literal(block.width));
+  return { ...exploded, cells: gather(block, rowNumbers(exploded.frame.rows), 1) };
 }
