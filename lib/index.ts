@@ -2,6 +2,7 @@ import './api/arithmetic.js';
 import './api/assign.js';
 import './api/attributes.js';
 import './api/reductions.js';
+import './api/conversion.js';
 import './api/selection.js';
 import './api/transpose.js';
 

@@ -1,13 +1,31 @@
 import { DTypeError } from '../errors.js';
-import { type DType, isNumeric, sameType, valueType } from '../types/dtype.js';
+import {
+  type DType,
+  isNumeric,
+  isTemporal,
+  sameType,
+  type TemporalType,
+  valueType,
+} from '../types/dtype.js';
 import { holds } from '../types/infer.js';
 import { commonType } from '../types/promote.js';
+import { NANOSECONDS, type TimeUnit } from '../values/time-unit.js';
 import { type Expr, newKeyTable, rowsOf } from './expr.js';
+import { box, unbox } from './objects.js';
 import { call, gather, literal, match, over, retype } from './primitives.js';
+import { refuseLost } from './refuse.js';
 
 /** A categorical column as its categories' values; any other as it is. */
 export function decategorize(expr: Expr): Expr {
   return expr.type.kind === 'category' ? gather(expr.type.categories.values, retype(expr)) : expr;
+}
+
+/** Ticks of one unit as those of a type. A coarser unit rounds down. */
+function inUnitOf(ticks: Expr, unit: TimeUnit, type: TemporalType): Expr {
+  const [from, to] = [NANOSECONDS[unit], NANOSECONDS[type.unit]];
+  if (from === to) return retype(ticks, type);
+  if (from < to) return call('floordiv', type, [ticks, literal(to / from)]);
+  return call('refine', type, [ticks], { times: Number(from / to), name: type.name });
 }
 
 /** Converts cells to another type. A value that has no category becomes missing. */
@@ -27,6 +45,9 @@ export function cast(expr: Expr, type: DType): Expr {
   if (expr.type.kind === 'category') return cast(decategorize(expr), type);
   if (isNumeric(expr.type) && isNumeric(type))
     return call('cast', type, [expr], { type: type.storage });
+  if (type.kind === 'object') return box(expr);
+  if (expr.type.kind === 'object') return refuseLost(expr, unbox(expr, type));
+  if (isTemporal(type) && expr.type.kind === type.kind) return inUnitOf(expr, expr.type.unit, type);
   throw new DTypeError(`cannot convert ${expr.type.name} to ${type.name}`);
 }
 

@@ -23,6 +23,8 @@ export interface TimedeltaType extends Stored<'timedelta'> {
   readonly unit: TimeUnit;
 }
 
+export type TemporalType = DatetimeType | TimedeltaType;
+
 /** The distinct values that a categorical column's codes stand for. */
 export interface Categories {
   /** A plan, until a column of this type is collected; from then on, in memory. */
@@ -99,7 +101,7 @@ export function isNumeric(type: DType): boolean {
   return isNumber(type) || type.kind === 'bool';
 }
 
-export function isTemporal(type: DType): type is DatetimeType | TimedeltaType {
+export function isTemporal(type: DType): type is TemporalType {
   return type.kind === 'datetime' || type.kind === 'timedelta';
 }
 

@@ -85,9 +85,21 @@ Array to_bool(const Array& array) {
   return result;
 }
 
-/// The wide type through which a narrow one converts, so that few pairs need a kernel.
-Type hub_of(Type type) {
-  return is_float(type) ? Type::Float64 : type == Type::UInt64 ? type : Type::Int64;
+/// Ticks of time, in a unit that is `times` finer.
+Array refine(Arguments in, const Spec& call) {
+  expect(in[0].type == Type::Int64, "ticks");
+  const int64_t times = call["times"].count();
+  Array result = Array::of<int64_t>(in[0].length);
+  result.set_validity(in[0].validity);
+  const int64_t* ticks = in[0].data<int64_t>();
+  int64_t* out = result.data<int64_t>();
+  for (int64_t i = 0; i < result.length; ++i) {
+    if (__builtin_mul_overflow(ticks[i], times, out + i) && result.is_valid(i)) [[unlikely]] {
+      fail(Error::Kind::Overflow,
+           "a time is out of the range of " + call["name"].text() + ". Use a coarser unit.");
+    }
+  }
+  return result;
 }
 
 }  // namespace
@@ -96,7 +108,7 @@ Array cast(const Array& array, Type type) {
   if (array.type == type) return array;
   if (array.type == Type::Bool) return cast(from_bool(array), type);
   if (array.type == Type::Int32 && type == Type::Float64) return convert<int32_t, double>(array);
-  if (array.type != hub_of(array.type)) {
+  if (array.type != widest_like(array.type)) {
     const Array wide = visit_among<int32_t, int16_t, int8_t, uint32_t, uint16_t, uint8_t, float>(
         array.type, [&]<class T>(T) {
           return convert<T, std::conditional_t<std::is_integral_v<T>, int64_t, double>>(array);
@@ -105,7 +117,7 @@ Array cast(const Array& array, Type type) {
   }
   return visit_among<int64_t, double, uint64_t>(array.type, [&]<class From>(From) {
     if (type == Type::Bool) return to_bool<From>(array);
-    if (is_integer(type) && type != hub_of(type) && array.type != Type::Int64) {
+    if (is_integer(type) && type != widest_like(type) && array.type != Type::Int64) {
       return cast(cast(array, Type::Int64), type);
     }
     if constexpr (std::is_same_v<From, int64_t>) {
@@ -121,6 +133,7 @@ std::span<const Function> cast_functions() {
   static constexpr Function kFunctions[] = {
       {"cast", 1, Function::Takes::Columns,
        [](Arguments in, const Spec& call) { return cast(in[0], call["type"].type()); }},
+      {"refine", 1, Function::Takes::Columns, refine},
   };
   return kFunctions;
 }

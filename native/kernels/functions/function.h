@@ -47,5 +47,6 @@ std::span<const Function> cast_functions();
 std::span<const Function> comparison_functions();
 std::span<const Function> logic_functions();
 std::span<const Function> math_functions();
+std::span<const Function> object_functions();
 
 }  // namespace sunbear
