@@ -18,9 +18,9 @@ constexpr struct {
   std::string_view name;
   Outcome (*drain)(Pipeline&, const Spec&);
 } kSinks[] = {
-    {"aggregate", aggregate_sink}, {"collect", collect_sink}, {"group", group_sink},
-    {"index", index_sink},         {"pairs", pairs_sink},     {"repeat", repeat_sink},
-    {"transpose", transpose_sink},
+    {"aggregate", aggregate_sink}, {"collect", collect_sink},     {"group", group_sink},
+    {"index", index_sink},         {"pairs", pairs_sink},         {"repeat", repeat_sink},
+    {"sort", sort_sink},           {"transpose", transpose_sink},
 };
 
 }  // namespace

@@ -27,6 +27,7 @@ Outcome group_sink(Pipeline& pipeline, const Spec& sink);
 Outcome index_sink(Pipeline& pipeline, const Spec& sink);
 Outcome pairs_sink(Pipeline& pipeline, const Spec& sink);
 Outcome repeat_sink(Pipeline& pipeline, const Spec& sink);
+Outcome sort_sink(Pipeline& pipeline, const Spec& sink);
 Outcome transpose_sink(Pipeline& pipeline, const Spec& sink);
 
 }  // namespace sunbear
