@@ -13,7 +13,8 @@ import {
 import { arithmeticType, fractionType } from '../types/promote.js';
 import { cast, commonTypeOf, decategorize, unify } from './cast.js';
 import type { Expr } from './expr.js';
-import { call, literal } from './primitives.js';
+import { isComplete } from './in-memory.js';
+import { call, literal, over } from './primitives.js';
 
 export type Arithmetic = 'add' | 'sub' | 'mul' | 'div' | 'floordiv' | 'mod' | 'pow';
 export type Comparison = 'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge';
@@ -94,6 +95,7 @@ export function math(fn: MathFunction, expr: Expr): Expr {
 }
 
 export function isna(expr: Expr): Expr {
+  if (expr.rows && isComplete(expr)) return over(expr.rows, literal(false), expr.width);
   return call('isna', BOOL, [expr]);
 }
 

@@ -47,6 +47,8 @@ class Lister implements Runner {
 
   computed(): void {}
 
+  streamed(): void {}
+
   #origin(slots: readonly number[], stage: PlannedStage): string {
     const { inputs } = stage.slots;
     const stages = new Set(slots.map((slot) => this.#stageOf.get(inputs[slot])));

@@ -79,3 +79,31 @@ export function fuse(
     level = step.input;
   }
 }
+
+/** Steps that a stage may repeat from earlier queries before their result is worth keeping. */
+const TOLERATED = 64;
+
+/**
+ * The last results of a long chain that earlier queries ran too. They are better computed apart and
+ * kept: otherwise a loop that adds a step and looks takes quadratic time.
+ * @param outputs Those that go into the sink and are lost there.
+ */
+export function repeatedWork({ exprs }: Fusion, outputs: readonly Expr[], demand: Demand): Expr[] {
+  if (exprs.length <= TOLERATED) return [];
+  const isWork = ({ op, rows }: Expr): boolean =>
+    rows !== null && (op === 'call' || op === 'carry');
+  const repeated = new Set(
+    exprs.filter((expr) => expr.runs > 0 && isWork(expr) && demand.isPending(expr)),
+  );
+  const operandsOf = (expr: Expr): readonly Expr[] => (expr.op === 'carry' ? expr.from : expr.args);
+  const depths = new Map<Expr, number>();
+  for (const expr of [...repeated].sort((a, b) => a.id - b.id)) {
+    depths.set(
+      expr,
+      1 + operandsOf(expr).reduce((most, arg) => Math.max(most, depths.get(arg) ?? 0), 0),
+    );
+  }
+  const fresh = exprs.filter((expr) => expr.runs === 0 && demand.isPending(expr));
+  const last = new Set([...outputs, ...fresh.flatMap(operandsOf)]);
+  return [...last].filter((expr) => (depths.get(expr) ?? 0) > TOLERATED);
+}

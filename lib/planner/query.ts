@@ -7,12 +7,15 @@ import type { Sink } from '../engine/stage.js';
 import { descend, type Task } from '../engine/task.js';
 import { compile, Slots } from './compile.js';
 import { Demand } from './demand.js';
-import { type Fusion, fuse } from './fusion.js';
+import { type Fusion, fuse, repeatedWork } from './fusion.js';
 import { computeLeaves } from './operators.js';
 import type { PlannedStage, Runner } from './runner.js';
 import { isLeaf, type Node } from './splits.js';
 
 export const COLLECT: Sink = { kind: 'collect' };
+
+/** Morsels from which one more stage costs nothing to speak of. */
+const LARGE = 32;
 
 export interface StageOptions {
   /** Whether the stage is the one that runs the operator of its rows. */
@@ -42,21 +45,46 @@ export class Query {
     // Those that need a stage of their own first, since the rest may be made from them.
     for (const expr of exprs)
       if (expr.op === 'whole' && demand.isPending(expr)) yield* descend(this.#whole(expr));
-    let rest = [...new Set(exprs)].filter((expr) => demand.isPending(expr));
+    const pending = (): Expr[] => [...new Set(exprs)].filter((expr) => demand.isPending(expr));
+    const rest = pending();
     if (
       rest.length > 0 &&
       rest.every(isLeaf) &&
       (demand.isShared(rows) || !this.#isStreamed(rows, rest))
     ) {
       yield* descend(computeLeaves(this, rows));
-      rest = [];
-    }
-    if (rest.length > 0) {
-      const outcome = yield* descend(this.stage(rows, rest, COLLECT));
-      this.noteLength(rows, outcome.rows);
-      this.finishAll(rest, outcome.results);
+    } else if (rest.length > 0) {
+      for (const batch of yield* this.#apart(rows, rest)) yield* this.#collect(rows, batch);
+      yield* this.#collect(rows, pending());
     }
     return exprs.map((expr) => demand.resultOf(expr) as Column);
+  }
+
+  *#collect(rows: Rows, exprs: readonly Expr[]): Task<void> {
+    if (exprs.length === 0) return;
+    const outcome = yield* descend(this.stage(rows, exprs, COLLECT));
+    this.noteLength(rows, outcome.rows);
+    this.finishAll(exprs, outcome.results);
+  }
+
+  /**
+   * Those of a large result's columns that are faster in a stage of their own. Constants need no
+   * morsels. Columns that are gathered in a given order go one by one, so that the random reads stay
+   * within one column and each source can be freed at once.
+   */
+  *#apart(rows: Rows, exprs: readonly Expr[]): Task<Expr[][]> {
+    if (exprs.length === 1 || !settings.rewrites) return [];
+    const isReordered = ({ op, args: [order] }: Expr): boolean =>
+      op === 'gather' && (order.op === 'whole' || this.demand.resultOf(order) !== undefined);
+    const reordered = exprs.filter(isReordered);
+    if (reordered.length > 1) yield* this.#prepare(rows, exprs, COLLECT);
+    const order =
+      reordered.length > 1 ? (this.demand.resultOf(reordered[0].args[0]) as Column) : undefined;
+    if (!((order?.rows ?? rows.length ?? 0) > LARGE * settings.chunkRows)) return [];
+    return [
+      exprs.filter(({ op }) => op === 'fill'),
+      ...(order ? reordered.map((expr) => [expr]) : []),
+    ];
   }
 
   #isStreamed(rows: Rows, exprs: readonly Expr[]): boolean {
@@ -103,13 +131,7 @@ export class Query {
   ): Task<Outcome> {
     const { range, runsOperator, slots = new Slots() } = options;
     const top = runsOperator ? 'run' : range && 'read';
-    let fusion: Fusion;
-    for (;;) {
-      fusion = fuse(this.demand, rows, outputs, top);
-      if (fusion.awaited.length === 0) break;
-      yield* this.#computeAwaited(fusion.awaited);
-    }
-
+    const fusion = yield* this.#prepare(rows, outputs, sink, top);
     const { fields, widest, ...code } = compile(fusion, rows, outputs, this.demand, slots);
     const { base } = fusion;
     let source: PlannedStage['source'];
@@ -117,15 +139,32 @@ export class Query {
       source = { kind: 'scan', rows: base, fields };
     } else {
       const columns = fields.map((field) => this.demand.resultOf(field) as Column);
+      const constant = fields.length === 0 && outputs.every(({ op }) => op === 'fill');
       source = {
         kind: 'memory',
         columns: columns.map(slots.of),
         first: range?.start ?? 0,
         rows: range?.count ?? columns[0]?.rows ?? (yield* this.length(base)),
-        morselRows: Math.ceil(settings.chunkRows / widest),
+        morselRows: Math.ceil(((constant ? LARGE : 1) * settings.chunkRows) / widest),
       };
     }
-    return yield* this.runner.run({ source, ...code, sink, slots });
+    const outcome = yield* this.runner.run({ source, ...code, sink, slots });
+    const results = new Set(sink.kind === 'collect' ? outputs : []);
+    if (!range) this.runner.streamed(fusion.exprs.filter((expr) => !results.has(expr)));
+    return outcome;
+  }
+
+  /** Runs the stages that one waits for. Each can change what fuses, so it looks again after them. */
+  *#prepare(rows: Rows, outputs: readonly Expr[], sink: Sink, top?: 'run' | 'read'): Task<Fusion> {
+    for (;;) {
+      const fusion = fuse(this.demand, rows, outputs, top);
+      const whole = top !== 'read' && fusion.awaited.length === 0;
+      const awaited = whole
+        ? repeatedWork(fusion, sink.kind === 'collect' ? [] : outputs, this.demand)
+        : fusion.awaited;
+      if (awaited.length === 0) return fusion;
+      yield* this.#computeAwaited(awaited);
+    }
   }
 
   /** In the order of the plan, so that each can free what came before it. */

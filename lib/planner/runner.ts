@@ -21,6 +21,8 @@ export interface Runner {
   run(stage: PlannedStage): Task<Outcome>;
   /** Notes that a node was computed, with its result or its number of rows. */
   computed(node: Node, result: Handle | number): void;
+  /** Notes that expressions were computed a morsel at a time, and left no result. */
+  streamed(exprs: readonly Expr[]): void;
 }
 
 export function keepResult(node: Node, result: Handle): void {
@@ -50,5 +52,9 @@ export const localRunner: Runner = {
     // A file's column is wanted again as soon as the file is, whichever columns it was read for.
     else if (node.runs++ > 0 || (node.op === 'field' && (node.rows as Rows).runs > 1))
       keepResult(node, result);
+  },
+
+  streamed(exprs) {
+    for (const expr of exprs) if (expr.op === 'call' || expr.op === 'carry') expr.runs++;
   },
 };

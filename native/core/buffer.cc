@@ -15,7 +15,8 @@ namespace sunbear {
 namespace {
 
 constexpr size_t kAlignment = 64;
-constexpr std::align_val_t kAligned{kAlignment};
+/// Beyond its bytes, a buffer takes a line for its header and one of padding.
+constexpr size_t kOverhead = kAlignment + Buffer::kPadding;
 
 #ifdef __SANITIZE_ADDRESS__
 constexpr size_t kSmall = size_t{1} << 32;  // the sanitizer watches only malloc
@@ -26,7 +27,17 @@ constexpr size_t kLarge = 2 << 20;
 constexpr int kSmallestLog = 14;
 constexpr int kClasses = 4 * 7;  // four to each doubling, from 16 KB to 2 MB
 
-std::atomic<int64_t> live{0};
+/// Live bytes, counted on several cache lines so that threads do not fight over one.
+struct alignas(kAlignment) Tally {
+  std::atomic<int64_t> bytes{0};
+};
+std::array<Tally, 32> tallies;
+
+std::atomic<int64_t>& tally() {
+  static std::atomic<unsigned> threads{0};
+  thread_local const unsigned own = threads++ % tallies.size();
+  return tallies[own].bytes;
+}
 
 int class_of(size_t bytes) {
   const int log = std::bit_width(bytes - 1) - 1;
@@ -59,7 +70,7 @@ class Shelf {
  public:
   Block* take(int size_class) {
     const std::lock_guard lock(mutex_);
-    if (!first_) link(new_slab(sizeof(Block) + size_of_class(size_class) + Buffer::kPadding));
+    if (!first_) link(new_slab(sizeof(Block) + size_of_class(size_class) + kOverhead));
     Slab* slab = first_;
     Block* block = slab->free;
     slab->free = block->next_free;
@@ -126,14 +137,14 @@ struct Kept {
 };
 thread_local Kept kept;
 
-uint8_t* take_block(int size_class) {
+void* take_block(int size_class) {
   Block* block =
       kept.blocks[size_class] ? kept.pop(size_class) : shelf(size_class).take(size_class);
-  return reinterpret_cast<uint8_t*>(block + 1);
+  return block + 1;
 }
 
-void put_block(uint8_t* data, int size_class) {
-  Block* block = reinterpret_cast<Block*>(data) - 1;
+void put_block(void* allocation, int size_class) {
+  Block* block = static_cast<Block*>(allocation) - 1;
   if (kept.scopes == 0 || kept.counts[size_class] == Kept::kMost)
     return shelf(size_class).put(block);
   block->next_free = kept.blocks[size_class];
@@ -142,32 +153,38 @@ void put_block(uint8_t* data, int size_class) {
 }
 
 size_t whole_pages(size_t bytes) {
-  return (bytes + Buffer::kPadding + pages::kSize - 1) / pages::kSize * pages::kSize;
+  return (bytes + kOverhead + pages::kSize - 1) / pages::kSize * pages::kSize;
 }
 
-uint8_t* take(size_t bytes) {
-  if (bytes <= kSmall)
-    return static_cast<uint8_t*>(operator new(bytes + Buffer::kPadding, kAligned));
+/// Room for `bytes` and the overhead, from the next aligned address on.
+void* take(size_t bytes) {
+  // Aligned by hand: asking malloc for alignment takes it off its fast path.
+  if (bytes <= kSmall) return operator new(bytes + kOverhead + kAlignment - 1);
   if (bytes <= kLarge) return take_block(class_of(bytes));
   if (bytes > SIZE_MAX / 2) throw std::bad_alloc();
-  return static_cast<uint8_t*>(pages::acquire(whole_pages(bytes)));
+  return pages::acquire(whole_pages(bytes));
 }
 
-void put(uint8_t* data, size_t bytes) {
-  if (bytes <= kSmall) return operator delete(data, kAligned);
-  if (bytes <= kLarge) return put_block(data, class_of(bytes));
-  pages::release(data, whole_pages(bytes));
+void put(void* allocation, size_t bytes) {
+  if (bytes <= kSmall) return operator delete(allocation);
+  if (bytes <= kLarge) return put_block(allocation, class_of(bytes));
+  pages::release(allocation, whole_pages(bytes));
 }
 
 }  // namespace
 
 Buffer Buffer::allocate(size_t bytes) {
-  uint8_t* data = take(bytes);
-  live.fetch_add(bytes, std::memory_order_relaxed);
-  return Buffer({data, [bytes](uint8_t* freed) {
-                   live.fetch_sub(bytes, std::memory_order_relaxed);
-                   put(freed, bytes);
-                 }});
+  void* allocation = take(bytes);
+  uint8_t* line =
+      static_cast<uint8_t*>(allocation) + -reinterpret_cast<uintptr_t>(allocation) % kAlignment;
+  tally().fetch_add(bytes, std::memory_order_relaxed);
+  return {new (line) Header{1, bytes, allocation}, line + kAlignment};
+}
+
+void Buffer::release(Header* header) {
+  if (header->owners.fetch_sub(1, std::memory_order_acq_rel) > 1) return;
+  tally().fetch_sub(header->bytes, std::memory_order_relaxed);
+  put(header->allocation, header->bytes);
 }
 
 Buffer Buffer::filled(size_t bytes, uint8_t byte) {
@@ -182,7 +199,11 @@ Buffer Buffer::copy_of(const void* data, size_t bytes) {
   return buffer;
 }
 
-int64_t Buffer::live_bytes() { return live.load(std::memory_order_relaxed); }
+int64_t Buffer::live_bytes() {
+  int64_t total = 0;
+  for (const Tally& part : tallies) total += part.bytes.load(std::memory_order_relaxed);
+  return total;
+}
 
 LocalBuffers::LocalBuffers() { ++kept.scopes; }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 namespace sunbear {
 
@@ -15,6 +17,19 @@ class Buffer {
   static constexpr size_t kPadding = 64;
 
   Buffer() = default;
+  Buffer(const Buffer& other) : Buffer(other.header_, other.data_) {
+    if (header_) header_->owners.fetch_add(1, std::memory_order_relaxed);
+  }
+  Buffer(Buffer&& other) noexcept
+      : Buffer(std::exchange(other.header_, nullptr), std::exchange(other.data_, nullptr)) {}
+  Buffer& operator=(Buffer other) noexcept {
+    std::swap(header_, other.header_);
+    std::swap(data_, other.data_);
+    return *this;
+  }
+  ~Buffer() {
+    if (header_) release(header_);
+  }
 
   /// Not initialised. Throws a Memory error.
   static Buffer allocate(size_t bytes);
@@ -28,11 +43,15 @@ class Buffer {
 
   template <class T>
   T* as() const {
-    return reinterpret_cast<T*>(data_.get());
+    return reinterpret_cast<T*>(data_);
   }
 
   /// The same bytes, from `offset` on.
-  Buffer from(size_t offset) const { return Buffer({data_, data_.get() + offset}); }
+  Buffer from(size_t offset) const {
+    Buffer rest = *this;
+    rest.data_ += offset;
+    return rest;
+  }
 
   explicit operator bool() const { return data_ != nullptr; }
 
@@ -40,9 +59,18 @@ class Buffer {
   static int64_t live_bytes();
 
  private:
-  explicit Buffer(std::shared_ptr<uint8_t> data) : data_(std::move(data)) {}
+  /// Lies in the cache line before the bytes.
+  struct Header {
+    std::atomic<int64_t> owners;
+    size_t bytes;
+    void* allocation;
+  };
 
-  std::shared_ptr<uint8_t> data_;
+  Buffer(Header* header, uint8_t* data) : header_(header), data_(data) {}
+  static void release(Header* header);
+
+  Header* header_ = nullptr;
+  uint8_t* data_ = nullptr;
 };
 
 /// While one exists, its thread keeps the buffers that it frees and reuses them first. A morsel's
