@@ -1,9 +1,12 @@
 import './api/arithmetic.js';
 import './api/assign.js';
 import './api/attributes.js';
+import './api/cumulative.js';
+import './api/missing.js';
 import './api/reductions.js';
 import './api/conversion.js';
 import './api/selection.js';
+import './api/shift.js';
 import './api/transpose.js';
 
 export { type Col, col } from './api/col.js';
@@ -11,6 +14,7 @@ export { DataFrame } from './api/dataframe.js';
 export { type CollectOptions, collect } from './api/execution.js';
 export { Index } from './api/index-class.js';
 export { info } from './api/info.js';
+export { isna, isnull, notna, notnull } from './api/missing.js';
 export { Series } from './api/series.js';
 export { getOption, resetOption, setOption } from './engine/settings.js';
 export * from './errors.js';

@@ -51,3 +51,6 @@ type Widened<T> = T extends string
       : T;
 
 export type OneOrMore<T> = T | readonly T[];
+
+/** The same columns, holding numbers. */
+export type Numbers<Row> = { [K in keyof Row]: number };

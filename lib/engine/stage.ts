@@ -70,4 +70,9 @@ export type Sink =
   /** The positions that order the rows by the outputs, stably; only the first `limit`, if given. */
   | { kind: 'sort'; order: { descending: boolean; missingFirst: boolean }[]; limit?: number }
   /** One block, whose rows are the outputs' columns. */
-  | { kind: 'transpose' };
+  | { kind: 'transpose' }
+  /**
+   * A function from native/kernels/window, with its parameters, which gives cells of `type`. It runs
+   * down the outputs or `across` their rows; if `partitioned`, the last is each row's partition.
+   */
+  | ({ kind: 'window'; fn: string; type: Storage; across: boolean; partitioned: boolean } & Params);

@@ -20,7 +20,7 @@ constexpr struct {
 } kSinks[] = {
     {"aggregate", aggregate_sink}, {"collect", collect_sink},     {"group", group_sink},
     {"index", index_sink},         {"pairs", pairs_sink},         {"repeat", repeat_sink},
-    {"sort", sort_sink},           {"transpose", transpose_sink},
+    {"sort", sort_sink},           {"transpose", transpose_sink}, {"window", window_sink},
 };
 
 }  // namespace

@@ -29,5 +29,6 @@ Outcome pairs_sink(Pipeline& pipeline, const Spec& sink);
 Outcome repeat_sink(Pipeline& pipeline, const Spec& sink);
 Outcome sort_sink(Pipeline& pipeline, const Spec& sink);
 Outcome transpose_sink(Pipeline& pipeline, const Spec& sink);
+Outcome window_sink(Pipeline& pipeline, const Spec& sink);
 
 }  // namespace sunbear

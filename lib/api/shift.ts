@@ -1,0 +1,93 @@
+import { literal } from '../algebra/primitives.js';
+import type { Timedelta } from '../values/timedelta.js';
+import { isMissing } from '../values/value.js';
+import { diff, pctChange, shift } from '../verbs/shift.js';
+import { NDFrame } from './labelled.js';
+import { mixin } from './mixin.js';
+import { type AxisName, anAxis, anInteger, anything, parseOptions, withFirst } from './options.js';
+import type { Numbers } from './typing.js';
+
+export interface PeriodsOptions {
+  /** How many rows back to look; forwards if it is negative. By default 1. */
+  periods?: number;
+  /** 1 looks along each row instead. */
+  axis?: AxisName;
+}
+
+export interface ShiftOptions extends PeriodsOptions {
+  /** For the cells that are vacated. By default they are missing. */
+  fillValue?: unknown;
+}
+
+/** What the difference of two cells is. */
+export type Difference<T> = T extends Date ? Timedelta : T;
+
+declare module './labelled.js' {
+  interface NDFrame {
+    /**
+     * The cells moved down by `periods` rows, under the same labels. It copies nothing.
+     * @example new sb.Series([1, 4, 9]).shift().toArray() // [null, 1, 4]
+     */
+    shift(periods?: number | ShiftOptions, options?: Omit<ShiftOptions, 'periods'>): this;
+  }
+}
+
+declare module './series.js' {
+  interface Series<T> {
+    /**
+     * The change from the row `periods` earlier.
+     * @example new sb.Series([1, 4, 9]).diff().toArray() // [null, 3, 5]
+     */
+    diff(periods?: number | PeriodsOptions): Series<Difference<T>>;
+    /**
+     * The change from the row `periods` earlier, as a fraction of that row.
+     * @example new sb.Series([2, 3, 6]).pctChange().toArray() // [null, 0.5, 1]
+     */
+    pctChange(periods?: number | PeriodsOptions): Series<number>;
+  }
+}
+
+declare module './dataframe.js' {
+  interface DataFrame<Row> {
+    /**
+     * The change from the row, or the column, `periods` earlier.
+     * @example new sb.DataFrame({ a: [1, 4], b: [2, 9] }).diff().values // [[null, null], [3, 7]]
+     */
+    diff(
+      periods?: number | PeriodsOptions,
+      options?: Omit<PeriodsOptions, 'periods'>,
+    ): DataFrame<{ [K in keyof Row]: Difference<Row[K]> }>;
+    /**
+     * The change from the row, or the column, `periods` earlier, as a fraction of it.
+     * @example new sb.DataFrame({ a: [2, 3] }).pctChange().values // [[null], [0.5]]
+     */
+    pctChange(
+      periods?: number | PeriodsOptions,
+      options?: Omit<PeriodsOptions, 'periods'>,
+    ): DataFrame<Numbers<Row>>;
+  }
+}
+
+mixin(NDFrame, {
+  shift(first?: unknown, options?: unknown) {
+    const { periods, axis, fillValue } = parseOptions(
+      'shift',
+      withFirst('periods', first, options),
+      { periods: anInteger(1), axis: anAxis(this.ndim, 0), fillValue: anything() },
+    );
+    const fill = isMissing(fillValue) ? undefined : literal(fillValue);
+    return this.derive((frame) => shift(frame, periods, { axis }, fill));
+  },
+});
+
+for (const [name, verb] of Object.entries({ diff, pctChange })) {
+  mixin(NDFrame, {
+    [name](first?: unknown, options?: unknown) {
+      const { periods, axis } = parseOptions(name, withFirst('periods', first, options), {
+        periods: anInteger(1),
+        axis: anAxis(this.ndim, 0),
+      });
+      return this.derive((frame) => verb(frame, periods, { axis }));
+    },
+  });
+}

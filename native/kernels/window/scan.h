@@ -1,0 +1,51 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "core/parallel.h"
+#include "kernels/window/window.h"
+
+namespace sunbear {
+
+/// Carries a `State` through each segment, in parallel: every piece is first folded by itself, and
+/// then starts from the merged states of those before it.
+///
+/// - `fold(cells)` gives the state of some cells, an array for each argument.
+/// - `emit(cells, for_each_part)` gives a piece's results. `for_each_part(visit)` calls
+///   `visit(state, part)` for each part of a segment in the piece, with the state before that part.
+template <class State, class Fold, class Emit>
+Column scan(const WindowCall& call, Fold fold, Emit emit) {
+  const std::vector<RowRange> pieces = call.pieces();
+  const auto cells_of = [&](RowRange range) {
+    std::vector<Array> cells;
+    for (const Column& argument : call.arguments) cells.push_back(piece_of(argument, range));
+    return cells;
+  };
+  const auto segment_begin = [&](size_t p) { return call.segments.around(pieces[p].first).begin; };
+
+  std::vector<State> carried(pieces.size());
+  parallel_for(call.context, pieces.size() - 1, [&](int64_t p) {
+    const int64_t begin = std::max(pieces[p].first, segment_begin(p + 1));
+    if (begin < pieces[p + 1].first)
+      carried[p + 1] = fold(cells_of({begin, pieces[p + 1].first - begin}));
+  });
+  for (size_t p = 1; p < pieces.size(); ++p) {
+    if (segment_begin(p) >= pieces[p - 1].first) continue;
+    const State later = std::exchange(carried[p], carried[p - 1]);
+    carried[p].merge(later);
+  }
+
+  std::vector<Array> chunks(pieces.size());
+  parallel_for(call.context, pieces.size(), [&](int64_t p) {
+    chunks[p] = sealed(emit(cells_of(pieces[p]), [&](auto visit) {
+      call.segments.for_each(pieces[p], [&](Segment segment, Segment part) {
+        visit(segment.begin < 0 ? carried[p] : State{}, part);
+      });
+    }));
+  });
+  const Type type = chunks[0].type;
+  return Column(type, std::move(chunks));
+}
+
+}  // namespace sunbear
