@@ -1,0 +1,166 @@
+// Several aggregations at once, and those that are a user's functions.
+import type { Expr } from '../../algebra/expr.js';
+import type { Frame } from '../../algebra/frame.js';
+import { maskColumns } from '../../algebra/operators/mask.js';
+import { fromValues, zip } from '../../algebra/primitives.js';
+import { ValueError } from '../../errors.js';
+import { quote, suggestion } from '../../values/describe.js';
+import type { Label } from '../../values/value.js';
+import { aggregateAll, byGroup, type GroupReducer } from '../../verbs/groupby/aggregate.js';
+import { type Split, split } from '../../verbs/groupby/split.js';
+import {
+  isReducerName,
+  REDUCER_NAMES,
+  type ReducerName,
+  reducerNamed,
+} from '../../verbs/reducers.js';
+import {
+  type AggSpec,
+  aggSpecOf,
+  type Callback,
+  checkedHow,
+  hasCallback,
+  jobsOf,
+  labelsOfJobs,
+} from '../agg-spec.js';
+import { DataFrame } from '../dataframe.js';
+import { Labelled, type NDFrame } from '../labelled.js';
+import { mixin } from '../mixin.js';
+import type { NamedAgg } from '../named-agg.js';
+import { parseOptions } from '../options.js';
+import { Series } from '../series.js';
+import type { AnyRow, CellOf, IsKnown, Key, OneOrMore } from '../typing.js';
+import { DataFrameGroupBy, type GroupBy, SeriesGroupBy } from './classes.js';
+import { eachGroup } from './each-group.js';
+import type { Aggregated, FrameShape, Outcome, SeriesShape, Summary } from './typing.js';
+
+export type AggName = ReducerName | 'idxmin' | 'idxmax';
+
+type HowOf<T> = AggName | ((group: Series<T>) => unknown);
+
+type ByColumn<Row> =
+  IsKnown<Row> extends true
+    ? { readonly [K in keyof Row]?: OneOrMore<HowOf<CellOf<Row, K>>> }
+    : Readonly<Record<string, OneOrMore<HowOf<unknown>>>>;
+
+/** With a list among them, the labels have two levels. */
+type ColumnsFor<Row, Spec> = [Extract<Spec[keyof Spec], readonly unknown[]>] extends [never]
+  ? { -readonly [K in keyof Spec]: Outcome<Spec[K], CellOf<Row, K>> }
+  : AnyRow;
+
+type NamedFor<Row, Spec> = {
+  -readonly [K in keyof Spec]: Spec[K] extends NamedAgg<infer Column, infer How>
+    ? Outcome<How, CellOf<Row, Column>>
+    : never;
+};
+
+declare module './classes.js' {
+  interface DataFrameGroupBy<Values, Lead, Row> {
+    /** Results with names of your choice. */
+    agg<
+      const Spec extends Record<string, NamedAgg<Key<Row>, AggName | ((group: never) => unknown)>>,
+    >(named: Spec): Summary<Lead, NamedFor<Row, Spec>>;
+    /** Every column, in one way. */
+    agg<const How extends HowOf<CellOf<Values, keyof Values>>>(
+      how: How,
+    ): How extends 'size'
+      ? ReturnType<this['size']>
+      : Aggregated<FrameShape<Values, Lead, Row>, How>;
+    /** Every column, in several ways. The column labels get a second level. */
+    agg(
+      hows:
+        | readonly HowOf<CellOf<Values, keyof Values>>[]
+        | ReadonlyMap<Label, OneOrMore<HowOf<unknown>> | NamedAgg>,
+    ): DataFrame;
+    /**
+     * Aggregates each column in its own way. Those given by name take one pass between them; a
+     * function is called now, with each group's cells.
+     * @example new sb.DataFrame({ k: [1, 1], a: [2, 3], b: [4, 5] }).groupby('k').agg({ a: 'sum', b: 'max' }).values // [[5, 5]]
+     */
+    agg<const Spec extends ByColumn<Row>>(
+      byColumn: Spec & Record<Exclude<keyof Spec, keyof Row>, never>,
+    ): Summary<Lead, ColumnsFor<Row, Spec>>;
+    /** The same as `agg`. */
+    aggregate: this['agg'];
+  }
+
+  interface SeriesGroupBy<T, Lead, Name> {
+    /** One way, by name or as a function, which is called now with each group's cells. */
+    agg<const How extends HowOf<T>>(how: How): Aggregated<SeriesShape<T, Lead, Name>, How>;
+    /** Results with names of your choice. */
+    agg<const Spec extends Readonly<Record<string, HowOf<T>>>>(
+      named: Spec,
+    ): Summary<Lead, { -readonly [K in keyof Spec]: Outcome<Spec[K], T> }>;
+    /**
+     * A column for each way, in one pass.
+     * @example new sb.Series([2, 3]).groupby([0, 0]).agg(['sum', 'max']).values // [[5, 3]]
+     */
+    agg<const How extends HowOf<T>>(
+      hows: readonly How[],
+    ): Summary<Lead, [How] extends [string] ? { [K in How]: Outcome<K, T> } : AnyRow>;
+    /** The same as `agg`. */
+    aggregate: this['agg'];
+  }
+}
+
+function reducerFor(name: string): GroupReducer {
+  if (isReducerName(name)) return byGroup(reducerNamed(name));
+  throw new ValueError(`agg: no aggregation ${quote(name)}.${suggestion(name, REDUCER_NAMES)}`);
+}
+
+/** What a callback makes of each group of one column. */
+function called(groups: Split, position: number, callback: Callback): Expr {
+  const column = { ...groups, sorted: maskColumns(groups.sorted, [position]) };
+  const results = eachGroup(column, Series, (group) => {
+    const result = callback(group);
+    if (!(result instanceof Labelled)) return result;
+    throw new ValueError('agg: expected the function to give one value. For more, use apply');
+  });
+  return fromValues(results, results.length === 0 ? column.sorted.columns[0].type : undefined);
+}
+
+function aggregateBy(grouped: GroupBy, spec: AggSpec, lone: boolean): NDFrame {
+  const of = spec.form === 'list' ? grouped.values : grouped.selected;
+  let results: (Expr | undefined)[] = [];
+  if (hasCallback(spec)) {
+    const groups = grouped.look(of, split);
+    results = jobsOf(spec, groups.sorted).map(({ position, how }) =>
+      typeof how === 'string' ? undefined : called(groups, position, how),
+    );
+  }
+  return grouped.summarize(lone ? of.constructor : DataFrame, of, (frame: Frame, grouping) => {
+    const jobs = jobsOf(spec, frame);
+    const aggregations = jobs.map(({ position, how }, j) => ({
+      of: maskColumns(frame, [position]),
+      reducer:
+        typeof how === 'string'
+          ? reducerFor(how)
+          : ((({ axis }) => zip(axis.rows, results[j] as Expr)) satisfies GroupReducer),
+    }));
+    const labels = lone ? frame.labels : labelsOfJobs(spec, jobs, frame, of.ndim);
+    return aggregateAll(aggregations, labels, grouping);
+  });
+}
+
+/** The method of a groupby that has this name. */
+export function methodNamed(
+  caller: string,
+  grouped: GroupBy,
+  name: string,
+): (options: unknown) => unknown {
+  const method: unknown = name in Object.prototype ? undefined : Reflect.get(grouped, name);
+  if (typeof method === 'function') return method.bind(grouped);
+  throw new ValueError(`${caller}: no method ${quote(name)}.${suggestion(name, REDUCER_NAMES)}`);
+}
+
+function agg(this: GroupBy, func: unknown, options?: unknown): unknown {
+  if (typeof func === 'string') return methodNamed('agg', this, func)(options);
+  parseOptions('agg', options, {});
+  const spec = aggSpecOf('agg', func, this.selected.ndim);
+  if (spec) return aggregateBy(this, spec, false);
+  const steps = [{ name: null, how: checkedHow('agg', func) }];
+  return aggregateBy(this, { form: 'list', steps }, true);
+}
+
+mixin(DataFrameGroupBy, { agg, aggregate: agg });
+mixin(SeriesGroupBy, { agg, aggregate: agg });

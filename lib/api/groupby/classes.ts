@@ -1,0 +1,131 @@
+// What `groupby` returns. As with frames, each family of methods is mixed in from a file of its own.
+import { type Frame, zipFrame } from '../../algebra/frame.js';
+import { resultOf, type Task } from '../../engine/task.js';
+import { type Grouping, type GroupOptions, keysAsColumns } from '../../verbs/groupby/groups.js';
+import { withoutKeys } from '../../verbs/groupby/keys.js';
+import { DataFrame } from '../dataframe.js';
+import type { Index } from '../index-class.js';
+import type { Labelled, NDFrame } from '../labelled.js';
+import type { AnyRow } from '../typing.js';
+import type { FrameShape, GroupShape, SeriesShape } from './typing.js';
+
+/** A verb on some grouped columns, and then on the frames of other objects. */
+export type GroupVerb<T = Frame> = (
+  frame: Frame,
+  grouping: Grouping,
+  ...others: Frame[]
+) => T | Task<T>;
+
+/** What all the selections from one groupby share. */
+export interface GroupSpec extends GroupOptions {
+  /** The object that was grouped. */
+  readonly source: NDFrame;
+  /** The keys, over its rows. */
+  readonly keys: Index;
+  /** Whether the keys came as a list, so that even one of them names a group by a tuple. */
+  readonly listed: boolean;
+  readonly asIndex: boolean;
+  readonly groupKeys: boolean;
+}
+
+declare const shape: unique symbol;
+
+/** The base of DataFrameGroupBy and SeriesGroupBy. */
+export abstract class GroupBy<S extends GroupShape = GroupShape> {
+  declare readonly [shape]?: S;
+  /** @internal */
+  readonly spec: GroupSpec;
+  readonly #selection: NDFrame | undefined;
+  #values: NDFrame | undefined;
+
+  /** @internal */
+  constructor(spec: GroupSpec, selection?: NDFrame) {
+    this.spec = spec;
+    this.#selection = selection;
+  }
+
+  /**
+   * What `head` or `filter` take rows from: the columns that were selected, or else all.
+   * @internal
+   */
+  get selected(): NDFrame {
+    return this.#selection ?? this.spec.source;
+  }
+
+  /**
+   * What is aggregated or transformed: the columns that were selected, or else all but the keys.
+   * @internal
+   */
+  get values(): NDFrame {
+    this.#values ??= this.#selection ?? this.spec.source.derive(withoutKeys, this.spec.keys);
+    return this.#values;
+  }
+
+  #withGrouping<T>(verb: GroupVerb<T>): (...frames: Frame[]) => T | Task<T> {
+    const { sort, dropna, observed } = this.spec;
+    return (frame, axis, ...others) => {
+      const { index: keys, indexNames: names } = zipFrame(axis, frame.rows);
+      return verb(frame, { keys, names, sort, dropna, observed }, ...others);
+    };
+  }
+
+  /**
+   * Records a verb on `of`: `values`, `selected` or another object with their rows.
+   * @internal
+   */
+  deriveAs<T extends Labelled>(
+    kind: { prototype: T },
+    of: NDFrame,
+    verb: GroupVerb,
+    ...others: readonly Labelled[]
+  ): T {
+    return of.deriveAs(kind, this.#withGrouping(verb), this.spec.keys, ...others);
+  }
+
+  /**
+   * The result is of the class of `of`.
+   * @internal
+   */
+  derive(of: NDFrame, verb: GroupVerb, ...others: readonly Labelled[]): NDFrame {
+    return this.deriveAs<NDFrame>(of.constructor, of, verb, ...others);
+  }
+
+  /**
+   * For a verb whose row labels are the keys, which become columns under `asIndex: false`.
+   * @internal
+   */
+  summarize(
+    kind: { prototype: NDFrame },
+    of: NDFrame,
+    verb: GroupVerb,
+    ...others: readonly Labelled[]
+  ): NDFrame {
+    if (this.spec.asIndex) return this.deriveAs(kind, of, verb, ...others);
+    const flattened: GroupVerb = function* (...inputs) {
+      return keysAsColumns(yield* resultOf(verb(...inputs)), inputs[1].keys.length);
+    };
+    return this.deriveAs(DataFrame, of, flattened, ...others);
+  }
+
+  /** @internal */
+  look<T>(of: NDFrame, use: GroupVerb<T>): T {
+    return of.look(this.#withGrouping(use), this.spec.keys);
+  }
+}
+
+/**
+ * A DataFrame's rows, in groups. `Values` is the row that is aggregated; `Lead` the key columns that
+ * lead each result under `asIndex: false`; and `Row` the row with the keys in it.
+ * @example new sb.DataFrame({ k: ['a', 'b', 'a'], n: [1, 2, 3] }).groupby('k').sum().values // [[4], [2]]
+ */
+export class DataFrameGroupBy<Values = AnyRow, Lead = undefined, Row = Values> extends GroupBy<
+  FrameShape<Values, Lead, Row>
+> {}
+
+/**
+ * One column's cells, in groups.
+ * @example new sb.Series([1, 2, 3]).groupby(['a', 'b', 'a']).sum().toArray() // [4, 2]
+ */
+export class SeriesGroupBy<T = unknown, Lead = undefined, Name = string> extends GroupBy<
+  SeriesShape<T, Lead, Name>
+> {}

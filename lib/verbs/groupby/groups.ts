@@ -1,0 +1,148 @@
+// pandas' groups: which there are, and in what order. The groupby operator gives every key that occurs,
+// in order of first appearance. Sorting and dropping come after it, when there is one row for each.
+import type { AggregateName, Aggregator } from '../../algebra/aggregates.js';
+import { cast } from '../../algebra/cast.js';
+import { type Expr, rowsOf } from '../../algebra/expr.js';
+import { type Frame, indexFrame } from '../../algebra/frame.js';
+import { allOf, coalesce, notna } from '../../algebra/functions.js';
+import type { Labels } from '../../algebra/labels.js';
+import { concatenation } from '../../algebra/operators/concat.js';
+import { filter } from '../../algebra/operators/filter.js';
+import { type Grouped, groupby } from '../../algebra/operators/groupby.js';
+import { join, lookup } from '../../algebra/operators/join.js';
+import { fromLabels, toLabels } from '../../algebra/operators/labels.js';
+import { sortOrder } from '../../algebra/operators/sort-by.js';
+import { carry, gather, literal, over, retype, rowNumbers } from '../../algebra/primitives.js';
+import type { Rows } from '../../algebra/rows.js';
+import { type DType, INT32 } from '../../types/dtype.js';
+import { Timedelta } from '../../values/timedelta.js';
+import type { Label } from '../../values/value.js';
+
+export interface GroupOptions {
+  /** By key, and not by first appearance. */
+  readonly sort: boolean;
+  /** A row with a missing key is in no group. */
+  readonly dropna: boolean;
+  /** If false, there is a group for every category, and for every combination with the other keys. */
+  readonly observed: boolean;
+}
+
+export interface Grouping extends GroupOptions {
+  /** Single columns over the rows to group. */
+  readonly keys: readonly Expr[];
+  readonly names: readonly Label[];
+}
+
+export interface Groups {
+  /** One row for each group, in the order of the result, and labelled by the keys. */
+  readonly axis: Frame;
+  /** Gives aggregates over `axis`' rows. All are computed in one pass. */
+  readonly aggregate: Aggregator;
+  /** The operator behind them. */
+  readonly found: Grouped;
+  /** Brings an expression from `found`'s rows to `axis`'. It is missing for a group with no rows. */
+  arrange(expr: Expr): Expr;
+}
+
+function unnamed(keys: readonly Expr[]): Frame {
+  return indexFrame(
+    keys,
+    keys.map(() => null),
+  );
+}
+
+/** The values that a key has, and then its other categories. */
+function possibleValues(key: Expr): Expr {
+  if (key.type.kind !== 'category') return groupby([key]).keys[0];
+  const categories = rowsOf(key.type.categories.values);
+  const all = retype(cast(rowNumbers(categories), INT32), key.type);
+  return groupby([concatenation([rowsOf(key), categories]).stack([key, all])]).keys[0];
+}
+
+function everyCombination(keys: readonly Expr[]): readonly Expr[] {
+  const levels = keys.map((key) => unnamed([possibleValues(key)]));
+  return levels.reduce((outer, inner) => {
+    const { left, right } = join(outer, inner, [], [], 'inner');
+    return unnamed([...left.index, ...right.index]);
+  }).index;
+}
+
+/** What an aggregate is for a group with no rows, where that is not missing. */
+function ofNothing(fn: AggregateName, { kind }: DType): unknown {
+  if (fn === 'sum') return kind === 'str' ? '' : kind === 'timedelta' ? new Timedelta(0) : 0;
+  return fn === 'prod' ? 1 : fn === 'count' || fn === 'nunique' ? 0 : null;
+}
+
+export function groupsOf({ keys, names, sort, dropna, observed }: Grouping): Groups {
+  const found = groupby(keys);
+  const complete = !observed && keys.some(({ type }) => type.kind === 'category');
+  let labels = complete ? everyCombination(found.keys) : found.keys;
+  let arrange = (expr: Expr): Expr => expr;
+  const then = (move: (expr: Expr) => Expr): void => {
+    const before = arrange;
+    arrange = (expr) => move(before(expr));
+    labels = labels.map(move);
+  };
+
+  let orderBy = sort ? labels : [];
+  if (complete) {
+    const { positions } = lookup(labels, found.keys);
+    arrange = (expr) => gather(expr, positions);
+    if (!sort) orderBy = [positions];
+  }
+  if (orderBy.length > 0) {
+    const order = sortOrder(
+      rowsOf(labels[0]),
+      orderBy.map((key) => ({ key })),
+    );
+    then((expr) => gather(expr, order));
+  }
+  // After the sort, this shares a stage with its gather.
+  if (dropna) {
+    const { rows } = filter(unnamed(labels), allOf(labels.map(notna)));
+    then((expr) => carry(rows, expr));
+  }
+
+  const aggregate: Aggregator = (fn, args, params) => {
+    const result = arrange(found.aggregate(fn, args, params));
+    const empty = complete ? ofNothing(fn, result.type) : null;
+    return empty === null ? result : coalesce(result, literal(empty, result.type));
+  };
+  return { axis: indexFrame(labels, names), aggregate, found, arrange };
+}
+
+/** The number of rows in each group. It reads no column. */
+export function sizesOf(aggregate: Aggregator, rows: Rows): Expr {
+  return aggregate('count', [over(rows, literal(true))]);
+}
+
+/** Whether each row is in a group; undefined if all are. */
+export function isGrouped({ keys, dropna }: Grouping): Expr | undefined {
+  return dropna ? allOf(keys.map(notna)) : undefined;
+}
+
+/** Each row's place among `groups`, as int32; missing if it is in none. */
+export function groupNumbers({ keys }: Grouping, { axis }: Groups): Expr {
+  return lookup(keys, axis.index).positions;
+}
+
+function padded(label: Label, { nlevels }: Labels): Label {
+  return nlevels === 1 ? label : [label, ...new Array<Label>(nlevels - 1).fill('')];
+}
+
+/** `asIndex: false`: the first `count` levels become columns, unless a column has that label already. */
+export function keysAsColumns(result: Frame, count = result.index.length): Frame {
+  const { labels, indexNames } = result;
+  const names = indexNames
+    .slice(0, count)
+    .map((name, k) => padded(name ?? (count === 1 ? 'index' : `level_${k}`), labels));
+  const levels = [...names.keys()].filter(
+    (k) => labels.positionsOf(names[k]).length === 0 && names.lastIndexOf(names[k]) === k,
+  );
+  const moved = fromLabels(
+    result,
+    levels,
+    levels.map((k) => names[k]),
+  );
+  return toLabels(moved, [], []);
+}

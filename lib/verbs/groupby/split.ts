@@ -1,0 +1,61 @@
+// The groups as frames of their own, for callbacks. The rows are sorted once, and each group is a slice.
+import { type Expr, rowsOf } from '../../algebra/expr.js';
+import { type Frame, indexFrame, seriesOver } from '../../algebra/frame.js';
+import { notna } from '../../algebra/functions.js';
+import { rowsFrom, valuesOf } from '../../algebra/in-memory.js';
+import { filter } from '../../algebra/operators/filter.js';
+import { maskRows, maskSlice } from '../../algebra/operators/mask.js';
+import { sortBy } from '../../algebra/operators/sort-by.js';
+import { rowNumbers } from '../../algebra/primitives.js';
+import type { Task } from '../../engine/task.js';
+import { collect, confirmTypes } from '../../planner/look.js';
+import type { Label } from '../../values/value.js';
+import { type Grouping, groupNumbers, groupsOf, sizesOf } from './groups.js';
+
+/** All in memory. */
+export interface Split {
+  /** A row for each group, labelled by its keys. */
+  readonly axis: Frame;
+  /** Each group's key; of several keys, an array. */
+  readonly names: readonly Label[];
+  /** The rows that are in a group, group by group. */
+  readonly sorted: Frame;
+  /** Where each of those rows was. */
+  readonly origins: Expr;
+  /** Where each group starts in `sorted`, and then where the last ends. */
+  readonly starts: readonly number[];
+}
+
+/** The positions of the rows that are in a group, group by group. */
+export function groupOrder(numbers: Expr): Expr {
+  const numbered = indexFrame([numbers, rowNumbers(rowsOf(numbers))], [null, null]);
+  const grouped = filter(numbered, notna(numbers));
+  return sortBy(grouped, [{ key: grouped.index[0] }]).index[1];
+}
+
+export function* split(frame: Frame, grouping: Grouping): Task<Split> {
+  yield* confirmTypes([...frame.columns, ...frame.index, ...grouping.keys]);
+  const groups = groupsOf(grouping);
+  const order = groupOrder(groupNumbers(grouping, groups));
+  const moved = maskRows(frame, order);
+  const [axis, { columns, ...sorted }] = yield* collect([
+    seriesOver(groups.axis, sizesOf(groups.aggregate, frame.rows)),
+    { ...moved, columns: [order, ...moved.columns] },
+  ]);
+
+  const starts = [0];
+  for (const size of valuesOf(axis.columns[0]))
+    starts.push(starts[starts.length - 1] + (size as number));
+  const keys = axis.index.map((key) => valuesOf(key));
+  return {
+    axis,
+    names: (keys.length === 1 ? keys[0] : rowsFrom(keys, keys[0].length)) as Label[],
+    sorted: { ...sorted, columns: columns.slice(1) },
+    origins: columns[0],
+    starts,
+  };
+}
+
+export function groupAt({ sorted, starts }: Split, group: number): Frame {
+  return maskSlice(sorted, starts[group], starts[group + 1]);
+}
