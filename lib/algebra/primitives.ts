@@ -82,6 +82,10 @@ export function callAcross(
  * over the rows of `positions`. With a `width` of 1, positions count a block's cells row by row.
  */
 export function gather(source: Expr, positions: Expr, width = source.width): Expr {
+  if (source.op === 'range' && positions.op === 'range') {
+    const start = source.start + source.step * positions.start;
+    return rowNumbers(rowsOf(positions), start, source.step * positions.step);
+  }
   if (source.op === 'range') {
     const wide =
       positions.type === INT64 ? positions : call('cast', INT64, [positions], { type: 'int64' });

@@ -1,7 +1,8 @@
 // Checking the options of a call. An unknown option, or a value that cannot be used, is an error.
 import { ValueError } from '../errors.js';
 import { quote, suggestion } from '../values/describe.js';
-import { isPlainObject } from '../values/value.js';
+import { patternOf } from '../values/pattern.js';
+import { isPlainObject, listOf } from '../values/value.js';
 import type { Axis } from '../verbs/reduce.js';
 
 /** Gives an option's value, or its default if it is `undefined`. `reject` throws. */
@@ -66,6 +67,11 @@ export function anything<T = unknown>(): Check<T | undefined> {
   return (value) => value as T | undefined;
 }
 
+/** One thing or a list of them, as a copy of the list. `null` is as if it were not given. */
+export function aList<T = unknown>(): Check<T[] | undefined> {
+  return (value) => (value === undefined || value === null ? undefined : listOf(value as T));
+}
+
 export function aFlag<Fallback extends boolean | undefined = undefined>(fallback?: Fallback) {
   return satisfying<boolean, Fallback>(
     'true or false',
@@ -93,6 +99,19 @@ export function aCount<Fallback extends number | undefined = undefined>(fallback
 
 export function aString<Fallback extends string | undefined = undefined>(fallback?: Fallback) {
   return satisfying<string, Fallback>('text', (value) => typeof value === 'string', fallback);
+}
+
+/** A RegExp, or its source, in which Python's spellings of named groups and of the ends also work. */
+export function aPattern(): Check<RegExp | undefined> {
+  return (value, reject) => {
+    if (value === undefined || value instanceof RegExp) return value;
+    if (typeof value !== 'string') return reject('a pattern');
+    try {
+      return patternOf(value);
+    } catch {
+      return reject('a pattern that is well formed');
+    }
+  };
 }
 
 export function oneOf<const T, const Fallback extends T | undefined = undefined>(

@@ -1,21 +1,49 @@
-// Choosing columns, and rows by a mask or from either end.
-import type { Frame } from '../algebra/frame.js';
-import { filter } from '../algebra/operators/filter.js';
-import { maskColumns, maskSlice } from '../algebra/operators/mask.js';
-import { isList } from '../values/value.js';
-import { columnPositions, selectColumns } from '../verbs/columns.js';
-import { columnFor } from '../verbs/conform.js';
-import type { Col } from './col.js';
+// pandas' square brackets, `filter`, and the rows at either end.
+import { maskSlice } from '../algebra/operators/mask.js';
+import { DTypeError, KeyError, ValueError } from '../errors.js';
+import { quote } from '../values/describe.js';
+import { Slice } from '../values/slice.js';
+import { isPlainObject, type Label } from '../values/value.js';
+import { locateLabels } from '../verbs/by-label.js';
+import { locatePositions } from '../verbs/by-position.js';
+import { chooseColumns, chosenColumns } from '../verbs/choose-columns.js';
+import { keepItems, keepWhere } from '../verbs/drop.js';
+import { onAxis } from '../verbs/levels.js';
+import type { Axis } from '../verbs/reduce.js';
+import { rowLabelValues } from '../verbs/values.js';
+import type { IndexLike } from './construct.js';
 import { DataFrame } from './dataframe.js';
+import type { Index } from './index-class.js';
+import { isOne, Keys, type List, type Many, type Mask } from './keys.js';
 import { NDFrame } from './labelled.js';
+import { locRows, type One } from './loc.js';
 import { mixin } from './mixin.js';
-import { applied, operandsOf } from './operands.js';
-import { anInteger, parseOptions, withFirst } from './options.js';
+import { applied } from './operands.js';
+import {
+  type AxisName,
+  anAxis,
+  anInteger,
+  anything,
+  aPattern,
+  aString,
+  parseOptions,
+  withFirst,
+} from './options.js';
+import { pick } from './pick.js';
 import { Series } from './series.js';
 import type { CellOf, Key, Picked } from './typing.js';
 
-export type Mask<Self> =
-  Series<boolean> | readonly boolean[] | Col | ((self: Self) => Series<boolean>);
+/** One of `items`, `like` and `regex`. */
+export interface FilterOptions {
+  /** The labels to keep, in this order. Those that are not there are ignored. */
+  items?: IndexLike;
+  /** Keeps the labels that contain this text. */
+  like?: string;
+  /** Keeps the labels in which this is found. */
+  regex?: string | RegExp;
+  /** By default, a DataFrame's columns. */
+  axis?: AxisName;
+}
 
 declare module './labelled.js' {
   interface NDFrame {
@@ -29,25 +57,49 @@ declare module './labelled.js' {
      * @example new sb.Series([1, 2, 3]).tail(2).toArray() // [2, 3]
      */
     tail(n?: number | { n?: number }): this;
-    /**
-     * The rows where a mask is true.
-     * @example const s = new sb.Series([1, 5]); s.filter(s.gt(2)).toArray() // [5]
-     */
-    filter(mask: Mask<this>): this;
   }
 }
 
 declare module './dataframe.js' {
   interface DataFrame<Row> {
+    /** A column, or `default` if it is not there. */
+    get<K extends Label, D>(label: K, options: { default: D }): Series<CellOf<Row, K>> | D;
     /** Some columns, in the order given. */
-    get<const K extends Key<Row>>(labels: readonly K[]): DataFrame<Picked<Row, K>>;
-    /** The rows where a mask is true. */
-    get(mask: Mask<this>): this;
+    get<const K extends Key<Row>>(labels: List<K>): DataFrame<Picked<Row, K>>;
+    /** The rows where a mask is true; a slice of rows; or the cells where a frame of booleans is true. */
+    get(rows: Mask<this> | Slice | Pick<DataFrame, 'ndim'>): this;
+    /** The columns that an Index or a Series lists. */
+    get(labels: Index | Series<string> | Series<number>): DataFrame;
     /**
-     * A column: pandas' `df[label]`.
+     * A column: pandas' `df[label]`. A label that is repeated, or that names only some levels, gives
+     * a DataFrame instead.
      * @example new sb.DataFrame({ a: [1, 2] }).get('a').toArray() // [1, 2]
      */
     get<K extends Key<Row>>(label: K): Series<CellOf<Row, K>>;
+    /**
+     * The rows where a mask is true; or, as in pandas, the columns or rows whose labels pass a test.
+     * @example new sb.DataFrame({ ab: [1], c: [2] }).filter({ like: 'a' }).columns.toArray() // ['ab']
+     */
+    filter(mask: Mask<this>): this;
+    filter(options: FilterOptions): DataFrame;
+    filter(items: readonly Label[] | Index, options?: { axis?: AxisName }): DataFrame;
+  }
+}
+
+declare module './series.js' {
+  interface Series<T> {
+    /**
+     * pandas' `s[key]`: like `loc`, except that a slice of integers counts positions.
+     * @example new sb.Series([1], { index: ['a'] }).get('b', { default: 0 }) // 0
+     */
+    get<D>(label: One, options: { default: D }): T | null | D;
+    get(rows: Many<this>): this;
+    get(label: One): T | null;
+    /**
+     * The cells where a mask is true; or, as in pandas, those whose labels pass a test.
+     * @example const s = new sb.Series([1, 5]); s.filter(s.gt(2)).toArray() // [5]
+     */
+    filter(by: Mask<this> | FilterOptions | readonly Label[] | Index): this;
   }
 }
 
@@ -67,28 +119,97 @@ mixin(NDFrame, {
       count === 0 ? maskSlice(frame, 0, 0) : maskSlice(frame, -count, null),
     );
   },
-
-  filter(mask: unknown) {
-    const { inputs, verb } = operandsOf(applied(mask, this));
-    return this.derive(
-      verb(function* (frame, operand) {
-        return filter(frame, yield* columnFor(operand, frame));
-      }),
-      ...inputs,
-    );
-  },
 });
 
-mixin(DataFrame, {
-  get(given: unknown) {
+function sliced(self: NDFrame, key: Slice): unknown {
+  const counts = [key.start, key.stop].every((end) => end === null || Number.isInteger(end));
+  return pick(self, counts ? locatePositions : locateLabels, key);
+}
+
+/** A mask selects rows, and a list columns. Which one a Series is, is known only from its type. */
+function rowsOrColumns(self: DataFrame, key: unknown): DataFrame {
+  const keys = new Keys();
+  const read = keys.add(key);
+  return self.derive(
+    function* (frame, ...inputs) {
+      const found = read(inputs);
+      if (found.kind === 'mask') return yield* keepWhere(frame, found.mask);
+      return chosenColumns(frame, yield* chooseColumns(frame, locateLabels, found));
+    },
+    ...keys.inputs,
+  );
+}
+
+function fromFrame(self: DataFrame, key: unknown): unknown {
+  if (key instanceof Slice) return sliced(self, key);
+  return isOne(key) ? pick(self, locateLabels, undefined, key) : rowsOrColumns(self, key);
+}
+
+function fromSeries(self: Series, key: unknown): unknown {
+  return key instanceof Slice ? sliced(self, key) : locRows(self, key);
+}
+
+function getter<T extends NDFrame>(from: (self: T, key: unknown) => unknown) {
+  return function get(this: T, given: unknown, options?: unknown): unknown {
+    const { default: fallback } = parseOptions('get', options, { default: anything() });
     const key = applied(given, this);
-    if (key instanceof Series) return this.filter(key);
-    if (isList(key)) {
-      const labels = [...key];
-      return this.derive((frame) => selectColumns(frame, labels));
+    if (key === undefined) throw new ValueError('get: expected a key, found undefined');
+    if (fallback === undefined) return from(this, key);
+    try {
+      const found = from(this, key);
+      // A list of row labels is otherwise only looked up when the result is.
+      if (found instanceof NDFrame) found.look(() => undefined);
+      return found;
+    } catch (error) {
+      if (error instanceof KeyError) return fallback;
+      throw error;
     }
-    const positions = columnPositions(this.frame, key);
-    const pick = (frame: Frame): Frame => maskColumns(frame, positions);
-    return positions.length === 1 ? this.deriveAs(Series, pick) : this.derive(pick);
-  },
-});
+  };
+}
+
+/** A test of a label's text. Labels are matched in JavaScript, whose patterns these are. */
+function withLabelsMatching(self: NDFrame, axis: Axis, test: (text: string) => boolean): unknown {
+  const labels = axis === 0 ? self.look(rowLabelValues) : self.frame.labels.values;
+  const positions = labels.flatMap((label, i) => (test(String(label)) ? [i] : []));
+  return self.take(positions, { axis });
+}
+
+function filter(this: NDFrame, first: unknown, options?: unknown): unknown {
+  const { items, like, regex, axis } = parseOptions(
+    'filter',
+    withFirst('items', applied(first, this), options),
+    {
+      items: anything(),
+      like: aString(),
+      regex: aPattern(),
+      axis: anAxis(this.ndim, undefined),
+    },
+  );
+  if ([items, like, regex].filter((given) => given !== undefined).length !== 1) {
+    throw new ValueError('filter: expected a mask, or one of items, like and regex');
+  }
+  const labelAxis = axis ?? ((this.ndim - 1) as Axis);
+  if (like !== undefined) return withLabelsMatching(this, labelAxis, (text) => text.includes(like));
+  if (regex) return withLabelsMatching(this, labelAxis, (text) => text.search(regex) >= 0);
+
+  const keys = new Keys();
+  const read = keys.add(items);
+  const isSeriesMask = items instanceof Series && !isPlainObject(first);
+  return this.derive(
+    (frame, ...inputs) => {
+      const key = read(inputs);
+      if (key.kind === 'mask')
+        return onAxis(frame, axis ?? 0, (labels) => keepWhere(labels, key.mask));
+      if (key.kind === 'list' && !isSeriesMask)
+        return onAxis(frame, labelAxis, (labels) => keepItems(labels, key.items));
+      const found = isSeriesMask ? `a Series of ${inputs[0].columns[0].type.name}` : quote(items);
+      throw new DTypeError(
+        `filter: expected a mask of booleans or a list of labels, found ${found}`,
+      );
+    },
+    ...keys.inputs,
+  );
+}
+
+mixin(DataFrame, { get: getter(fromFrame), filter });
+mixin(Series, { get: getter(fromSeries), filter });

@@ -54,3 +54,16 @@ export type OneOrMore<T> = T | readonly T[];
 
 /** The same columns, holding numbers. */
 export type Numbers<Row> = { [K in keyof Row]: number };
+
+/** The type of a cell in any of the columns. */
+export type AnyCell<Row> = CellOf<Row, keyof Row>;
+
+/** `Row` with some columns under other labels. */
+export type Renamed<Row, Names> =
+  IsKnown<Row> extends true
+    ? string extends Names[keyof Names]
+      ? AnyRow
+      : Simplify<{
+          [K in keyof Row as K extends keyof Names ? Names[K] & PropertyKey : K]: Row[K];
+        }>
+    : AnyRow;

@@ -9,6 +9,9 @@ export type Label = Scalar | Date | readonly Label[];
 
 /** Several values used as one label. It is an array, marked so as not to be taken for a list. */
 export class Tuple<T = unknown> extends Array<T> {
+  /** For the compiler alone, which would otherwise take any array for a tuple. */
+  declare readonly isTuple: true;
+
   static override get [Symbol.species](): ArrayConstructor {
     return Array;
   }

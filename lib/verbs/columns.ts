@@ -1,6 +1,7 @@
 // Finding, choosing and setting columns by label.
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
+import type { Labels } from '../algebra/labels.js';
 import { filterByTypes } from '../algebra/operators/filter-by-types.js';
 import { maskColumns } from '../algebra/operators/mask.js';
 import { over } from '../algebra/primitives.js';
@@ -17,9 +18,20 @@ export function noColumn({ labels }: Frame, label: unknown): KeyError {
   return new KeyError(`no column ${quote(label)}.${hint}`);
 }
 
-/** Where a whole label is: once, or several times. */
+/** A label with as many levels as `labels` have: its parts from level `at` on, `fill` around them. */
+export function paddedLabel(labels: Labels, label: unknown, at = 0, fill: Label = ''): Label {
+  if (labels.nlevels === 1) return label as Label;
+  const parts: Label[] = Array.isArray(label) ? label : [label];
+  if (parts.length > labels.nlevels) {
+    throw new KeyError(`expected a label of ${labels.nlevels} levels, found ${quote(label)}`);
+  }
+  const first = Math.min(at, labels.nlevels - parts.length);
+  return labels.names.map((_, k) => (k - first in parts ? parts[k - first] : fill));
+}
+
+/** Where a whole label is: once, or several times. Its last levels may be left out if they are ''. */
 export function columnPositions(frame: Frame, label: unknown): readonly number[] {
-  const positions = frame.labels.positionsOf(label);
+  const positions = frame.labels.positionsOf(paddedLabel(frame.labels, label));
   if (positions.length === 0) throw noColumn(frame, label);
   return positions;
 }
@@ -76,7 +88,8 @@ export function replaceColumnAt(frame: Frame, position: number, column: Expr): F
 }
 
 /** Replaces the columns with this label, or adds one at the end. */
-export function setColumn(frame: Frame, label: Label, column: Expr): Frame {
+export function setColumn(frame: Frame, name: Label, column: Expr): Frame {
+  const label = paddedLabel(frame.labels, name);
   const positions = frame.labels.positionsOf(label);
   if (positions.length > 0)
     return positions.reduce((result, at) => replaceColumnAt(result, at, column), frame);

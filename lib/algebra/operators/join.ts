@@ -65,7 +65,11 @@ export function join(
 ): Joined {
   const keysOf = (frame: Frame, keys: readonly Expr[]): readonly Expr[] =>
     keys.length > 0 ? keys : [over(frame.rows, literal(0))];
-  const found = lookup(keysOf(left, leftKeys), keysOf(right, rightKeys));
+  return joinFound(left, right, lookup(keysOf(left, leftKeys), keysOf(right, rightKeys)), how);
+}
+
+/** The other half of a join: from each left row's first match, all its matches. */
+export function joinFound(left: Frame, right: Frame, found: Lookup, how: 'inner' | 'left'): Joined {
   const rows = newRows({
     op: 'join',
     input: left.rows,

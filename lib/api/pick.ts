@@ -1,0 +1,110 @@
+// Selecting on both axes. What comes back is a DataFrame, a Series or a cell, as the keys say.
+import type { Frame } from '../algebra/frame.js';
+import { runSync, type Task } from '../engine/task.js';
+import { locateLabels } from '../verbs/by-label.js';
+import { cellAt } from '../verbs/cell.js';
+import {
+  asSeries,
+  type ColumnChoice,
+  chooseColumns,
+  chosenColumns,
+} from '../verbs/choose-columns.js';
+import {
+  isEverything,
+  type Key,
+  type Locator,
+  type Selection,
+  selectRows,
+} from '../verbs/selection.js';
+import { transposed } from '../verbs/transpose.js';
+import { isOne, Keys } from './keys.js';
+import type { NDFrame } from './labelled.js';
+import { applied } from './operands.js';
+import { Series } from './series.js';
+
+/** How one axis is selected on. */
+export interface Picker<Found> {
+  /** Whether the result lacks this axis. */
+  readonly single: boolean;
+  find(frame: Frame, inputs: readonly Frame[]): Task<Found>;
+}
+
+/** What has been found at the call. */
+export function settled<Found extends { readonly single?: boolean } | undefined>(
+  found: Found,
+): Picker<Found> {
+  return {
+    single: found?.single === true,
+    // biome-ignore lint/correctness/useYield: a task that needs no data
+    *find() {
+      return found;
+    },
+  };
+}
+
+/** Whether a label is one row depends on the labels, so it is looked for at the call. */
+export function rowPicker(
+  self: NDFrame,
+  keys: Keys,
+  locate: Locator,
+  key: unknown,
+): Picker<Selection> {
+  const read = keys.add(key);
+  const find = (frame: Frame, inputs: readonly Frame[]) => locate(frame, read(inputs));
+  if (locate === locateLabels && isOne(key)) return settled(self.look((frame) => find(frame, [])));
+  return { single: isOne(key), find };
+}
+
+function* someColumns(frame: Frame, locate: Locator, key: Key): Task<ColumnChoice | undefined> {
+  return isEverything(key) ? undefined : yield* chooseColumns(frame, locate, key);
+}
+
+export function columnPicker(
+  self: NDFrame,
+  keys: Keys,
+  locate: Locator,
+  key: unknown,
+): Picker<ColumnChoice | undefined> {
+  const read = keys.add(key);
+  const find = (frame: Frame, inputs: readonly Frame[]) => someColumns(frame, locate, read(inputs));
+  return isOne(key) ? settled(runSync(find(self.frame, []))) : { single: false, find };
+}
+
+export function picked(
+  self: NDFrame,
+  rows: Picker<Selection>,
+  columns: Picker<ColumnChoice | undefined>,
+  { inputs }: Keys = new Keys(),
+): unknown {
+  function* narrowed(frame: Frame, others: readonly Frame[]): Task<Frame> {
+    const choice = yield* columns.find(frame, others);
+    return choice ? chosenColumns(frame, choice) : frame;
+  }
+  const isColumn = self.ndim === 1 || columns.single;
+  if (rows.single && isColumn) {
+    return self.look(function* (frame) {
+      const [{ places }, choice] = [yield* rows.find(frame, []), yield* columns.find(frame, [])];
+      return yield* cellAt(frame, (places as { start: number }).start, choice?.positions[0] ?? 0);
+    });
+  }
+  function* verb(frame: Frame, ...others: Frame[]): Task<Frame> {
+    const part = yield* selectRows(yield* narrowed(frame, others), yield* rows.find(frame, others));
+    if (rows.single) return asSeries(yield* transposed(part));
+    return isColumn ? asSeries(part) : part;
+  }
+  return rows.single || isColumn
+    ? self.deriveAs(Series, verb, ...inputs)
+    : self.derive(verb, ...inputs);
+}
+
+/** `loc` or `iloc`. A key that is `undefined` selects everything. */
+export function pick(
+  self: NDFrame,
+  locate: Locator,
+  rowKey: unknown,
+  columnKey?: unknown,
+): unknown {
+  const keys = new Keys();
+  const columns = columnPicker(self, keys, locate, applied(columnKey, self));
+  return picked(self, rowPicker(self, keys, locate, applied(rowKey, self)), columns, keys);
+}

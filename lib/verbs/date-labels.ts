@@ -1,0 +1,69 @@
+// Text as a label among times. '2024-03' stands for all of March.
+import type { Expr } from '../algebra/expr.js';
+import { arithmetic, compare, isna, logical } from '../algebra/functions.js';
+import { literal, retype } from '../algebra/primitives.js';
+import type { Task } from '../engine/task.js';
+import { type DType, valueType } from '../types/dtype.js';
+import { DAY, parseDuration } from '../values/duration-text.js';
+import type { Resolution } from '../values/time-text.js';
+import { NANOSECONDS } from '../values/time-unit.js';
+import { Timedelta } from '../values/timedelta.js';
+import { type TimeSpan, timeSpanOf } from '../values/timestamp.js';
+import { holdsEverywhere } from './conform.js';
+
+/** The periods that always have the same length, in nanoseconds. */
+const PERIODS: Partial<Record<Resolution, bigint>> = {
+  day: DAY,
+  hour: 3600n * NANOSECONDS.s,
+  minute: 60n * NANOSECONDS.s,
+  second: NANOSECONDS.s,
+  ...NANOSECONDS,
+};
+
+/** The times that a label covers, if it is a date in text and the labels are times. */
+export function spanAmong(type: DType, label: unknown): TimeSpan | undefined {
+  const own = valueType(type);
+  return own.kind === 'datetime' && typeof label === 'string'
+    ? timeSpanOf(label, own.tz)
+    : undefined;
+}
+
+/** Text among times or durations, as the one that it spells. Any other label, as it is. */
+export function parsedLabel(type: DType, label: unknown): unknown {
+  if (typeof label !== 'string') return label;
+  const duration = valueType(type).kind === 'timedelta' ? parseDuration(label) : undefined;
+  return duration === undefined
+    ? (spanAmong(type, label)?.first ?? label)
+    : new Timedelta(duration);
+}
+
+const exactness = new WeakMap<Expr, Map<Resolution, boolean>>();
+
+/** Whether each label starts a period like `span`, on the clocks of its zone. */
+function startsPeriod(level: Expr, span: TimeSpan, period: bigint, unit: bigint): Expr {
+  const since = arithmetic('sub', retype(level), literal(span.first.value / unit));
+  const isPast = (shift: bigint): Expr =>
+    compare('eq', arithmetic('mod', since, literal(period / unit)), literal(shift / unit));
+  const hour = PERIODS.hour as bigint;
+  // Midnights on the other side of a change of the clocks are an hour off.
+  const shifts = span.first.tz !== null && period === DAY ? [0n, hour, DAY - hour] : [0n];
+  return shifts.map(isPast).reduce((a, b) => logical('or', a, b), isna(level));
+}
+
+/** pandas' rule: a date is one label if it is written as finely as the labels go, else a range. */
+export function* isRangeAmong(level: Expr, span: TimeSpan): Task<boolean> {
+  const period = PERIODS[span.resolution];
+  if (level.type.kind !== 'datetime' || period === undefined) return period === undefined;
+  const unit = NANOSECONDS[level.type.unit];
+  if (period <= unit) return false;
+  const exact = exactness.get(level) ?? new Map<Resolution, boolean>();
+  exactness.set(level, exact);
+  if (!exact.has(span.resolution)) {
+    exact.set(span.resolution, yield* holdsEverywhere(startsPeriod(level, span, period, unit)));
+  }
+  return !exact.get(span.resolution);
+}
+
+export function isWithin(level: Expr, { first, next }: TimeSpan): Expr {
+  return logical('and', compare('ge', level, literal(first)), compare('lt', level, literal(next)));
+}
