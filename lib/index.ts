@@ -16,6 +16,7 @@ import './api/rename.js';
 import './api/selection.js';
 import './api/set-index.js';
 import './api/shift.js';
+import './api/rank.js';
 import './api/transpose.js';
 
 export { type Col, col } from './api/col.js';

@@ -25,6 +25,8 @@ interface Plan {
   readonly input?: DType;
   /** The type that the kernel returns. */
   readonly output: DType;
+  /** For the kernel, besides the caller's. */
+  readonly params?: Params;
   readonly finish?: (result: Expr) => Expr;
 }
 
@@ -61,6 +63,16 @@ function statistic(type: DType): Plan | undefined {
   return { input: FLOAT64, output: FLOAT64, finish: (result) => cast(result, fractionType(type)) };
 }
 
+/** Times stay times, and integers stay integers if the answer is always one of the cells. */
+function quantile(type: DType, { interpolation }: Params): Plan | undefined {
+  const chooses = interpolation !== 'linear' && interpolation !== 'midpoint';
+  if (isTemporal(type) || (isInteger(type) && chooses)) {
+    return { ...choice(type), params: { keepsType: true } };
+  }
+  const plan = statistic(type);
+  return plan && { ...plan, input: kernelType(type) };
+}
+
 /** For each aggregate, its plan for cells of a type; undefined where it has no meaning. */
 const AGGREGATES = {
   count: () => ({ output: INT64 }),
@@ -86,10 +98,10 @@ const AGGREGATES = {
   skew: statistic,
   kurt: statistic,
   /** Takes `q` and `interpolation`. */
-  quantile: statistic,
+  quantile,
   cov: statistic,
   corr: statistic,
-} satisfies Record<string, (type: DType) => Plan | undefined>;
+} satisfies Record<string, (type: DType, params: Params) => Plan | undefined>;
 
 export type AggregateName = keyof typeof AGGREGATES;
 
@@ -99,8 +111,8 @@ export type AggregateName = keyof typeof AGGREGATES;
  */
 export type Aggregator = (fn: AggregateName, args: readonly Expr[], params?: Params) => Expr;
 
-function planOf(fn: AggregateName, cells: Expr): Plan {
-  const plan: Plan | undefined = AGGREGATES[fn](cells.type);
+function planOf(fn: AggregateName, cells: Expr, params: Params): Plan {
+  const plan: Plan | undefined = AGGREGATES[fn](cells.type, params);
   if (!plan) throw unsupported(fn, cells);
   return plan;
 }
@@ -119,7 +131,7 @@ export function aggregatorOver(
   spread?: { readonly by: Expr; readonly width: number },
 ): Aggregator {
   return (fn, [cells, ...others], params = {}) => {
-    const plan = planOf(fn, cells);
+    const plan = planOf(fn, cells, params);
     const rest =
       fn === 'cov' || fn === 'corr' ? others.map((other) => cast(other, FLOAT64)) : others;
     const args = [cast(cells, plan.input ?? cells.type), ...rest];
@@ -127,7 +139,7 @@ export function aggregatorOver(
     const form = {
       op: 'aggregate',
       fn: plan.fn ?? fn,
-      params,
+      params: { ...params, ...plan.params },
       spread: spread !== undefined,
     } as const;
     const operands = spread
@@ -153,9 +165,9 @@ export function aggregateAcross(
     return aggregateAcross('sum', runs.map(notna));
   const operands = fn === 'count' ? runs.map((run) => retype(run)) : summable(runs);
   const type = commonTypeOf(operands);
-  const plan = planOf(fn, cast(operands[0], type));
+  const plan = planOf(fn, cast(operands[0], type), params);
   const cells = operands.map((run) => cast(cast(run, type), plan.input ?? type));
-  const aggregate = { ...params, fn: plan.fn ?? fn };
+  const aggregate = { ...params, ...plan.params, fn: plan.fn ?? fn };
   const numbered = fn === 'argmin' || fn === 'argmax';
   return finished(plan, callAcross('across', plan.output, 1, cells, { aggregate, numbered }));
 }

@@ -54,6 +54,8 @@ export type Aggregate = {
   spread?: { by: number; width: number };
 } & Params;
 
+export type Direction = { descending: boolean; missingFirst: boolean };
+
 export type Sink =
   /** The outputs. */
   | { kind: 'collect' }
@@ -68,7 +70,23 @@ export type Sink =
   /** From a count for each row: each copy's row, and its number among that row's copies. */
   | { kind: 'repeat'; bytesPerRow: number }
   /** The positions that order the rows by the outputs, stably; only the first `limit`, if given. */
-  | { kind: 'sort'; order: { descending: boolean; missingFirst: boolean }[]; limit?: number }
+  | { kind: 'sort'; order: Direction[]; limit?: number }
+  /**
+   * From keys to group by, and then keys to sort by: a mask that keeps each group's first `count`
+   * rows in that order, and perhaps some more.
+   */
+  | { kind: 'leaders'; order: Direction[]; count: number }
+  /** Each cell's rank in its row, or in its column; there, among those of its partition if given. */
+  | {
+      kind: 'rank';
+      method: 'average' | 'min' | 'max' | 'first' | 'dense';
+      missing: 'keep' | 'top' | 'bottom';
+      descending: boolean;
+      fraction: boolean;
+      across: boolean;
+    }
+  /** From sorted cells and then some `needles`: how many cells are below each, or not above it. */
+  | { kind: 'search'; needles: number; inclusive: boolean }
   /** One block, whose rows are the outputs' columns. */
   | { kind: 'transpose' }
   /**

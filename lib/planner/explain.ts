@@ -17,6 +17,7 @@ function describeSink(sink: Sink, outputs: number): string {
   if (sink.kind === 'sort' && sink.limit !== undefined)
     return `top ${sink.limit} by ${counted(outputs, 'key')}`;
   if (sink.kind === 'sort') return `sort by ${counted(outputs, 'key')}`;
+  if (sink.kind === 'leaders') return `mark the top ${sink.count} of each group`;
   if (sink.kind === 'index') return `build a key table on ${counted(outputs, 'key')}`;
   return 'fn' in sink ? `${sink.kind} ${sink.fn}` : sink.kind;
 }

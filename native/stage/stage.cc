@@ -19,7 +19,8 @@ constexpr struct {
   Outcome (*drain)(Pipeline&, const Spec&);
 } kSinks[] = {
     {"aggregate", aggregate_sink}, {"collect", collect_sink},     {"group", group_sink},
-    {"index", index_sink},         {"pairs", pairs_sink},         {"repeat", repeat_sink},
+    {"index", index_sink},         {"leaders", leaders_sink},     {"pairs", pairs_sink},
+    {"rank", rank_sink},           {"repeat", repeat_sink},       {"search", search_sink},
     {"sort", sort_sink},           {"transpose", transpose_sink}, {"window", window_sink},
 };
 

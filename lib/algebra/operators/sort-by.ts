@@ -1,7 +1,7 @@
-import { INT32 } from '../../types/dtype.js';
+import { INT32, STR } from '../../types/dtype.js';
 import type { Expr } from '../expr.js';
 import type { Frame } from '../frame.js';
-import { whole } from '../primitives.js';
+import { call, whole } from '../primitives.js';
 import { newRows, type Rows } from '../rows.js';
 import { maskRows } from './mask.js';
 
@@ -10,6 +10,14 @@ export interface SortKey {
   readonly key: Expr;
   readonly descending?: boolean;
   readonly missingFirst?: boolean;
+}
+
+/**
+ * Cells whose storage compares as their values do. `object` cells of different kinds are put in an
+ * order too: numbers and booleans, then times, text and lists.
+ */
+export function collated(run: Expr): Expr {
+  return run.type.kind === 'object' ? call('collate', STR, [run]) : run;
 }
 
 /** The positions, as int32 over new rows, that put `input` in order. Stable. */
@@ -23,7 +31,7 @@ export function sortOrder(input: Rows, keys: readonly SortKey[]): Expr {
     { kind: 'sort', order },
     INT32,
     rows,
-    keys.map(({ key }) => key),
+    keys.map(({ key }) => collated(key)),
   );
 }
 

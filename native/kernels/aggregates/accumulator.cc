@@ -4,10 +4,8 @@ namespace sunbear {
 namespace {
 
 constexpr std::span<const Aggregate> (*kFamilies[])() = {
-    sum_aggregates,
-    extreme_aggregates,
-    moment_aggregates,
-    gathering_aggregates,
+    sum_aggregates,       extreme_aggregates,  moment_aggregates,
+    gathering_aggregates, quantile_aggregates,
 };
 
 }  // namespace

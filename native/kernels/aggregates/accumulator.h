@@ -44,6 +44,7 @@ std::unique_ptr<Accumulator> make_accumulator(const Spec& call, std::span<const 
 std::span<const Aggregate> extreme_aggregates();
 std::span<const Aggregate> gathering_aggregates();
 std::span<const Aggregate> moment_aggregates();
+std::span<const Aggregate> quantile_aggregates();
 std::span<const Aggregate> sum_aggregates();
 
 }  // namespace sunbear

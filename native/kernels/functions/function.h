@@ -44,6 +44,7 @@ Array broadcast(const Array& array, int64_t length);
 std::span<const Function> arithmetic_functions();
 std::span<const Function> block_functions();
 std::span<const Function> cast_functions();
+std::span<const Function> collation_functions();
 std::span<const Function> comparison_functions();
 std::span<const Function> logic_functions();
 std::span<const Function> math_functions();

@@ -8,6 +8,7 @@
 
 #include "core/parallel.h"
 #include "kernels/concat.h"
+#include "kernels/filter.h"
 #include "kernels/gather.h"
 #include "kernels/order/radix.h"
 #include "kernels/order/spelling.h"
@@ -34,10 +35,17 @@ struct Run {
   Place place;
 };
 
+struct Goal {
+  /// Entries from here on may be left in any order.
+  int64_t limit;
+  /// Where to mark equal rows, if that is wanted.
+  uint8_t* ties = nullptr;
+};
+
 class Sorter {
  public:
-  Sorter(const Spelling& spelling, Entries entries, int64_t limit, const Context& context)
-      : spelling_(spelling), entries_(entries), limit_(limit), context_(context) {}
+  Sorter(const Spelling& spelling, Entries entries, Goal goal, const Context& context)
+      : spelling_(spelling), entries_(entries), goal_(goal), context_(context) {}
 
   /// Sorts a run whose words have been read.
   void sort(Run whole) {
@@ -72,16 +80,21 @@ class Sorter {
 
   void break_tie(Run tie) {
     const std::optional<Place> next = spelling_.after(tie.place, entries_.words[tie.first]);
-    if (next) pending_.push_back(read({tie.first, tie.count, *next}));
+    if (next)
+      pending_.push_back(read({tie.first, tie.count, *next}));
+    else if (goal_.ties)
+      std::memset(goal_.ties + tie.first + 1, 1, tie.count - 1);
   }
+
+  bool ties_matter(Place place) const { return goal_.ties || !spelling_.is_last(place); }
 
   void sort_small(Run run) {
     if (run.count > scratch_size_) scratch_.emplace(scratch_size_ = run.count);
     sort_in_cache(entries_ + run.first, run.count, scratch_->entries());
-    if (spelling_.is_last(run.place)) return;
+    if (!ties_matter(run.place)) return;
     const Word* words = entries_.words;
     const int64_t end = run.first + run.count;
-    for (int64_t first = run.first, i; first < std::min(end, limit_); first = i) {
+    for (int64_t first = run.first, i; first < std::min(end, goal_.limit); first = i) {
       for (i = first + 1; i < end && words[i] == words[first];) ++i;
       if (i - first > 1) break_tie({first, i - first, run.place});
     }
@@ -92,18 +105,18 @@ class Sorter {
     const Entries entries = entries_ + run.first;
     const Extent extent = extent_of(entries.words, run.count);
     if (extent.min == extent.max) return break_tie(run);
-    if (extent.sorted && spelling_.is_last(run.place)) return;
+    if (extent.sorted && !ties_matter(run.place)) return;
 
     const std::vector<Position> starts = deal_in_place(entries, run.count, extent);
     std::vector<Run> tasks;
-    for (size_t b = 0; b + 1 < starts.size() && run.first + starts[b] < limit_; ++b) {
+    for (size_t b = 0; b + 1 < starts.size() && run.first + starts[b] < goal_.limit; ++b) {
       const Run bucket{run.first + starts[b], starts[b + 1] - starts[b], run.place};
       const bool large = bucket.count > std::max(share, kCachedMorsels * context_.chunk_rows);
       if (bucket.count > 1) (large ? pending_ : tasks).push_back(bucket);
     }
     const Context serial = context_.serial();
     parallel_for(context_, tasks.size(),
-                 [&](int64_t i) { Sorter(spelling_, entries_, limit_, serial).sort(tasks[i]); });
+                 [&](int64_t i) { Sorter(spelling_, entries_, goal_, serial).sort(tasks[i]); });
   }
 
   Extent extent_of(const Word* words, int64_t count) const {
@@ -126,7 +139,7 @@ class Sorter {
 
   const Spelling& spelling_;
   const Entries entries_;
-  const int64_t limit_;
+  const Goal goal_;
   const Context& context_;
   std::vector<Run> pending_;
   std::optional<EntryBuffers> scratch_;
@@ -158,19 +171,22 @@ Array contenders(const Spelling& spelling, int64_t count, int64_t limit, const C
 
   std::vector<Array> parts(divide_up(count, size));
   parallel_ranges(context, count, size, [&, bound = sampled[rank]](int64_t begin, int64_t end) {
-    const EntryBuffers buffers(end - begin);
-    const auto [words, rows] = buffers.entries();
-    std::iota(rows, rows + (end - begin), begin);
-    spelling.read({}, {rows, rows + (end - begin)}, words);
-    int64_t kept = 0;
-    const Buffer within =
-        simd::bitmap_of(end - begin, [in = words, bound](int64_t i) { return in[i] <= bound; });
-    bits::for_each<true>(within.as<uint8_t>(), end - begin,
-                         [&, out = rows](int64_t i) { out[kept++] = begin + i; });
-    parts[begin / size] = positions_of(kept, [in = rows](int64_t i) { return in[i]; });
+    const Buffer words = spelling.first_words(begin, end - begin);
+    const Buffer within = simd::bitmap_of(
+        end - begin, [in = words.as<Word>(), bound](int64_t i) { return in[i] <= bound; });
+    const Array kept = Selection(Array::of_bits(within, end - begin)).positions();
+    parts[begin / size] =
+        positions_of(kept.length, [&](int64_t i) { return begin + kept.at<Position>(i); });
   });
   const Array rows = concat(Type::Int32, parts, context);
   return rows.length >= limit ? rows : all_rows(count, context);
+}
+
+void sort_in_place(const Array& rows, const Spelling& spelling, Goal goal, const Context& context) {
+  if (rows.length == 0) return;
+  const Buffer words = Buffer::of<Word>(rows.length);
+  Sorter sorter(spelling, {words.as<Word>(), rows.data<Position>()}, goal, context);
+  sorter.sort(sorter.read({0, rows.length, {}}));
 }
 
 }  // namespace
@@ -179,14 +195,19 @@ Array sort_rows(std::span<const SortKey> keys, const Context& context, int64_t l
   const int64_t count = keys[0].cells.length;
   check_addressable(count);
   limit = std::min(limit, count);
-  if (limit == 0) return Array::of<Position>(0);
-
   const Spelling spelling(keys, context);
   const Array rows = contenders(spelling, count, limit, context);
-  const Buffer words = Buffer::of<Word>(rows.length);
-  Sorter sorter(spelling, {words.as<Word>(), rows.data<Position>()}, limit, context);
-  sorter.sort(sorter.read({0, rows.length, {}}));
+  sort_in_place(rows, spelling, {limit}, context);
   return rows.slice(0, limit);
+}
+
+Ordering sort_with_ties(std::span<const SortKey> keys, const Context& context) {
+  const int64_t count = keys[0].cells.length;
+  check_addressable(count);
+  const Ordering ordering{all_rows(count, context), Buffer::filled(count, 0)};
+  sort_in_place(ordering.rows, Spelling(keys, context), {count, ordering.ties.as<uint8_t>()},
+                context);
+  return ordering;
 }
 
 }  // namespace sunbear

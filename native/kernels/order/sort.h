@@ -19,4 +19,12 @@ struct SortKey {
 Array sort_rows(std::span<const SortKey> keys, const Context& context,
                 int64_t limit = kMaxPosition);
 
+struct Ordering {
+  Array rows;
+  /// A byte for each of `rows`: 1 if its keys equal those of the one before, and otherwise 0.
+  Buffer ties;
+};
+
+Ordering sort_with_ties(std::span<const SortKey> keys, const Context& context);
+
 }  // namespace sunbear

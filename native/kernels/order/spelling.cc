@@ -4,6 +4,7 @@
 
 #include "core/parallel.h"
 #include "kernels/gather.h"
+#include "simd/dispatch.h"
 
 namespace sunbear {
 namespace {
@@ -123,23 +124,40 @@ void Spelling::add_field(Field field) {
 void Spelling::read(Place place, Rows rows, Word* out) const {
   const Level& level = levels_[place.level];
   if (level.text) return read_text(*level.text, place.depth, rows, out);
-  std::fill_n(out, rows.size(), 0);
+  const int64_t count = rows.size();
+  // Rows ascend, so their ends tell whether they are consecutive.
+  const bool consecutive = count >= 64 && rows.back() - rows.front() == count - 1;
+  std::fill_n(out, count, 0);
   int shift = level.bits;
   for (const Field& field : level.fields) {
     shift -= field.bits;
     const auto add = [&]<class T>(T) {
+      const auto spell = [base = field.base, flip = field.flip, missing = field.missing,
+                          drop = field.drop, shift](T cell, bool valid) {
+        const bool present = valid && cell == cell;
+        return (present ? ((word_of(cell) >> drop) - base) ^ flip : missing) << shift;
+      };
       const uint8_t* valid = is_float(field.cells.type) ? nullptr : field.cells.valid_bits();
-      const T* cells = field.cells.data<T>();
-      const Word base = field.base, flip = field.flip, missing = field.missing;
-      const int drop = field.drop, up = shift;
-      for (size_t i = 0; i < rows.size(); ++i) {
-        const T cell = std::is_same_v<T, bool> ? field.cells.bit(rows[i]) : cells[rows[i]];
-        const bool present = valid ? bits::get(valid, rows[i]) : cell == cell;
-        out[i] |= (present ? ((word_of(cell) >> drop) - base) ^ flip : missing) << up;
+      if constexpr (sizeof(T) >= 4) {
+        if (consecutive && !valid) {
+          return simd::vectorized([=, in = field.cells.data<T>() + rows.front()](auto) {
+            for (int64_t i = 0; i < count; ++i) out[i] |= spell(in[i], true);
+          });
+        }
+      }
+      for (int64_t i = 0; i < count; ++i) {
+        out[i] |= spell(field.cells.at<T>(rows[i]), !valid || bits::get(valid, rows[i]));
       }
     };
     field.cells.type == Type::Bool ? add(bool{}) : visit_number(field.cells.type, add);
   }
+}
+
+Buffer Spelling::first_words(int64_t first, int64_t count) const {
+  const Buffer words = Buffer::of<Word>(count);
+  read({}, positions_in(positions_of(count, [=](int64_t i) { return first + i; })),
+       words.as<Word>());
+  return words;
 }
 
 Spelling::Place Spelling::skip_shared(Place place, Rows rows, const Context& context) const {

@@ -24,8 +24,11 @@ class Spelling {
 
   Spelling(std::span<const SortKey> keys, const Context& context);
 
-  /// The words at `place` of rows whose earlier words are equal.
+  /// The words at `place` of ascending rows whose earlier words are equal.
   void read(Place place, std::span<const Position> rows, Word* out) const;
+
+  /// The first word of each of `count` rows from `first` on.
+  Buffer first_words(int64_t first, int64_t count) const;
 
   /// `place`, moved past any text that all of `rows` share there.
   Place skip_shared(Place place, std::span<const Position> rows, const Context& context) const;

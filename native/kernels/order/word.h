@@ -21,9 +21,10 @@ Word word_of(T value) {
   }
 }
 
-/// The `i`th of `size` places below `count`. They are spread evenly, but on no fixed stride, which
-/// periodic data would defeat.
+/// The `i`th of `size` ascending places below `count`. They are spread evenly, but on no fixed
+/// stride, which periodic data would defeat.
 inline int64_t sample_place(int64_t i, int64_t size, int64_t count) {
+  if (size == count) return i;
   const uint64_t jitter = (static_cast<uint64_t>(i + 1) * 0x9e3779b97f4a7c15) >> 32;
   return (i * count + static_cast<int64_t>(jitter * jitter % count)) / size;
 }
