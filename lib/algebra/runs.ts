@@ -84,3 +84,21 @@ export function pairRuns(left: readonly Expr[], right: readonly Expr[]): [Expr, 
   }
   return pairs;
 }
+
+/** Cuts lists of runs of one total width at each other's edges, so that they match piece by piece. */
+export function cutAlike(lists: readonly (readonly Expr[])[]): (readonly Expr[])[] {
+  const finest = lists.reduce((cut, runs) =>
+    runs.length === cut.length && runs.every((run, i) => run.width === cut[i].width)
+      ? cut
+      : pairRuns(cut, runs).map(([piece]) => piece),
+  );
+  return lists.map((runs) =>
+    runs.length === finest.length ? runs : pairRuns(runs, finest).map(([piece]) => piece),
+  );
+}
+
+/** Whether a run stands for columns that a frame lacks. They take the type of what they meet. */
+export function isAbsent(run: Expr): boolean {
+  const [cell] = run.op === 'fill' ? run.args : [run];
+  return cell.op === 'literal' && cell.value === null;
+}

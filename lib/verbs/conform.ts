@@ -5,10 +5,12 @@ import { allOf, compare, isna, logical } from '../algebra/functions.js';
 import { lookup } from '../algebra/operators/join.js';
 import { maskRows } from '../algebra/operators/mask.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
-import { zip } from '../algebra/primitives.js';
+import { literal, over, zip } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { isUnique, lengthOf, readScalar } from '../planner/look.js';
+import { INT32 } from '../types/dtype.js';
+import { levelPosition } from './levels.js';
 
 /** Equal, or both missing: how labels and keys compare. */
 export function identical(a: Expr, b: Expr): Expr {
@@ -34,20 +36,34 @@ export function* rowLabelsEqual(a: Frame, b: Frame): Task<boolean> {
   );
 }
 
-/** `source`'s columns on `target`'s rows, by label. They are missing where it lacks the label. */
-export function* conform(source: Frame, target: Frame): Task<Frame> {
-  const { index, indexNames } = target;
-  if (yield* rowLabelsEqual(target, source))
-    return { ...zipFrame(source, target.rows), index, indexNames };
-  if (source.index.length !== index.length) {
+/**
+ * For each of `target`'s rows, the row of `source` that has its label; missing if there is none.
+ * @param level The one level of `target` to go by, if `source` has no more.
+ */
+export function* positionsByLabel(source: Frame, target: Frame, level?: unknown): Task<Expr> {
+  const byLevel = level !== undefined && source.index.length === 1 && target.index.length > 1;
+  const keys = byLevel ? [target.index[levelPosition(target.indexNames, level)]] : target.index;
+  if (source.index.length !== keys.length) {
+    if ((yield* lengthOf(source.rows)) === 0 || (yield* lengthOf(target.rows)) === 0)
+      return over(target.rows, literal(null, INT32));
     throw new ValueError(
-      `cannot align labels of ${source.index.length} levels with labels of ${index.length}`,
+      `expected labels of ${keys.length} levels to align with, found ${source.index.length}. Drop a level, or say which to go by with { level }.`,
     );
   }
-  const { positions, table } = lookup(index, source.index);
-  if (!(yield* isUnique(table)))
-    throw new ValueError('cannot align on labels that have duplicates');
-  return { ...maskRows(source, positions), index, indexNames };
+  const { positions, table } = lookup(keys, source.index);
+  if (yield* isUnique(table)) return positions;
+  throw new ValueError(
+    'cannot align on labels that have duplicates. Drop or aggregate the repeated rows first.',
+  );
+}
+
+/** `source`'s columns on `target`'s rows, by label. They are missing where it lacks the label. */
+export function* conform(source: Frame, target: Frame, level?: unknown): Task<Frame> {
+  const { index, indexNames } = target;
+  const moved = (yield* rowLabelsEqual(target, source))
+    ? zipFrame(source, target.rows)
+    : maskRows(source, yield* positionsByLabel(source, target, level));
+  return { ...moved, index, indexNames };
 }
 
 /** `values`, which are over rows of their own, on `target`'s rows by position. */

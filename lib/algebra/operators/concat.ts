@@ -1,14 +1,21 @@
 import { cast, commonTypeOf } from '../cast.js';
 import { type Expr, newExpr } from '../expr.js';
 import type { Frame } from '../frame.js';
-import { over } from '../primitives.js';
+import { literal, over } from '../primitives.js';
 import { newRows, type Rows } from '../rows.js';
-import { sliceRuns } from '../runs.js';
+import { cutAlike, isAbsent } from '../runs.js';
 
 export interface Concatenation {
   readonly rows: Rows;
   /** Joins one run of each input, all of one width, in their common type. Constants are repeated. */
   stack(parts: readonly Expr[]): Expr;
+}
+
+const NOTHING = literal(null);
+
+/** An empty list is `object` only for want of values, so it does not make the others `object`. */
+function saysNothingOfType(part: Expr): boolean {
+  return isAbsent(part) || (part.type.kind === 'object' && part.rows?.length === 0);
 }
 
 /** The rows of each input, one after another. */
@@ -18,9 +25,10 @@ export function concatenation(inputs: readonly Rows[]): Concatenation {
   return {
     rows,
     stack(parts) {
-      const type = commonTypeOf(parts);
+      const typed = parts.map((part) => (saysNothingOfType(part) ? NOTHING : part));
+      const type = commonTypeOf(typed.every((part) => part === NOTHING) ? parts : typed);
       const width = parts.reduce((widest, part) => Math.max(widest, part.width), 1);
-      const from = parts.map((part, i) => over(inputs[i], cast(part, type), width));
+      const from = typed.map((part, i) => over(inputs[i], cast(part, type), width));
       return newExpr({ op: 'carry' }, type, rows, { from, width });
     },
   };
@@ -32,24 +40,11 @@ export function concatRows(frames: readonly Frame[]): Frame {
   if (frames.length === 1) return first;
   const { rows, stack } = concatenation(frames.map((frame) => frame.rows));
 
-  const edges = new Set<number>();
-  for (const { columns } of frames) {
-    let edge = 0;
-    for (const { width } of columns) {
-      edge += width;
-      edges.add(edge);
-    }
-  }
-  const stops = [...edges].sort((a, b) => a - b);
-  const cut = frames.map(({ columns }) =>
-    columns.length === stops.length
-      ? columns
-      : stops.map((stop, i) => sliceRuns(columns, stops[i - 1] ?? 0, stop)[0]),
-  );
+  const cut = cutAlike(frames.map(({ columns }) => columns));
   return {
     ...first,
     rows,
-    columns: stops.map((_, i) => stack(cut.map((runs) => runs[i]))),
+    columns: cut[0].map((_, i) => stack(cut.map((runs) => runs[i]))),
     index: first.index.map((_, k) => stack(frames.map(({ index }) => index[k]))),
   };
 }

@@ -1,0 +1,101 @@
+// Merges of frames that are in order, such as time series.
+import type { Expr } from '../algebra/expr.js';
+import type { Frame } from '../algebra/frame.js';
+import { toLabels } from '../algebra/operators/labels.js';
+import { maskRows } from '../algebra/operators/mask.js';
+import { DOWN, filled } from '../algebra/operators/window.js';
+import { rowNumbers } from '../algebra/primitives.js';
+import type { Task } from '../engine/task.js';
+import { DTypeError, ValueError } from '../errors.js';
+import { isNumber, isTemporal } from '../types/dtype.js';
+import { sameLabel } from '../values/label-key.js';
+import type { Label } from '../values/value.js';
+import { dropColumnsAt } from './columns.js';
+import { layOut, type Suffixes } from './merge.js';
+import { type KeyChoice, mergeKeys } from './merge-keys.js';
+import { adjacentRows, type Direction, nearerOf, withinTolerance } from './nearest.js';
+import { type Join, pair } from './pair.js';
+import { isOrdered } from './reindex.js';
+
+export interface MergeAsof extends KeyChoice {
+  readonly leftBy?: readonly Label[];
+  readonly rightBy?: readonly Label[];
+  readonly direction: Direction | 'nearest';
+  readonly allowExactMatches: boolean;
+  readonly tolerance?: unknown;
+  readonly suffixes: Suffixes;
+}
+
+function* checkOrderedKey(keys: readonly Expr[], side: string): Task<void> {
+  if (keys.length !== 1)
+    throw new ValueError(
+      `mergeAsof: expected one key on the ${side}, found ${keys.length}. Give the others as by.`,
+    );
+  const [{ type, rows }] = keys;
+  if (!isNumber(type) && !isTemporal(type) && rows?.length !== 0)
+    throw new DTypeError(
+      `mergeAsof: expected a key of numbers or times on the ${side}, found ${type.name}`,
+    );
+  if (!(yield* isOrdered(keys[0], 'ge')))
+    throw new ValueError(
+      `mergeAsof: expected the ${side} keys in rising order, with none missing. Call dropna and sortValues first.`,
+    );
+}
+
+/** A left join that gives each row the right row with the nearest key, among those with its `by` keys. */
+export function* mergeAsof(left: Frame, right: Frame, options: MergeAsof): Task<Frame> {
+  const { leftBy, rightBy, direction, allowExactMatches, tolerance, suffixes } = options;
+  const keys = mergeKeys(left, right, options);
+  const by = leftBy && mergeKeys(left, right, { leftOn: leftBy, rightOn: rightBy });
+  const [own, other] = [keys.left.keys[0], keys.right.keys[0]];
+  yield* checkOrderedKey(keys.left.keys, 'left');
+  yield* checkOrderedKey(keys.right.keys, 'right');
+
+  const toward = (way: Direction): Expr =>
+    adjacentRows(
+      { key: own, by: by?.left.keys },
+      { key: other, by: by?.right.keys },
+      way,
+      allowExactMatches,
+    );
+  const positions =
+    direction === 'nearest'
+      ? nearerOf(own, other, toward('backward'), toward('forward'))
+      : toward(direction);
+  const repeated = (leftBy ?? []).flatMap((label, k) =>
+    sameLabel(label, rightBy?.[k]) ? right.labels.positionsOf(label) : [],
+  );
+  const matched = maskRows(
+    dropColumnsAt(right, repeated),
+    withinTolerance(own, other, positions, tolerance),
+  );
+  // Only a key that both sides name is laid out as one; the right's own keeps the value that matched.
+  const named = keys.leftOn && keys.rightOn ? keys : { ...keys, leftOn: [], rightOn: undefined };
+  return layOut({ left, right: matched, keys: [own] }, named, suffixes);
+}
+
+export interface MergeOrdered extends KeyChoice {
+  readonly how: Join;
+  readonly suffixes: Suffixes;
+  /** With `'ffill'`, a row that lacks a side repeats that side of the row before it. */
+  readonly fillMethod?: 'ffill' | null;
+}
+
+/** A merge that is sorted by its keys. */
+export function mergeOrdered(left: Frame, right: Frame, options: MergeOrdered): Frame {
+  const keys = mergeKeys(left, right, options);
+  const numbered = (frame: Frame): Frame => toLabels(frame, [rowNumbers(frame.rows)], [null]);
+  const paired = pair(
+    { ...keys.left, frame: numbered(left) },
+    { ...keys.right, frame: numbered(right) },
+    options.how,
+    true,
+  );
+  const sideOf = (frame: Frame, { index: [positions] }: Frame): Frame =>
+    maskRows(frame, options.fillMethod ? filled(positions, {}, DOWN) : positions);
+  return layOut(
+    { ...paired, left: sideOf(left, paired.left), right: sideOf(right, paired.right) },
+    keys,
+    options.suffixes,
+  );
+}
