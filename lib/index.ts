@@ -21,6 +21,7 @@ import './api/selection.js';
 import './api/set-index.js';
 import './api/shift.js';
 import './api/rank.js';
+import './api/sort.js';
 import './api/transpose.js';
 
 export { type Col, col } from './api/col.js';

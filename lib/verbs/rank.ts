@@ -5,7 +5,7 @@ import { collated } from '../algebra/operators/sort-by.js';
 import { type Course, window } from '../algebra/operators/window.js';
 import { whole } from '../algebra/primitives.js';
 import { FLOAT64 } from '../types/dtype.js';
-import { comparable } from './sort.js';
+import { orderable } from './sort.js';
 
 export const RANK_METHODS = ['average', 'min', 'max', 'first', 'dense'] as const;
 export const NA_OPTIONS = ['keep', 'top', 'bottom'] as const;
@@ -33,7 +33,7 @@ export function rank(frame: Frame, course: Course, ranking: Ranking): Frame {
   const partitions = course.partitions ? [course.partitions] : [];
   const cells = across ? { ...frame, columns: summable(frame.columns) } : frame;
   return window(cells, course, (run) => {
-    const key = collated(comparable(run, across ? firstInRow : undefined));
+    const key = collated(orderable(run, across ? firstInRow : undefined));
     return whole(sink, FLOAT64, frame.rows, [key, ...partitions], run.width);
   });
 }

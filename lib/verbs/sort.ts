@@ -38,7 +38,7 @@ import { onColumnLabels, rowAsSeries } from './transpose.js';
  * The same cells; but computing `object` cells that Python could not compare is a DTypeError.
  * @param kindOf The kind that each cell must have, given theirs. By default, that of its column.
  */
-export function comparable(run: Expr, kindOf = firstInColumn): Expr {
+export function orderable(run: Expr, kindOf = firstInColumn): Expr {
   if (run.type.kind !== 'object') return run;
   const tags = tagsOf(run);
   const is = (tag: number): Expr => compare('eq', tags, literal(tag));
@@ -71,7 +71,7 @@ function directed(keys: readonly Expr[], { ascending, naPosition }: Directions):
     );
   }
   return keys.map((key, k) => ({
-    key: comparable(key),
+    key: orderable(key),
     descending: !(typeof ascending === 'boolean' ? ascending : ascending[k]),
     missingFirst: naPosition === 'first',
   }));
@@ -135,7 +135,10 @@ function laterFirst(keys: readonly Expr[], n: number): Expr {
 /** The first `n` rows by the columns with these labels. Only those rows are sorted. */
 export function extremeRows(frame: Frame, labels: readonly unknown[], extremes: Extremes): Frame {
   const { method, n, keep } = extremes;
-  eachRun(selectColumns(frame, labels), (run) => {
+  const chosen = selectColumns(frame, labels);
+  // An empty list has no values to show its type.
+  if (frame.rows.length === 0) return frame;
+  eachRun(chosen, (run) => {
     if (!isNumeric(run.type) && !isTemporal(run.type)) throw unsupported(method, run);
   });
   const keys = labels.map((label) => columnNamed(frame, label));
@@ -178,5 +181,5 @@ export function* searchsorted(
   const cells = concatenation([rowsOf(sorted), rows]).stack(searchable(sorted, needles));
   const count = yield* lengthOf(rows);
   const sink = { kind: 'search', needles: count, inclusive: side === 'right' } as const;
-  return whole(sink, INT64, rows, [collated(comparable(cells))]);
+  return whole(sink, INT64, rows, [collated(orderable(cells))]);
 }
