@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,8 @@ class Inputs:
         table = pyarrow.csv.read_csv(self.folder / name, convert_options=options)
         integers = [field.name for field in table.schema if field.type == pa.int64()]
         if self.friendly:
-            return table.to_pandas().astype(dict.fromkeys(integers, "int32"))
+            frame: pd.DataFrame = table.to_pandas()
+            return frame.astype(dict.fromkeys(integers, "int32"))
         # By default a missing value makes a column float, which would round the 64-bit keys.
         frame = table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
         return frame.astype({column: "Int32" for column in integers if column.startswith("v")})
@@ -52,7 +54,7 @@ def groupby(inputs: Inputs) -> dict[str, Query]:
     if inputs.friendly:
         x = x.astype(dict.fromkeys(["id1", "id2", "id3"], "category"))
 
-    def by(*keys: str, frame: pd.DataFrame = x) -> DataFrameGroupBy:
+    def by(*keys: str, frame: pd.DataFrame = x) -> "DataFrameGroupBy[Any, Any]":
         return frame.groupby(list(keys), as_index=False, sort=False, observed=True)
 
     def q7() -> pd.DataFrame:

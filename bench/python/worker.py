@@ -106,7 +106,7 @@ def main() -> None:
         for name in job.calls:
             try:
                 report = step(job, queries, name)
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 - reported as this query's failure
                 report = {"error": repr(error)}
             print(json.dumps({"query": name, **report}), flush=True)
 

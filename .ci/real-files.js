@@ -1,0 +1,28 @@
+// @ts-check
+// Checks two jobs on public data, in the folder that is given, against pandas' answers.
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import * as sb from 'sunbear';
+
+const folder = process.argv[2];
+
+const names = ['Date', 'Hour', 'Origin', 'Destination', 'Trip Count'];
+const trend = sb
+  .readCsv(join(folder, 'bart_four_days.csv.gz'), { names })
+  .groupby('Date')
+  .get('Trip Count')
+  .mean()
+  .rolling(2)
+  .mean();
+const rounded = trend.toArray().map((mean) => mean && Number(mean).toFixed(9));
+assert.deepEqual(rounded, [null, '12.911110466', '9.743270598', '10.446544789']);
+
+const known = sb.readCsv(join(folder, 'titanic.csv')).dropna({ subset: ['Sex', 'Age'] });
+const who = known.get('Sex').where(known.get('Age').ge(18), 'kid');
+const table = sb.crosstab(known.get('Survived'), who).get(['female', 'male', 'kid']);
+assert.deepEqual(table.values, [
+  [8, 63, 14],
+  [24, 7, 10],
+]);
+
+console.log('real files: 2 passed, 0 failed');
