@@ -63,6 +63,11 @@ export function orNull<T>(check: Check<T>): Check<T | null> {
   return (value, reject) => (value === null ? null : check(value, reject));
 }
 
+/** Takes `null`, Python's `None`, to mean that the option is not given. */
+export function orAbsent<T>(check: Check<T>): Check<T> {
+  return (value, reject) => check(value ?? undefined, reject);
+}
+
 export function anything<T = unknown>(): Check<T | undefined> {
   return (value) => value as T | undefined;
 }
@@ -95,6 +100,11 @@ export function anInteger<Fallback extends number | undefined = undefined>(fallb
 export function aCount<Fallback extends number | undefined = undefined>(fallback?: Fallback) {
   const test = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
   return satisfying<number, Fallback>('an integer that is not negative', test, fallback);
+}
+
+export function aPositiveCount(): Check<number | undefined> {
+  const test = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) > 0;
+  return satisfying<number>('a positive integer', test);
 }
 
 export function aString<Fallback extends string | undefined = undefined>(fallback?: Fallback) {

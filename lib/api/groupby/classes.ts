@@ -108,8 +108,8 @@ export abstract class GroupBy<S extends GroupShape = GroupShape> {
   }
 
   /** @internal */
-  look<T>(of: NDFrame, use: GroupVerb<T>): T {
-    return of.look(this.#withGrouping(use), this.spec.keys);
+  look<T>(of: NDFrame, use: GroupVerb<T>, ...others: readonly Labelled[]): T {
+    return of.look(this.#withGrouping(use), this.spec.keys, ...others);
   }
 }
 

@@ -1,64 +1,17 @@
 // Quantiles, by selection. One group is searched where it lies. Many are first dealt by their high
 // bits, a few hundred ways at a time, until each group's cells are together and in the cache.
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "core/parallel.h"
 #include "kernels/aggregates/gathering.h"
+#include "kernels/aggregates/interpolation.h"
 #include "kernels/filter.h"
 #include "kernels/gather.h"
 #include "kernels/order/select.h"
 
 namespace sunbear {
 namespace {
-
-enum class Interpolation { Linear, Lower, Higher, Midpoint, Nearest };
-
-constexpr struct {
-  std::string_view name;
-  Interpolation value;
-} kInterpolations[] = {
-    {"linear", Interpolation::Linear},   {"lower", Interpolation::Lower},
-    {"higher", Interpolation::Higher},   {"midpoint", Interpolation::Midpoint},
-    {"nearest", Interpolation::Nearest},
-};
-
-/// A rank from 0, and how far it is from that cell to the next.
-struct Target {
-  int64_t rank;
-  double fraction;
-
-  Target(int64_t count, double q, Interpolation interpolation) {
-    const double place = q * (count - 1);
-    rank = static_cast<int64_t>(place);
-    fraction = place - rank;
-    if (fraction == 0 || interpolation == Interpolation::Linear) return;
-    if (interpolation == Interpolation::Higher) ++rank;
-    if (interpolation == Interpolation::Nearest) rank = static_cast<int64_t>(std::nearbyint(place));
-    fraction = interpolation == Interpolation::Midpoint ? 0.5 : 0;
-  }
-};
-
-/// NumPy's interpolation, which is exact at both ends; except that an infinite end prevails.
-double between(double low, double high, double fraction) {
-  // Which of the two zeros is selected depends on how the cells lie.
-  if (fraction == 0 || low == high) return low + 0.0;
-  if (fraction == 0.5) return std::midpoint(low, high);
-  const double gap = high - low;
-  if (std::isinf(gap)) return low * (1 - fraction) + high * fraction;
-  return fraction < 0.5 ? low + gap * fraction : high - gap * (1 - fraction);
-}
-
-/// To the nearest integer; from half way, toward zero.
-template <class T>
-  requires std::is_integral_v<T>
-T between(T low, T high, double fraction) {
-  constexpr int kPoint = 62;
-  const auto steps = static_cast<int64_t>(std::ldexp(fraction, kPoint));
-  const __int128 exact = (__int128{low} << kPoint) + (__int128{high} - low) * steps;
-  return static_cast<T>((exact + (int64_t{1} << (kPoint - 1)) - (exact > 0)) >> kPoint);
-}
 
 /// Counted cells, and their groups.
 struct Parts {

@@ -11,14 +11,6 @@
 namespace sunbear {
 namespace {
 
-/// The column whose chunks are `compute(p)`, for each of some pieces.
-template <class Compute>
-Column map_pieces(Type type, size_t count, const Context& context, Compute compute) {
-  std::vector<Array> chunks(count);
-  parallel_for(context, count, [&](int64_t p) { chunks[p] = sealed(compute(p)); });
-  return Column(type, std::move(chunks));
-}
-
 constexpr int64_t kNone = -1;
 
 /// The last cell that is present, or the first.

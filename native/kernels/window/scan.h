@@ -12,7 +12,8 @@ namespace sunbear {
 /// then starts from the merged states of those before it.
 ///
 /// - `fold(cells)` gives the state of some cells, an array for each argument.
-/// - `emit(cells, for_each_part)` gives a piece's results. `for_each_part(visit)` calls
+/// - `emit(cells, for_each_part)` gives a piece's results, of the first argument's type.
+/// `for_each_part(visit)` calls
 ///   `visit(state, part)` for each part of a segment in the piece, with the state before that part.
 template <class State, class Fold, class Emit>
 Column scan(const WindowCall& call, Fold fold, Emit emit) {
@@ -36,16 +37,13 @@ Column scan(const WindowCall& call, Fold fold, Emit emit) {
     carried[p].merge(later);
   }
 
-  std::vector<Array> chunks(pieces.size());
-  parallel_for(call.context, pieces.size(), [&](int64_t p) {
-    chunks[p] = sealed(emit(cells_of(pieces[p]), [&](auto visit) {
+  return map_pieces(call.arguments[0].type(), pieces.size(), call.context, [&](int64_t p) {
+    return emit(cells_of(pieces[p]), [&](auto visit) {
       call.segments.for_each(pieces[p], [&](Segment segment, Segment part) {
         visit(segment.begin < 0 ? carried[p] : State{}, part);
       });
-    }));
+    });
   });
-  const Type type = chunks[0].type;
-  return Column(type, std::move(chunks));
 }
 
 }  // namespace sunbear

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "core/column.h"
 #include "core/context.h"
+#include "core/parallel.h"
 #include "core/spec.h"
 #include "kernels/window/segments.h"
 
 /// Functions whose result for a cell depends on its neighbours. They see partitions, the columns of
 /// a block and its rows all alike, as segments of one column: see arrangement.h.
-/// lib/algebra/operators/window.ts says what each takes and gives.
+/// lib/algebra/operators/window.ts and rolling.ts say what each takes and gives.
 namespace sunbear {
 
 struct WindowCall {
@@ -21,11 +23,25 @@ struct WindowCall {
 
   int64_t length() const { return arguments[0].rows(); }
 
+  void expect_numbers(size_t count) const {
+    expect(count <= arguments.size(), "enough arguments");
+    for (const Column& argument : arguments.first(count))
+      expect(argument.type() == Type::Float64, "float64 cells");
+  }
+
   /// Ranges that cover the cells, none of which spans two chunks of any argument.
   std::vector<RowRange> pieces() const {
     return cut_at_chunks(arguments, {0, length()}, context.chunk_rows);
   }
 };
+
+/// The column whose chunks are `compute(p)`, for each of some pieces.
+template <class Compute>
+Column map_pieces(Type type, size_t count, const Context& context, Compute compute) {
+  std::vector<Array> chunks(count);
+  parallel_for(context, count, [&](int64_t p) { chunks[p] = sealed(compute(p)); });
+  return Column(type, std::move(chunks));
+}
 
 /// Each row of a column or a block, `periods` rows later. It shares the chunks.
 Column shift_rows(const Column& column, int64_t periods, const Context& context);
@@ -35,6 +51,7 @@ Column window_fill(const WindowCall& call);
 Column window_position(const WindowCall& call);
 Column window_cumulative(const WindowCall& call);
 Column window_rolling(const WindowCall& call);
-Column window_expanding(const WindowCall& call);
+Column window_search(const WindowCall& call);
+Column window_weighted(const WindowCall& call);
 
 }  // namespace sunbear

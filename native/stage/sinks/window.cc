@@ -10,10 +10,9 @@ constexpr struct {
   std::string_view name;
   Column (*run)(const WindowCall&);
 } kFunctions[] = {
-    {"cumulative", window_cumulative},
-    {"fill", window_fill},
-    {"position", window_position},
-    {"shift", window_shift},
+    {"cumulative", window_cumulative}, {"fill", window_fill},     {"position", window_position},
+    {"rolling", window_rolling},       {"search", window_search}, {"shift", window_shift},
+    {"weighted", window_weighted},
 };
 
 Column compute(std::vector<Column> arguments, const Spec& sink, const Context& context) {

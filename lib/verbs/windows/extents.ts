@@ -1,0 +1,100 @@
+// Which rows each window holds: pandas' rules for `center` and `closed`, by count and by time.
+import type { Expr } from '../../algebra/expr.js';
+import { arithmetic, compare, ifElse, isna, logical, negate } from '../../algebra/functions.js';
+import { reductionOf } from '../../algebra/operators/reduce.js';
+import {
+  distanceTo,
+  EXPANDING,
+  type Extent,
+  type Windows,
+} from '../../algebra/operators/rolling.js';
+import { positionIn, shifted } from '../../algebra/operators/window.js';
+import { gather, literal, retype, rowNumbers } from '../../algebra/primitives.js';
+import { refuseWhere } from '../../algebra/refuse.js';
+import { ValueError } from '../../errors.js';
+import { isTemporal } from '../../types/dtype.js';
+import { NANOSECONDS } from '../../values/time-unit.js';
+import type { Timedelta } from '../../values/timedelta.js';
+import type { Scene } from './scene.js';
+
+export const CLOSED = ['right', 'left', 'both', 'neither'] as const;
+
+export type Closed = (typeof CLOSED)[number];
+
+export interface WindowShape {
+  /** A number of rows, a duration, or for an expanding window nothing. */
+  readonly size?: number | Timedelta;
+  readonly minPeriods: number;
+  readonly center?: boolean;
+  readonly closed?: Closed;
+}
+
+function endsOf(closed: Closed = 'right'): { left: boolean; right: boolean } {
+  const both = closed === 'both';
+  return { left: both || closed === 'left', right: both || closed === 'right' };
+}
+
+function byCount(size: number, { center, closed }: WindowShape): Extent {
+  const { left, right } = endsOf(closed);
+  const end = 1 + (center || size === 0 ? Math.floor((size - 1) / 2) : 0);
+  return { from: end - size - Number(left), to: end - Number(!right) };
+}
+
+/** The clock's ticks, negated if it runs backwards. */
+function risingTicks(clock: Expr, { rows, course }: Scene): Expr {
+  const ticks = retype(clock);
+  const earlier = shifted(ticks, 1, course);
+  const falls = reductionOf(rows).aggregate('max', [compare('lt', ticks, earlier)]);
+  const backwards = gather(falls, literal(0));
+  const astray = logical(
+    'or',
+    isna(ticks),
+    logical('and', backwards, compare('gt', ticks, earlier)),
+  );
+  return refuseWhere(astray, ifElse(backwards, negate(ticks), ticks), {
+    message:
+      'rolling: expected times that are in order and not missing, but the one at position {} is not. Use dropna() and sortIndex() or sortValues() first.',
+    culprit: rowNumbers(rows),
+  });
+}
+
+function byTime(duration: Timedelta, { center, closed }: WindowShape, scene: Scene): Extent {
+  const { clock, course } = scene;
+  if (!clock || !isTemporal(clock.type)) {
+    throw new ValueError(
+      `rolling: expected labels that are times for a window of ${duration}, found ${clock?.type.name ?? 'several levels'}. Name a column of times with { on }, or give a number of rows.`,
+    );
+  }
+  const ticks = risingTicks(clock, scene);
+  const firstFrom = (offset: bigint): Expr =>
+    distanceTo(ticks, arithmetic('add', ticks, literal(offset)), course);
+  const span = duration.value / NANOSECONDS[clock.type.unit];
+  // The ends of an odd span, centred, fall between ticks.
+  const { left, right } = endsOf(center && span % 2n === 1n ? 'both' : closed);
+  const [behind, ahead] = center ? [span / 2n, span / 2n] : [span, 0n];
+  return {
+    from: firstFrom(left ? -behind : 1n - behind),
+    // Later rows of the same time are not in a window that ends at its own row.
+    to: right && !center ? 1 : firstFrom(right ? ahead + 1n : ahead),
+  };
+}
+
+export function windowsOf(shape: WindowShape, scene: Scene): Windows {
+  const { size, minPeriods } = shape;
+  const sized = (given: number | Timedelta): Extent =>
+    typeof given === 'number' ? byCount(given, shape) : byTime(given, shape, scene);
+  return { course: scene.course, extent: size === undefined ? EXPANDING : sized(size), minPeriods };
+}
+
+/** The first row of each window, and the row after its last. */
+export function boundsOf({ extent, course }: Windows, { rows }: Scene): [Expr, Expr] {
+  const least = negate(positionIn({ rows }, course));
+  const most = arithmetic('add', positionIn({ rows }, course, { backward: true }), literal(1));
+  const bound = (end: number | Expr): Expr => {
+    const distance = typeof end === 'number' ? literal(end) : end;
+    const above = ifElse(compare('lt', distance, least), least, distance);
+    const inside = ifElse(compare('gt', above, most), most, above);
+    return arithmetic('add', rowNumbers(rows), inside);
+  };
+  return [bound(extent.from), bound(extent.to)];
+}

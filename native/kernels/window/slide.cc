@@ -1,0 +1,116 @@
+#include "kernels/window/slide.h"
+
+#include <algorithm>
+
+#include "core/parallel.h"
+#include "kernels/concat.h"
+#include "kernels/gather.h"
+#include "simd/masks.h"
+
+namespace sunbear {
+namespace {
+
+Array cells_in(const Column& column, RowRange range) {
+  return contiguous(column.slice(range.first, range.count), Context{});
+}
+
+/// One end of the windows: a distance from the row that is fixed, or is given for each row.
+class Edge {
+ public:
+  Edge(const WindowCall& call, const Spec& fixed, size_t argument) : segments_(call.segments) {
+    if (!fixed.is_null()) {
+      distance_ = fixed.integer();
+      return;
+    }
+    expect(argument < call.arguments.size() && call.arguments[argument].type() == Type::Int64,
+           "the extent of each window");
+    distances_ = &call.arguments[argument];
+  }
+
+  /// Where it is for some rows, counted from row `origin`. It never moves back.
+  Buffer locate(RowRange rows, int64_t origin) const {
+    const Buffer edges = Buffer::of<Position>(rows.count);
+    const Array distances = distances_ ? cells_in(*distances_, rows) : Array{};
+    const int64_t shift = rows.first - origin;
+    segments_.for_each(rows, [&](Segment segment, Segment part) {
+      Position* out = edges.as<Position>();
+      if (distances_) {
+        int64_t edge = segment.begin;
+        for (int64_t i = part.begin; i < part.end; ++i) {
+          edge = i + std::clamp(distances.at<int64_t>(i), edge - i, segment.end - i);
+          out[i] = edge + shift;
+        }
+      } else {
+        simd::generate(out + part.begin, part.end - part.begin, [=, d = distance_](int64_t i) {
+          return std::min(std::max(part.begin + i + d, segment.begin), segment.end) + shift;
+        });
+      }
+    });
+    return edges;
+  }
+
+  int64_t at(int64_t row) const { return *locate({row, 1}, 0).as<Position>(); }
+
+ private:
+  const Segments& segments_;
+  int64_t distance_ = 0;
+  const Column* distances_ = nullptr;
+};
+
+}  // namespace
+
+Column slide(const WindowCall& call, size_t arity,
+             const std::function<void(const Stretch&, double*)>& compute) {
+  check_addressable(call.length());
+  call.expect_numbers(arity);
+  const Edge from(call, call.options["from"], arity);
+  const Edge to(call, call.options["to"], arity + call.options["from"].is_null());
+
+  std::vector<RowRange> ranges;
+  for (int64_t row = 0; row < call.length(); row += ranges.back().count) {
+    const int64_t size = std::max(call.context.chunk_rows, to.at(row) - from.at(row));
+    ranges.push_back({row, std::min(size, call.length() - row)});
+  }
+
+  return map_pieces(Type::Float64, ranges.size(), call.context, [&](int64_t r) {
+    const RowRange rows = ranges[r];
+    const int64_t origin = std::min(from.at(rows.first), to.at(rows.first));
+    const Buffer begins = from.locate(rows, origin);
+    const Buffer ends = to.locate(rows, origin);
+    simd::vectorized([=, begin = begins.as<Position>(), end = ends.as<Position>()](auto) {
+      for (int64_t i = 0; i < rows.count; ++i) begin[i] = std::min(begin[i], end[i]);
+    });
+    Stretch stretch{rows.count, {}, begins.as<Position>(), ends.as<Position>()};
+    for (const Column& argument : call.arguments.first(arity)) {
+      stretch.cells.push_back(cells_in(argument, {origin, stretch.ends[rows.count - 1]}));
+    }
+    const Array results = Array::of<double>(rows.count);
+    compute(stretch, results.data<double>());
+    return results;
+  });
+}
+
+Column window_search(const WindowCall& call) {
+  expect(call.arguments.size() == 2 && call.arguments[0].type() == Type::Int64 &&
+             call.arguments[1].type() == Type::Int64,
+         "keys and targets");
+  const Array all_keys = contiguous(call.arguments[0], call.context);
+  const auto pieces = call.pieces();
+  return map_pieces(Type::Int64, pieces.size(), call.context, [&](int64_t p) {
+    const int64_t* keys = all_keys.data<int64_t>() + pieces[p].first;
+    const Array targets = piece_of(call.arguments[1], pieces[p]);
+    const Array distances = Array::of<int64_t>(targets.length);
+    call.segments.for_each(pieces[p], [&](Segment segment, Segment part) {
+      const int64_t* target = targets.data<int64_t>();
+      int64_t found =
+          std::lower_bound(keys + segment.begin, keys + segment.end, target[part.begin]) - keys;
+      for (int64_t i = part.begin; i < part.end; ++i) {
+        while (found < segment.end && keys[found] < target[i]) ++found;
+        distances.data<int64_t>()[i] = found - i;
+      }
+    });
+    return distances;
+  });
+}
+
+}  // namespace sunbear
