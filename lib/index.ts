@@ -8,6 +8,7 @@ import './api/groupby/aggregations.js';
 import './api/groupby/groupby.js';
 import './api/choose.js';
 import './api/combine.js';
+import './api/index-operators.js';
 import './api/membership.js';
 import './api/reindex.js';
 import './api/reductions.js';

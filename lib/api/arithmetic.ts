@@ -5,9 +5,9 @@ import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import {
-  arithmeticOperator,
-  comparisonOperator,
-  logicalOperator,
+  ARITHMETIC,
+  COMPARISONS,
+  LOGIC,
   type Operator,
   operate,
   reflected,
@@ -160,22 +160,9 @@ declare module './labelled.js' {
   }
 }
 
-const OPERATORS: Record<string, Operator> = {};
-for (const fn of ['add', 'sub', 'mul', 'div', 'floordiv', 'mod', 'pow'] as const) {
-  OPERATORS[fn] = arithmeticOperator(fn);
-  OPERATORS[`r${fn}`] = reflected(OPERATORS[fn]);
-}
-for (const fn of ['eq', 'ne', 'lt', 'le', 'gt', 'ge'] as const)
-  OPERATORS[fn] = comparisonOperator(fn);
-for (const fn of ['and', 'or', 'xor'] as const) OPERATORS[fn] = logicalOperator(fn);
-const { sub, mul, div, rdiv } = OPERATORS;
-Object.assign(OPERATORS, {
-  subtract: sub,
-  multiply: mul,
-  divide: div,
-  truediv: div,
-  rtruediv: rdiv,
-});
+const { sub, mul, div, rdiv } = ARITHMETIC;
+const ALIASES = { subtract: sub, multiply: mul, divide: div, truediv: div, rtruediv: rdiv };
+const OPERATORS = { ...ARITHMETIC, ...ALIASES, ...COMPARISONS, ...LOGIC };
 
 function apply(
   name: string,

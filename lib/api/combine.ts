@@ -126,12 +126,11 @@ mixin(NDFrame, {
     const settings = { ...rest, resultNames: [...resultNames] };
     const areSeries = this.ndim === 1;
     const stays = areSeries && settings.alignAxis === 0;
-    const result = this.deriveAs(
-      DataFrame,
+    return this.deriveAs<NDFrame>(
+      stays ? Series : DataFrame,
       (a, b) => differences(a, b, settings, areSeries),
       ofSameKind('compare', this, other),
     );
-    return stays ? result.deriveAs(Series, (frame) => seriesOver(frame, frame.columns[0])) : result;
   },
 });
 

@@ -192,8 +192,12 @@ mixin(DataFrame, {
       );
     const keys = rest.how === 'cross' ? { on } : { leftOn: on, leftIndex: !on, rightIndex: true };
     const settings: Merge = { ...rest, ...keys, suffixes: [lsuffix, rsuffix] };
-    return listOf(other).reduce<DataFrame>(
-      (left, right) => merged('join', left, right, settings),
+    const others = listOf(other);
+    // A right join of several follows the last of them, and loses no cell on the way there.
+    const howAt = (i: number): How =>
+      rest.how === 'right' && i < others.length - 1 ? 'outer' : rest.how;
+    return others.reduce<DataFrame>(
+      (left, right, i) => merged('join', left, right, { ...settings, how: howAt(i) }),
       this,
     );
   },

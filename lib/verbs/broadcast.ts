@@ -88,8 +88,12 @@ export function* broadcast(frame: Frame, other: Other, how: Broadcast): Task<Pai
     return { left: frame, right };
   }
   if (other.shape === 'grid') return { left: frame, right: yield* onGrid(frame, other.frame) };
-  if (other.shape === 'frame')
-    return yield* matchRows(...matchColumns(frame, other.frame, how), how);
+  if (other.shape === 'frame') {
+    // Rows first, so that the columns that one side lacks are still seen to be absent.
+    const paired = yield* matchRows(frame, other.frame, how);
+    const [left, right] = matchColumns(paired.left, paired.right, how);
+    return { ...paired, left, right };
+  }
   if (how.axis === 1) {
     const [left, row] = matchColumns(frame, yield* transposed(other.frame), how);
     return { left, right: belowEach(left, row) };

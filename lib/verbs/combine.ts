@@ -4,6 +4,7 @@ import { coalesce } from '../algebra/functions.js';
 import { map } from '../algebra/operators/map.js';
 import { literal } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
+import { lengthOf } from '../planner/look.js';
 import { isMissing } from '../values/value.js';
 import { type Alignment, alignColumns, alignRows, fillAdded } from './align.js';
 import { mapWith } from './broadcast.js';
@@ -20,13 +21,10 @@ export interface Align extends Alignment {
 
 export function* alignFrames(left: Frame, right: Frame, options: Align): Task<[Frame, Frame]> {
   const { axis, fillValue } = options;
-  const [a, b] = axis === 0 ? [left, right] : alignColumns(left, right, options, fillValue);
-  if (axis === 1) return [a, b];
-  const paired = yield* alignRows(a, b, options);
-  return [
-    fillAdded(paired.left, paired.hasLeft, fillValue),
-    fillAdded(paired.right, paired.hasRight, fillValue),
-  ];
+  const paired: Paired = axis === 1 ? { left, right } : yield* alignRows(left, right, options);
+  const a = fillAdded(paired.left, paired.hasLeft, fillValue);
+  const b = fillAdded(paired.right, paired.hasRight, fillValue);
+  return axis === 0 ? [a, b] : alignColumns(a, b, options, fillValue);
 }
 
 export function withMissingAs(frame: Frame, value: unknown): Frame {
@@ -46,8 +44,11 @@ export function* alignWithSeries(
 
 /** The union of the rows, and of the columns in order of appearance. Series have one column already. */
 export function* united(left: Frame, right: Frame, areSeries: boolean): Task<Paired> {
-  const [a, b] = areSeries ? [left, right] : withSameColumns([left, right]);
-  return yield* alignRows(a, b);
+  const isEmpty = right.rows !== left.rows && (yield* lengthOf(right.rows)) === 0;
+  const paired = yield* alignRows(left, right, { join: isEmpty ? 'left' : 'outer' });
+  if (areSeries) return paired;
+  const [a, b] = withSameColumns([paired.left, paired.right]);
+  return { ...paired, left: a, right: b };
 }
 
 export function* combineFirst(left: Frame, right: Frame, areSeries: boolean): Task<Frame> {

@@ -3,18 +3,19 @@ import type { Expr } from '../algebra/expr.js';
 import { type Frame, labelsFrame, nameOf, zipFrame } from '../algebra/frame.js';
 import { Labels } from '../algebra/labels.js';
 import { concatRows } from '../algebra/operators/concat.js';
-import { lookup } from '../algebra/operators/join.js';
 import { toLabels } from '../algebra/operators/labels.js';
 import { fromValues, literal, over, zip } from '../algebra/primitives.js';
-import { widthOf } from '../algebra/runs.js';
+import { cutAlike, widthOf } from '../algebra/runs.js';
 import { runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
-import { isUnique, lengthOf, rowLabelsOf } from '../planner/look.js';
+import { lengthOf, rowLabelsOf } from '../planner/look.js';
 import { OBJECT } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { labelKey } from '../values/label-key.js';
 import { type Label, tuple } from '../values/value.js';
 import { alignMany, commonNames, sortedByLabels, takeColumns } from './align.js';
+import { labelsAreUnique } from './label-facts.js';
+import { withSharedCategories } from './shared-categories.js';
 import { onColumnLabels } from './transpose.js';
 import { rowLabelValues } from './values.js';
 
@@ -139,15 +140,25 @@ function underKey(
 }
 
 function* checkUnique({ index }: Frame): Task<void> {
-  if (!(yield* isUnique(lookup(index, index).table)))
+  if (!(yield* labelsAreUnique(index)))
     throw new ValueError(
       'concat: expected unique labels, found duplicates. Pass { ignoreIndex: true } or { keys }.',
     );
 }
 
+function* withSharedTypes(frames: readonly Frame[]): Task<readonly Frame[]> {
+  if (!frames[0].columns.some(({ type }) => type.kind === 'category')) return frames;
+  const cut = cutAlike(frames.map(({ columns }) => columns));
+  const shared: (readonly Expr[])[] = [];
+  for (const j of cut[0].keys())
+    shared.push(yield* withSharedCategories(cut.map((runs) => runs[j])));
+  return frames.map((frame, i) => ({ ...frame, columns: shared.map((parts) => parts[i]) }));
+}
+
 /** Stacks frames whose columns match by position, and settles their row labels. */
-function* stacked(frames: readonly Frame[], options: Concat): Task<Frame> {
+function* stacked(pieces: readonly Frame[], options: Concat): Task<Frame> {
   const { keys, names, ignoreIndex, verifyIntegrity } = options;
+  const frames = yield* withSharedTypes(pieces);
   if (ignoreIndex)
     return toLabels(concatRows(frames.map((frame) => ({ ...frame, index: [] }))), [], []);
   const levelled = yield* withSameLevels(frames);

@@ -11,11 +11,11 @@ import { isNumber, isTemporal } from '../types/dtype.js';
 import { sameLabel } from '../values/label-key.js';
 import type { Label } from '../values/value.js';
 import { dropColumnsAt } from './columns.js';
+import { isMonotonic } from './label-facts.js';
 import { layOut, type Suffixes } from './merge.js';
 import { type KeyChoice, mergeKeys } from './merge-keys.js';
 import { adjacentRows, type Direction, nearerOf, withinTolerance } from './nearest.js';
 import { type Join, pair } from './pair.js';
-import { isOrdered } from './reindex.js';
 
 export interface MergeAsof extends KeyChoice {
   readonly leftBy?: readonly Label[];
@@ -36,7 +36,7 @@ function* checkOrderedKey(keys: readonly Expr[], side: string): Task<void> {
     throw new DTypeError(
       `mergeAsof: expected a key of numbers or times on the ${side}, found ${type.name}`,
     );
-  if (!(yield* isOrdered(keys[0], 'ge')))
+  if (!(yield* isMonotonic(keys, 'increasing')))
     throw new ValueError(
       `mergeAsof: expected the ${side} keys in rising order, with none missing. Call dropna and sortValues first.`,
     );

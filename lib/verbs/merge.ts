@@ -5,21 +5,21 @@ import type { Frame } from '../algebra/frame.js';
 import { ifElse, not } from '../algebra/functions.js';
 import { Labels } from '../algebra/labels.js';
 import { filter } from '../algebra/operators/filter.js';
-import { lookup } from '../algebra/operators/join.js';
 import { toLabels } from '../algebra/operators/labels.js';
 import { fromValues, literal, over, retype } from '../algebra/primitives.js';
 import { sliceRuns } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
-import { isUnique } from '../planner/look.js';
 import { category, INT32 } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { labelKey, sameLabel } from '../values/label-key.js';
 import type { Label } from '../values/value.js';
 import { commonNames, joinOnLabels } from './align.js';
 import { dropColumnsAt, replaceColumnAt, setColumn } from './columns.js';
+import { labelsAreUnique } from './label-facts.js';
 import { type KeyChoice, type MergeKeys, mergeKeys } from './merge-keys.js';
 import { type Join, type Keyed, type Paired, pair } from './pair.js';
+import { withSharedCategories } from './shared-categories.js';
 
 export type How = Join | 'cross' | 'left_anti' | 'right_anti';
 export type Suffixes = readonly [left: string | null, right: string | null];
@@ -187,10 +187,18 @@ function withIndicator(result: Frame, label: string, { hasLeft, hasRight }: Pair
 
 function* checkUnique({ frame, keys }: Keyed, side: string, validate: string): Task<void> {
   const cells = keys.length > 0 ? keys : [over(frame.rows, literal(0))];
-  if (!(yield* isUnique(lookup(cells, cells).table)))
+  if (!(yield* labelsAreUnique(cells)))
     throw new ValueError(
       `expected a ${validate} merge, found repeated keys on the ${side}. Find them with duplicated().`,
     );
+}
+
+/** Keys that come from either side stay categorical only if both have the same categories. */
+function* inLeftCategories({ left, right }: MergeKeys): Task<Keyed> {
+  const keys: Expr[] = [];
+  for (const [k, key] of left.keys.entries())
+    keys.push((yield* withSharedCategories([key, right.keys[k]]))[1]);
+  return { ...right, keys };
 }
 
 export function* merge(left: Frame, right: Frame, options: Merge): Task<Frame> {
@@ -200,7 +208,13 @@ export function* merge(left: Frame, right: Frame, options: Merge): Task<Frame> {
   let paired: Paired;
   let result: Frame;
   if (keys.leftOn || keys.rightOn) {
-    const byKeys = pair(keys.left, keys.right, join, sort);
+    const keepsRight = join === 'right' || join === 'outer';
+    const byKeys = pair(
+      keys.left,
+      keepsRight ? yield* inLeftCategories(keys) : keys.right,
+      join,
+      sort,
+    );
     [paired, result] = [byKeys, layOut(byKeys, keys, suffixes)];
   } else {
     paired = joinOnLabels(left, right, { join }, sort);

@@ -27,7 +27,7 @@ export interface Operator {
   readonly aligned?: (a: Expr, b: Expr, sides: Pick<Paired, 'hasLeft' | 'hasRight'>) => Expr;
 }
 
-export function arithmeticOperator(fn: Arithmetic): Operator {
+function arithmeticOperator(fn: Arithmetic): Operator {
   const cells = (a: Expr, b: Expr): Expr => arithmetic(fn, a, b);
   // A column that one side lacks is missing whatever the other holds; but 1 ** x and x ** 0 are 1.
   const aligned = (a: Expr, b: Expr): Expr =>
@@ -35,12 +35,12 @@ export function arithmeticOperator(fn: Arithmetic): Operator {
   return { cells, aligned };
 }
 
-export function comparisonOperator(fn: Comparison): Operator {
+function comparisonOperator(fn: Comparison): Operator {
   return { cells: (a, b) => compare(fn, a, b) };
 }
 
 /** As in pandas, a label that the right lacks counts as false, and one that the left lacks gives false. */
-export function logicalOperator(fn: Logical): Operator {
+function logicalOperator(fn: Logical): Operator {
   const orFalse = (has: Expr | undefined, cells: Expr): Expr =>
     has && cells.type.kind === 'bool' ? logical('and', has, cells) : cells;
   return {
@@ -61,6 +61,25 @@ export function reflected({ cells, aligned }: Operator): Operator {
       ((a, b, { hasLeft, hasRight }) => aligned(b, a, { hasLeft: hasRight, hasRight: hasLeft })),
   };
 }
+
+function byName<Name extends string>(
+  names: readonly Name[],
+  make: (name: Name) => Operator,
+): Record<string, Operator> {
+  return Object.fromEntries(names.map((name) => [name, make(name)]));
+}
+
+const FORWARD = byName(['add', 'sub', 'mul', 'div', 'floordiv', 'mod', 'pow'], arithmeticOperator);
+
+export const ARITHMETIC = {
+  ...FORWARD,
+  ...byName(
+    Object.keys(FORWARD).map((name) => `r${name}`),
+    (name) => reflected(FORWARD[name.slice(1)]),
+  ),
+};
+export const COMPARISONS = byName(['eq', 'ne', 'lt', 'le', 'gt', 'ge'], comparisonOperator);
+export const LOGIC = byName(['and', 'or', 'xor'], logicalOperator);
 
 /** @param fillValue Stands in for a missing cell, unless both are missing. */
 export function* operate(

@@ -1,15 +1,22 @@
 // Giving a frame other labels: the cells follow their labels, and new labels get missing cells.
 import type { Expr } from '../algebra/expr.js';
-import { type Frame, labelsFrame } from '../algebra/frame.js';
-import { compare, ifElse, isna, logical, notna } from '../algebra/functions.js';
+import { type Frame, indexFrame, labelsFrame } from '../algebra/frame.js';
+import { allOf, compare, ifElse, logical, not, notna } from '../algebra/functions.js';
 import type { Labels } from '../algebra/labels.js';
-import { maskRows } from '../algebra/operators/mask.js';
-import { DOWN, positionIn, shifted, within } from '../algebra/operators/window.js';
-import { gather, literal } from '../algebra/primitives.js';
+import { filter } from '../algebra/operators/filter.js';
+import { maskRows, maskSlice } from '../algebra/operators/mask.js';
+import { sortBy } from '../algebra/operators/sort-by.js';
+import { accumulated, DOWN, positionIn, shifted, within } from '../algebra/operators/window.js';
+import { fromValues, gather, literal, zip } from '../algebra/primitives.js';
 import { runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
+import { read } from '../planner/look.js';
+import { isTemporal } from '../types/dtype.js';
 import { columnNumbers, columnsAt, fillAdded } from './align.js';
-import { conform, holdsEverywhere, positionsByLabel, rowLabelsEqual } from './conform.js';
+import { conform, identical, positionsByLabel, rowLabelsEqual } from './conform.js';
+import { parsedLabel } from './date-labels.js';
+import { isMonotonic, labelsAreUnique } from './label-facts.js';
+import { levelPosition } from './levels.js';
 import { adjacentRows, type Direction, nearerOf, withinTolerance } from './nearest.js';
 
 export interface Reindex {
@@ -23,13 +30,6 @@ export interface Reindex {
   readonly tolerance?: unknown;
 }
 
-/** Whether no cell is missing, and each stands in `order` to the one before it. */
-export function isOrdered(key: Expr, order: 'gt' | 'ge' | 'lt'): Task<boolean> {
-  const previous = shifted(key, 1, DOWN);
-  const follows = logical('or', compare(order, key, previous), isna(previous));
-  return holdsEverywhere(logical('and', notna(key), follows));
-}
-
 function* filledPositions(
   frame: Frame,
   target: Frame,
@@ -38,12 +38,13 @@ function* filledPositions(
   if (frame.index.length > 1 || target.index.length > 1)
     throw new ValueError('reindex: method needs labels of one level');
   const [[old], [wanted]] = [frame.index, target.index];
-  const rises = yield* isOrdered(old, 'gt');
-  if (!rises && !(yield* isOrdered(old, 'lt')))
+  const rises = yield* isMonotonic([old], 'increasing');
+  const isOrdered = rises || (yield* isMonotonic([old], 'decreasing'));
+  if (!isOrdered || !(yield* labelsAreUnique([old])))
     throw new ValueError(
       'reindex: method needs labels that are unique and in order. Call sortIndex first.',
     );
-  if (limit !== undefined && !(rises && (yield* isOrdered(wanted, 'ge'))))
+  if (limit !== undefined && !(rises && (yield* isMonotonic([wanted], 'increasing'))))
     throw new ValueError('reindex: limit needs the old and the new labels in rising order');
 
   const toward = (direction: Direction): Expr => {
@@ -66,7 +67,34 @@ function* filledPositions(
   return withinTolerance(wanted, old, positions, tolerance);
 }
 
-export function* reindexRows(frame: Frame, target: Frame, options: Reindex = {}): Task<Frame> {
+/** The rows whose label at one level is among `wanted`, in that order within each outer label. */
+function* alongLevel(frame: Frame, wanted: Frame, level: number): Task<Frame> {
+  const place = yield* positionsByLabel(wanted, indexFrame([frame.index[level]], [null]));
+  const outer = frame.index
+    .slice(0, level)
+    .map((cells) => identical(cells, shifted(cells, 1, DOWN)));
+  const keys = level === 0 ? [place] : [accumulated('sum', not(allOf(outer)), DOWN), place];
+  const sorted = sortBy(
+    { ...frame, index: [place, ...frame.index] },
+    keys.map((key) => ({ key })),
+  );
+  return filter({ ...sorted, index: sorted.index.slice(1) }, notna(sorted.index[0]));
+}
+
+/** The new labels as the old ones are: text among times is a time, and no labels have any levels. */
+function* likeLabelsOf(frame: Frame, target: Frame): Task<Frame> {
+  const [[old], [wanted]] = [frame.index, target.index];
+  if (target.rows.length === 0 && wanted.type.kind === 'object') return maskSlice(frame, 0, 0);
+  if (!isTemporal(old.type) || wanted.type.kind !== 'str') return target;
+  const [labels] = yield* read([wanted]);
+  const parsed = fromValues(labels.map((label) => parsedLabel(old.type, label)));
+  return { ...target, index: target.index.with(0, zip(target.rows, parsed)) };
+}
+
+export function* reindexRows(frame: Frame, labels: Frame, options: Reindex = {}): Task<Frame> {
+  if (options.level !== undefined && frame.index.length > 1 && labels.index.length === 1)
+    return yield* alongLevel(frame, labels, levelPosition(frame.indexNames, options.level));
+  const target = yield* likeLabelsOf(frame, labels);
   if (yield* rowLabelsEqual(frame, target)) return yield* conform(frame, target);
   const { index, indexNames } = target;
   const positions = options.method

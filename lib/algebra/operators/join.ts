@@ -1,4 +1,4 @@
-import { INT32, isInteger, OBJECT } from '../../types/dtype.js';
+import { INT32, isInteger, isNumber, OBJECT } from '../../types/dtype.js';
 import { cast, commonTypeOf, decategorize } from '../cast.js';
 import { type Expr, type KeyTable, newExpr, newKeyTable, rowsOf } from '../expr.js';
 import { bytesPerRow, type Frame, moveFrame } from '../frame.js';
@@ -14,7 +14,11 @@ function comparableKeys(left: Expr, right: Expr): [Expr, Expr] {
     const recoded = coalesce(retype(cast(right, left.type)), literal(-1));
     return [retype(left), ifElse(isna(right), literal(null), recoded)];
   }
-  const [a, b] = [decategorize(left), decategorize(right)];
+  const values = [decategorize(left), decategorize(right)];
+  const countsAsNumber = values.some(({ type }) => isNumber(type));
+  const [a, b] = values.map((key) =>
+    countsAsNumber && key.type.kind === 'bool' ? cast(key, INT32) : key,
+  );
   const common = commonTypeOf([a, b]);
   // No number type holds both int64 and uint64.
   const type = isInteger(a.type) && isInteger(b.type) && !isInteger(common) ? OBJECT : common;

@@ -1,0 +1,33 @@
+// Types tell categories apart by identity. Where equal ones must count as the same, they are read.
+import { cast } from '../algebra/cast.js';
+import type { Expr } from '../algebra/expr.js';
+import { isAbsent } from '../algebra/runs.js';
+import type { Task } from '../engine/task.js';
+import { read } from '../planner/look.js';
+import { type CategoryType, sameType } from '../types/dtype.js';
+import { labelKey } from '../values/label-key.js';
+
+/** The same values, and if they are ordered, in the same order. */
+function* areEquivalent(a: CategoryType, b: CategoryType): Task<boolean> {
+  if (a.ordered !== b.ordered) return false;
+  const [[first], [second]] = [
+    yield* read([a.categories.values]),
+    yield* read([b.categories.values]),
+  ];
+  if (first.length !== second.length) return false;
+  const places = new Map(first.map((value, i) => [labelKey(value), i]));
+  return second.every((value, i) =>
+    a.ordered ? places.get(labelKey(value)) === i : places.has(labelKey(value)),
+  );
+}
+
+/** The runs as the first one's type, if all are categorical with equal categories; else as they are. */
+export function* withSharedCategories(runs: readonly Expr[]): Task<readonly Expr[]> {
+  const [{ type: first }] = runs;
+  if (first.kind !== 'category') return runs;
+  for (const run of runs) {
+    if (isAbsent(run) || sameType(run.type, first)) continue;
+    if (run.type.kind !== 'category' || !(yield* areEquivalent(first, run.type))) return runs;
+  }
+  return runs.map((run) => cast(run, first));
+}
