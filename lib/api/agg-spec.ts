@@ -5,6 +5,7 @@ import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import { isList, type Label, listOf, Tuple } from '../values/value.js';
 import { columnPosition, columnPositions } from '../verbs/columns.js';
+import { labelsBelow } from '../verbs/groupby/aggregate.js';
 import { entriesOf } from './construct.js';
 import type { NDFrame } from './labelled.js';
 import { NamedAgg } from './named-agg.js';
@@ -76,9 +77,8 @@ export function aggSpecOf(method: string, func: unknown, ndim: 1 | 2): AggSpec |
   return { form: 'named', columns };
 }
 
-export function hasCallback(spec: AggSpec): boolean {
-  const steps = spec.form === 'list' ? spec.steps : spec.columns.flatMap(([, own]) => own);
-  return steps.some(({ how }) => typeof how === 'function');
+export function stepsOf(spec: AggSpec): readonly Step[] {
+  return spec.form === 'list' ? spec.steps : spec.columns.flatMap(([, steps]) => steps);
 }
 
 /** A step, on the column at `position`. */
@@ -103,10 +103,6 @@ export function labelsOfJobs(spec: AggSpec, jobs: Job[], { labels }: Frame, ndim
   if (ndim === 1 || spec.form === 'named') return Labels.of(jobs.map(({ name }) => name));
   if (spec.form === 'byColumn' && !spec.nested)
     return labels.take(jobs.map(({ position }) => position));
-  const parts = (label: Label): Label[] => (labels.nlevels > 1 ? (label as Label[]) : [label]);
-  const names = spec.form === 'list' ? labels.names : labels.names.map(() => null);
-  return Labels.of(
-    jobs.map(({ position, name }) => [...parts(labels.at(position)), name]),
-    [...names, null],
-  );
+  const nested = labelsBelow(labels, jobs);
+  return spec.form === 'list' ? nested : nested.withNames(nested.names.map(() => null));
 }

@@ -1,5 +1,18 @@
-// Calling users' functions.
-import { quote } from '../values/describe.js';
+// Calling users' functions, and reading what they give.
+import type { Expr } from '../algebra/expr.js';
+import { type Frame, NO_LABELS } from '../algebra/frame.js';
+import { fromValues } from '../algebra/primitives.js';
+import { ValueError } from '../errors.js';
+import { confirmTypes } from '../planner/look.js';
+import { type DType, valueType } from '../types/dtype.js';
+import { quote, suggestion } from '../values/describe.js';
+import { isMissing } from '../values/value.js';
+import { REDUCER_NAMES } from '../verbs/reducers.js';
+import { type LabelledRow, rowOfSeries, tableOfRows } from '../verbs/results.js';
+import { isCol } from './col.js';
+import { Labelled } from './labelled.js';
+import { satisfying } from './options.js';
+import { Series } from './series.js';
 
 /**
  * `call` for each of `count` things. Its error reaches the caller as it was thrown, stack and all,
@@ -32,4 +45,60 @@ function annotate(error: Error, place: string): void {
       'stack',
       stack?.replace(message, () => noted),
     );
+}
+
+export function aFunction(method: string, given: unknown): (...args: unknown[]) => unknown {
+  if (typeof given === 'function' && !isCol(given)) return given as () => unknown;
+  throw new ValueError(`${method}: expected a function, found ${quote(given)}`);
+}
+
+export interface ArgsOption {
+  /** More arguments for the function, after the first. */
+  args?: readonly unknown[];
+}
+
+export const ARGS = {
+  args: satisfying<readonly unknown[], readonly unknown[]>('a list', Array.isArray, []),
+};
+
+/** The method of `object` that a string given to `agg`, `apply` or `transform` names. */
+export function methodNamed(
+  caller: string,
+  object: object,
+  name: string,
+): (...args: unknown[]) => unknown {
+  // pandas' spelling is accepted too: string values are unchanged.
+  const spelt = name.replace(/(?<=.)_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  const method: unknown = spelt in Object.prototype ? undefined : Reflect.get(object, spelt);
+  if (typeof method === 'function') return method.bind(object);
+  throw new ValueError(`${caller}: no method ${quote(name)}.${suggestion(name, REDUCER_NAMES)}`);
+}
+
+/** The cells that a function gave, as a column. With none, it is of the type that they came from. */
+export function columnOfResults(method: string, results: readonly unknown[], like?: DType): Expr {
+  if (results.some((result) => result instanceof Labelled))
+    throw new ValueError(
+      `${method}: expected the function to give one value, found a Series or a frame`,
+    );
+  return fromValues(results, results.length === 0 && like ? valueType(like) : undefined);
+}
+
+/** Series, as the rows of a table. A missing one is a row of missing cells. */
+export function tableOfSeries(method: string, results: readonly unknown[]): Frame {
+  const rowOf = (result: unknown): LabelledRow => {
+    if (result instanceof Series) return result.look(rowOfSeries);
+    if (isMissing(result)) return { labels: NO_LABELS, cells: [] };
+    throw new ValueError(
+      `${method}: expected the function to give a Series every time, found ${quote(result)}`,
+    );
+  };
+  return tableOfRows(results.map(rowOf));
+}
+
+/** A result's frame, with no guess left in its types, so that a verb may keep it. */
+export function settledFrame(result: Labelled): Frame {
+  return result.look(function* (frame) {
+    yield* confirmTypes([...frame.columns, ...frame.index]);
+    return frame;
+  });
 }

@@ -1,8 +1,7 @@
 // Several aggregations at once, and those that are a user's functions.
 import type { Expr } from '../../algebra/expr.js';
-import type { Frame } from '../../algebra/frame.js';
 import { maskColumns } from '../../algebra/operators/mask.js';
-import { fromValues, zip } from '../../algebra/primitives.js';
+import { zip } from '../../algebra/primitives.js';
 import { ValueError } from '../../errors.js';
 import { quote, suggestion } from '../../values/describe.js';
 import type { Label } from '../../values/value.js';
@@ -19,19 +18,20 @@ import {
   aggSpecOf,
   type Callback,
   checkedHow,
-  hasCallback,
   jobsOf,
   labelsOfJobs,
+  stepsOf,
 } from '../agg-spec.js';
+import { columnOfResults, methodNamed } from '../callbacks.js';
 import { DataFrame } from '../dataframe.js';
-import { Labelled, type NDFrame } from '../labelled.js';
+import type { NDFrame } from '../labelled.js';
 import { mixin } from '../mixin.js';
 import type { NamedAgg } from '../named-agg.js';
 import { parseOptions } from '../options.js';
 import { Series } from '../series.js';
 import type { AnyRow, CellOf, IsKnown, Key, OneOrMore } from '../typing.js';
 import { DataFrameGroupBy, type GroupBy, SeriesGroupBy } from './classes.js';
-import { eachGroup } from './each-group.js';
+import { eachGroup, groupObject } from './each-group.js';
 import type { Aggregated, FrameShape, Outcome, SeriesShape, Summary } from './typing.js';
 
 export type AggName = ReducerName | 'idxmin' | 'idxmax';
@@ -111,24 +111,20 @@ function reducerFor(name: string): GroupReducer {
 /** What a callback makes of each group of one column. */
 function called(groups: Split, position: number, callback: Callback): Expr {
   const column = { ...groups, sorted: maskColumns(groups.sorted, [position]) };
-  const results = eachGroup(column, Series, (group) => {
-    const result = callback(group);
-    if (!(result instanceof Labelled)) return result;
-    throw new ValueError('agg: expected the function to give one value. For more, use apply');
-  });
-  return fromValues(results, results.length === 0 ? column.sorted.columns[0].type : undefined);
+  const results = eachGroup(column, (g) => callback(groupObject(Series, column, g)));
+  return columnOfResults('agg', results, column.sorted.columns[0].type);
 }
 
 function aggregateBy(grouped: GroupBy, spec: AggSpec, lone: boolean): NDFrame {
   const of = spec.form === 'list' ? grouped.values : grouped.selected;
   let results: (Expr | undefined)[] = [];
-  if (hasCallback(spec)) {
+  if (stepsOf(spec).some(({ how }) => typeof how === 'function')) {
     const groups = grouped.look(of, split);
     results = jobsOf(spec, groups.sorted).map(({ position, how }) =>
       typeof how === 'string' ? undefined : called(groups, position, how),
     );
   }
-  return grouped.summarize(lone ? of.constructor : DataFrame, of, (frame: Frame, grouping) => {
+  return grouped.summarize(lone ? of.constructor : DataFrame, of, (frame, grouping) => {
     const jobs = jobsOf(spec, frame);
     const aggregations = jobs.map(({ position, how }, j) => ({
       of: maskColumns(frame, [position]),
@@ -138,19 +134,10 @@ function aggregateBy(grouped: GroupBy, spec: AggSpec, lone: boolean): NDFrame {
           : ((({ axis }) => zip(axis.rows, results[j] as Expr)) satisfies GroupReducer),
     }));
     const labels = lone ? frame.labels : labelsOfJobs(spec, jobs, frame, of.ndim);
-    return aggregateAll(aggregations, labels, grouping);
+    const result = aggregateAll(aggregations, labels, grouping);
+    const columns = [...result.columns];
+    return { ...result, columns };
   });
-}
-
-/** The method of a groupby that has this name. */
-export function methodNamed(
-  caller: string,
-  grouped: GroupBy,
-  name: string,
-): (options: unknown) => unknown {
-  const method: unknown = name in Object.prototype ? undefined : Reflect.get(grouped, name);
-  if (typeof method === 'function') return method.bind(grouped);
-  throw new ValueError(`${caller}: no method ${quote(name)}.${suggestion(name, REDUCER_NAMES)}`);
 }
 
 function agg(this: GroupBy, func: unknown, options?: unknown): unknown {

@@ -61,6 +61,14 @@ export abstract class GroupBy<S extends GroupShape = GroupShape> {
     return this.#values;
   }
 
+  /**
+   * The same selection, grouped with other options.
+   * @internal
+   */
+  with(options: Partial<GroupSpec>): GroupBy {
+    return newGroupBy({ ...this.spec, ...options }, this.#selection);
+  }
+
   #withGrouping<T>(verb: GroupVerb<T>): (...frames: Frame[]) => T | Task<T> {
     const { sort, dropna, observed } = this.spec;
     return (frame, axis, ...others) => {
@@ -129,3 +137,9 @@ export class DataFrameGroupBy<Values = AnyRow, Lead = undefined, Row = Values> e
 export class SeriesGroupBy<T = unknown, Lead = undefined, Name = string> extends GroupBy<
   SeriesShape<T, Lead, Name>
 > {}
+
+/** @param selection Some of the source's columns. By default, a DataFrame's keys are left out. */
+export function newGroupBy(spec: GroupSpec, selection?: NDFrame): GroupBy {
+  const kind = (selection ?? spec.source).ndim === 1 ? SeriesGroupBy : DataFrameGroupBy;
+  return new kind(spec, selection) as unknown as GroupBy;
+}

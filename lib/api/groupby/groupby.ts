@@ -5,17 +5,24 @@ import { ValueError } from '../../errors.js';
 import { quote } from '../../values/describe.js';
 import { isList, isTypedArray, type Label, listOf, type TypedArray } from '../../values/value.js';
 import { type GroupKey, keysInList, keysOf } from '../../verbs/groupby/keys.js';
+import { levelPositions, pickLevels } from '../../verbs/levels.js';
 import { type Col, evaluateCol, isCol } from '../col.js';
 import { entriesOf } from '../construct.js';
 import { DataFrame } from '../dataframe.js';
-import { Index } from '../index-class.js';
+import { Index, indexOf } from '../index-class.js';
 import { Labelled, type NDFrame } from '../labelled.js';
 import { mixin } from '../mixin.js';
 import { operandsOf } from '../operands.js';
 import { aFlag, anything, parseOptions, withFirst } from '../options.js';
 import { Series } from '../series.js';
 import type { AnyRow, CellOf, Key, Omitted, OneOrMore, Picked } from '../typing.js';
-import { DataFrameGroupBy, type GroupBy, type GroupSpec, SeriesGroupBy } from './classes.js';
+import {
+  DataFrameGroupBy,
+  type GroupBy,
+  type GroupSpec,
+  newGroupBy,
+  type SeriesGroupBy,
+} from './classes.js';
 
 export interface GroupByOptions {
   /** If false, the keys are the first columns of an aggregate, and not its row labels. */
@@ -101,6 +108,7 @@ declare module './classes.js' {
 
 const OPTIONS = {
   by: anything(),
+  level: anything(),
   asIndex: aFlag(true),
   sort: aFlag(true),
   dropna: aFlag(true),
@@ -135,7 +143,11 @@ function keysBy(source: NDFrame, by: unknown): Index {
   if (isList(by) && given.every(isLabel))
     return source.deriveAs(Index, (frame) => keysInList(searched(frame), given));
 
-  const levels = given;
+  const levels = given.flatMap((key) =>
+    key instanceof Index && key.names.length > 1
+      ? key.names.map((_, k) => indexOf(key, (frame) => pickLevels(frame, [k])))
+      : [key],
+  );
   const values = levels.map((key) => (isLabel(key) ? undefined : valuesFor(source, key)));
   const { inputs, verb } = operandsOf(...values.map((value) => value?.data));
   const resolve = verb((frame, ...operands): Task<Frame> => {
@@ -148,14 +160,23 @@ function keysBy(source: NDFrame, by: unknown): Index {
   return source.deriveAs(Index, resolve, ...inputs);
 }
 
+function keysAt(source: NDFrame, level: unknown): Index {
+  const wanted = listOf(level);
+  if (wanted.length === 0)
+    throw new ValueError('groupby: expected at least one level, found an empty list');
+  return indexOf(source, (frame) => pickLevels(frame, levelPositions(frame.indexNames, wanted)));
+}
+
 function groupby(this: NDFrame, first?: unknown, given?: unknown): GroupBy {
-  const { by, ...options } = parseOptions('groupby', withFirst('by', first, given), OPTIONS);
+  const { by, level, ...options } = parseOptions('groupby', withFirst('by', first, given), OPTIONS);
+  const byLevel = level !== undefined && level !== null;
+  if (byLevel === (by !== undefined && by !== null))
+    throw new ValueError(`groupby: expected by or level, found ${byLevel ? 'both' : 'neither'}`);
   if (this.ndim === 1 && !options.asIndex)
     throw new ValueError('groupby: asIndex: false needs a DataFrame. Call toFrame() first.');
-  const keys = keysBy(this, by);
-  const spec: GroupSpec = { ...options, source: this, keys, listed: isList(by) };
-  if (this.ndim === 1) return new SeriesGroupBy(spec, this);
-  return new DataFrameGroupBy(spec);
+  const keys = byLevel ? keysAt(this, level) : keysBy(this, by);
+  const spec: GroupSpec = { ...options, source: this, keys, listed: isList(by ?? level) };
+  return newGroupBy(spec, byLevel || this.ndim === 1 ? this : undefined);
 }
 
 mixin(DataFrame, { groupby });
@@ -165,7 +186,6 @@ mixin(DataFrameGroupBy, {
   get(key: unknown) {
     if (!isLabel(key) && !(isList(key) && Array.from<unknown>(key).every(isLabel)))
       throw new ValueError(`get: expected a label or a list of labels, found ${quote(key)}`);
-    const selection: NDFrame = (this.selected as DataFrame).get(key as Label);
-    return new (selection.ndim === 1 ? SeriesGroupBy : DataFrameGroupBy)(this.spec, selection);
+    return newGroupBy(this.spec, (this.selected as DataFrame).get(key as Label));
   },
 });

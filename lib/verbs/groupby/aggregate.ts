@@ -1,7 +1,7 @@
 // One row for each group.
 import type { Expr } from '../../algebra/expr.js';
 import { type Frame, seriesOver, withColumns } from '../../algebra/frame.js';
-import type { Labels } from '../../algebra/labels.js';
+import { Labels } from '../../algebra/labels.js';
 import { eachRun } from '../../algebra/operators/map.js';
 import { over } from '../../algebra/primitives.js';
 import type { Label } from '../../values/value.js';
@@ -15,7 +15,7 @@ export function byGroup(reducer: Reducer): GroupReducer {
   return ({ aggregate }, run) => reducer(cellsDown(aggregate, run));
 }
 
-function reduced(frame: Frame, groups: Groups, reducer: GroupReducer): Expr[] {
+export function reduced(frame: Frame, groups: Groups, reducer: GroupReducer): Expr[] {
   return eachRun(frame, (run) => over(groups.axis.rows, reducer(groups, run), run.width));
 }
 
@@ -45,4 +45,16 @@ export function aggregateAll(
 export function groupSizes({ rows }: Frame, grouping: Grouping, name: Label): Frame {
   const { axis, aggregate } = groupsOf(grouping);
   return seriesOver(axis, sizesOf(aggregate, rows), name);
+}
+
+/** Labels for several results from each column: the column's own, and below it the result's name. */
+export function labelsBelow(
+  labels: Labels,
+  results: readonly { readonly position: number; readonly name: Label }[],
+): Labels {
+  const parts = (label: Label): Label[] => (labels.nlevels > 1 ? (label as Label[]) : [label]);
+  return Labels.of(
+    results.map(({ position, name }) => [...parts(labels.at(position)), name]),
+    [...labels.names, null],
+  );
 }

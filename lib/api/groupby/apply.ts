@@ -1,0 +1,249 @@
+// A user's function of each group.
+import { type Frame, nameOf, seriesOver, withColumns } from '../../algebra/frame.js';
+import { ifElse } from '../../algebra/functions.js';
+import { filter } from '../../algebra/operators/filter.js';
+import { toLabels } from '../../algebra/operators/labels.js';
+import { map } from '../../algebra/operators/map.js';
+import { maskColumns } from '../../algebra/operators/mask.js';
+import { fromValues, gather, literal, zip } from '../../algebra/primitives.js';
+import { DTypeError, ValueError } from '../../errors.js';
+import { rowLabelsOf } from '../../planner/look.js';
+import { Recipe } from '../../planner/recipe.js';
+import { BOOL } from '../../types/dtype.js';
+import { quote } from '../../values/describe.js';
+import { isList, isMissing, type Label } from '../../values/value.js';
+import { underKeys, unsplit, withoutGroupKeys } from '../../verbs/groupby/apply.js';
+import { groupNumbers, groupsOf } from '../../verbs/groupby/groups.js';
+import { type Split, split } from '../../verbs/groupby/split.js';
+import { AS_FOUND, broadcast } from '../../verbs/groupby/transform.js';
+import { isReducerName } from '../../verbs/reducers.js';
+import { labelledBy } from '../../verbs/results.js';
+import {
+  ARGS,
+  type ArgsOption,
+  aFunction,
+  columnOfResults,
+  methodNamed,
+  settledFrame,
+  tableOfSeries,
+} from '../callbacks.js';
+import { DataFrame } from '../dataframe.js';
+import { NDFrame, wrap } from '../labelled.js';
+import { mixin } from '../mixin.js';
+import { aFlag, oneOf, parseOptions } from '../options.js';
+import { Series } from '../series.js';
+import type { CellsIn } from '../typing.js';
+import type { AggName } from './agg.js';
+import { GroupBy } from './classes.js';
+import { eachGroup, namedGroup } from './each-group.js';
+import type { CellIn, GroupShape, Transformed } from './typing.js';
+
+const TRANSFORMS = [
+  ...['cumsum', 'cumprod', 'cummin', 'cummax', 'cumcount', 'ngroup', 'rank'],
+  ...['shift', 'diff', 'pct_change', 'pctChange', 'ffill', 'bfill'],
+] as const;
+
+/** A group, as a callback gets it: its `name` is its key. */
+type Named<Group> = Group & { readonly name: Label };
+
+type GroupOf<S extends GroupShape> = S['ndim'] extends 1
+  ? Series<CellIn<S>>
+  : Named<DataFrame<S['values']>>;
+
+/** Whether a Series from each group of a DataFrame is a row or many depends on its labels. */
+type Combined<S extends GroupShape, Result> = S['lead'] extends undefined
+  ? Result extends DataFrame<infer Row>
+    ? DataFrame<Row>
+    : Result extends Series<infer T>
+      ? S['ndim'] extends 1
+        ? Series<T>
+        : DataFrame | Series<T>
+      : Series<Result>
+  : DataFrame;
+
+declare module './classes.js' {
+  interface GroupBy<S extends GroupShape> {
+    /** A function of each group of each column: a Series, a list, or one value for all its rows. */
+    transform<Result>(
+      fn: (group: Series<CellIn<S>>, ...args: never[]) => Result,
+      options?: ArgsOption,
+    ): Transformed<S, () => CellsIn<Result>>;
+    /**
+     * Gives each row its group's aggregate. `options` are those of the method that is named.
+     * @example new sb.Series([1, 2, 3]).groupby([0, 1, 0]).transform('sum').toArray() // [4, 2, 4]
+     */
+    transform<const How extends AggName | (typeof TRANSFORMS)[number]>(
+      how: How,
+      options?: object,
+    ): How extends 'size' | 'cumcount' | 'ngroup' ? Series<number> : Transformed<S, How>;
+    /**
+     * The rows of the groups that pass a test. With `dropna: false` the others stay, with no cells.
+     * @example new sb.Series([1, 2, 3]).groupby([0, 1, 0]).filter((s) => s.length > 1).toArray() // [1, 3]
+     */
+    filter(
+      test: (group: Named<S['selected']>, ...args: never[]) => boolean | null,
+      options?: ArgsOption & { dropna?: boolean },
+    ): S['selected'];
+    /**
+     * Calls a function now on each group, without the key columns, and joins the results. Values make
+     * a Series, and frames are stacked. Series from a DataFrame's groups are rows, if their labels agree.
+     * @example new sb.Series([1, 2, 3]).groupby([0, 1, 0]).apply((s) => s.toArray().join('')).toArray() // ['13', '2']
+     */
+    apply<Result>(
+      fn: (group: GroupOf<S>, ...args: never[]) => Result,
+      options?: ArgsOption & { includeGroups?: false },
+    ): Combined<S, NonNullable<Result>>;
+    /**
+     * Calls a function on this groupby, to keep a chain going.
+     * @example new sb.Series([1, 3]).groupby([0, 0]).pipe((g) => g.max().sub(g.min())).toArray() // [2]
+     */
+    pipe<Args extends unknown[], Result>(
+      fn: (grouped: this, ...args: Args) => Result,
+      ...args: Args
+    ): Result;
+  }
+}
+
+function transformByName(grouped: GroupBy, name: string, options: unknown): unknown {
+  if (TRANSFORMS.some((known) => known === name))
+    return methodNamed('transform', grouped, name)(options);
+  if (!isReducerName(name) && name !== 'idxmin' && name !== 'idxmax') {
+    throw new ValueError(
+      `transform: expected the name of an aggregation, or one of ${TRANSFORMS.join(', ')}, found ${quote(name)}`,
+    );
+  }
+  const found = grouped.with({ ...AS_FOUND, asIndex: true });
+  const summary = methodNamed('transform', found, name)(options) as NDFrame;
+  if (summary.frame.index.length !== grouped.spec.keys.names.length)
+    throw new ValueError(`transform: expected ${name} to give one value for each group`);
+  return grouped.deriveAs<NDFrame>(summary.constructor, grouped.selected, broadcast, summary);
+}
+
+/** The function's results for one column, as a Series over the rows that were grouped. */
+function transformColumn(
+  grouped: GroupBy,
+  groups: Split,
+  call: (group: NDFrame) => unknown,
+): Series {
+  const results = eachGroup(groups, (g) => call(namedGroup(Series, groups, g)));
+  const { selected } = grouped;
+  if (!results.some((result) => result instanceof NDFrame || isList(result))) {
+    const values = columnOfResults('transform', results, groups.sorted.columns[0].type);
+    return grouped.deriveAs(Series, selected, (frame, grouping) => {
+      const numbers = groupNumbers(grouping, groupsOf({ ...grouping, observed: true }));
+      return seriesOver(frame, gather(values, numbers));
+    });
+  }
+  const parts = results.map((result) => {
+    if (result instanceof NDFrame) return settledFrame(result);
+    return isList(result) ? fromValues(result) : literal(result);
+  });
+  return selected.deriveAs(Series, function* (frame) {
+    return seriesOver(frame, yield* unsplit(frame, groups, parts));
+  });
+}
+
+function stackResults(grouped: GroupBy, groups: Split, results: readonly unknown[]): NDFrame {
+  const numbers = [...results.keys()].filter((g) => !isMissing(results[g]));
+  const objects = numbers.map((g) => results[g] as NDFrame);
+  const { ndim, constructor: kind } = objects[0];
+  const odd = objects.find((object) => !(object instanceof kind));
+  if (odd !== undefined)
+    throw new ValueError(`apply: expected a ${kind.name} from every group, found ${quote(odd)}`);
+
+  const { groupKeys, asIndex } = grouped.spec;
+  const axis = asIndex ? groups.axis : toLabels(groups.axis, [], []);
+  const keepsName = ndim === 1 && grouped.selected.ndim === 1;
+  const applied = { numbers, frames: objects.map(settledFrame), ndim };
+  const stack = function* () {
+    const result = yield* groupKeys ? underKeys(applied, axis) : withoutGroupKeys(applied, groups);
+    return keepsName ? { ...result, labels: groups.sorted.labels } : result;
+  };
+  return wrap<NDFrame>(kind, Recipe.from([], stack));
+}
+
+function haveEqualLabels(results: readonly unknown[]): boolean {
+  const all = results.flatMap((result) =>
+    result instanceof Series ? result.look(rowLabelsOf) : [],
+  );
+  return all.every((labels) => labels.equals(all[0]));
+}
+
+function combineResults(grouped: GroupBy, groups: Split, results: readonly unknown[]): NDFrame {
+  const { values } = grouped;
+  const first = results.find((result) => !isMissing(result));
+  const summary = (kind: { prototype: NDFrame }, table: Frame): NDFrame =>
+    grouped.summarize(kind, values, () => labelledBy(groups.axis, table));
+
+  if (first instanceof Series && values.ndim === 2 && haveEqualLabels(results)) {
+    const table = tableOfSeries('apply', results);
+    const names = new Set(results.map((result) => (result as Series | null)?.name ?? null));
+    const named = names.size === 1 && table.labels.nlevels === 1 && table.labels.names[0] === null;
+    return summary(
+      DataFrame,
+      named ? { ...table, labels: table.labels.withNames([...names]) } : table,
+    );
+  }
+  if (first instanceof NDFrame) return stackResults(grouped, groups, results);
+  if (results.length === 0) return summary(values.constructor, groups.sorted);
+  const column = columnOfResults('apply', results);
+  const name = values.ndim === 1 ? nameOf(groups.sorted) : null;
+  return summary(Series, seriesOver(groups.axis, zip(groups.axis.rows, column), name));
+}
+
+mixin(GroupBy, {
+  transform(func: unknown, options?: unknown) {
+    if (typeof func === 'string') return transformByName(this, func, options);
+    const fn = aFunction('transform', func);
+    const { args } = parseOptions('transform', options, ARGS);
+    const groups = this.with({ observed: true }).look(this.values, split);
+    const columns = groups.sorted.labels.values.map((_, j) =>
+      transformColumn(this, { ...groups, sorted: maskColumns(groups.sorted, [j]) }, (group) =>
+        fn(group, ...args),
+      ),
+    );
+    return this.values.derive(
+      (frame, ...series) =>
+        withColumns(
+          frame,
+          series.map(({ columns: [column] }) => zip(frame.rows, column)),
+        ),
+      ...columns,
+    );
+  },
+
+  filter(func: unknown, options?: unknown) {
+    const test = aFunction('filter', func);
+    const { args, dropna } = parseOptions('filter', options, { ...ARGS, dropna: aFlag(true) });
+    const observed = this.with({ observed: true });
+    const groups = observed.look(this.selected, split);
+    const passes = eachGroup(groups, (g) => {
+      const result = test(namedGroup(this.selected.constructor, groups, g), ...args);
+      if (typeof result === 'boolean' || result === null) return result;
+      throw new DTypeError(
+        `filter: expected the function to give true or false, found ${quote(result)}`,
+      );
+    });
+    const flags = fromValues(passes, BOOL);
+    return observed.derive(this.selected, (frame, grouping) => {
+      const kept = gather(flags, groupNumbers(grouping, groupsOf(grouping)));
+      if (dropna) return filter(frame, kept);
+      return map(frame, (run) => ifElse(kept, run, literal(null, run.type)));
+    });
+  },
+
+  apply(func: unknown, options?: unknown) {
+    if (typeof func === 'string') return methodNamed('apply', this, func)(options);
+    const fn = aFunction('apply', func);
+    const { args } = parseOptions('apply', options, { ...ARGS, includeGroups: oneOf([false]) });
+    const groups = this.look(this.values, split);
+    const results = eachGroup(groups, (g) =>
+      fn(namedGroup(this.values.constructor, groups, g), ...args),
+    );
+    return combineResults(this, groups, results);
+  },
+
+  pipe(func: unknown, ...args: unknown[]) {
+    return aFunction('pipe', func)(this, ...args);
+  },
+});
