@@ -55,7 +55,7 @@ interface FrameReduction<Options, Result> {
 }
 
 /** What a total or an average of cells of type `T` reads as. */
-export type Numeric<T> = unknown extends T ? number : T extends boolean ? number : T;
+export type Numeric<T> = T extends boolean ? number : T;
 type AnyCell<Row> = CellOf<Row, keyof Row>;
 
 declare module './series.js' {

@@ -87,6 +87,14 @@ export type Sink =
     }
   /** From sorted cells and then some `needles`: how many cells are below each, or not above it. */
   | { kind: 'search'; needles: number; inclusive: boolean }
+  /** One cell that holds the outputs, laid out as the right side of the function `dot`. */
+  | { kind: 'panels' }
+  /** The transpose of the first `left` outputs, times the others: one block. */
+  | { kind: 'gram'; left: number }
+  /** A measure of every two columns, as a block; or of each in the first half and its match in the second. */
+  | { kind: 'pairwise'; method: string; matched: boolean; minPeriods: number; ddof: number }
+  /** The items of a column of lists, one after another. */
+  | { kind: 'unnest' }
   /** One block, whose rows are the outputs' columns. */
   | { kind: 'transpose' }
   /**

@@ -39,7 +39,7 @@ export function cellsDown(aggregate: Aggregator, run: Expr): Cells {
 }
 
 /** To reduce no columns is to reduce one whose cells are all missing. */
-function runsOf({ columns, rows }: Frame): readonly Expr[] {
+export function runsOf({ columns, rows }: Frame): readonly Expr[] {
   return columns.length > 0 ? columns : [over(rows, literal(null))];
 }
 

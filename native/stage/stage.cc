@@ -22,6 +22,8 @@ constexpr struct {
     {"index", index_sink},         {"leaders", leaders_sink},     {"pairs", pairs_sink},
     {"rank", rank_sink},           {"repeat", repeat_sink},       {"search", search_sink},
     {"sort", sort_sink},           {"transpose", transpose_sink}, {"window", window_sink},
+    {"gram", gram_sink},           {"pairwise", pairwise_sink},   {"panels", panels_sink},
+    {"unnest", unnest_sink},
 };
 
 }  // namespace

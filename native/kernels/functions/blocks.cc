@@ -1,34 +1,32 @@
 // Functions across the columns of blocks. Their `widths` parameter gives each argument's width.
+#include "kernels/functions/blocks.h"
+
 #include <numeric>
 #include <vector>
 
 #include "kernels/aggregates/accumulator.h"
 #include "kernels/concat.h"
-#include "kernels/functions/function.h"
 #include "kernels/gather.h"
+#include "kernels/matrix_product.h"
 
 namespace sunbear {
-namespace {
 
-struct Blocks {
-  std::vector<int64_t> widths;
-  int64_t total_width = 0;
-  int64_t rows = 0;
-
-  Blocks(Arguments in, const Spec& call) {
-    for (const Spec& width : call["widths"].list()) widths.push_back(width.count());
-    expect(widths.size() == in.size(), "a width for each block");
-    for (size_t b = 0; b < in.size(); ++b) {
-      expect(widths[b] > 0 && widths[b] <= kMaxPosition && in[b].length % widths[b] == 0,
-             "whole rows");
-      if (b == 0) rows = in[0].length / widths[0];
-      expect(in[b].length / widths[b] == rows && in[b].type == in[0].type,
-             "blocks of one height and type");
-      total_width += widths[b];
-    }
-    check_addressable(rows * total_width);
+Blocks::Blocks(Arguments in, const Spec& call) {
+  for (const Spec& width : call["widths"].list()) widths.push_back(width.count());
+  expect(widths.size() >= in.size() && !in.empty(), "a width for each block");
+  widths.resize(in.size());
+  for (size_t b = 0; b < in.size(); ++b) {
+    expect(widths[b] > 0 && widths[b] <= kMaxPosition && in[b].length % widths[b] == 0,
+           "whole rows");
+    if (b == 0) rows = in[0].length / widths[0];
+    expect(in[b].length / widths[b] == rows && in[b].type == in[0].type,
+           "blocks of one height and type");
+    total_width += widths[b];
   }
-};
+  check_addressable(rows * total_width);
+}
+
+namespace {
 
 /// The Int32 array of `cell(row, column)`, row by row.
 template <class Cell>
@@ -86,6 +84,7 @@ Array widen(Arguments in, const Spec& call) { return repeat_each(in[0], call["wi
 /// The `aggregate` of each row's cells. With `numbered`, its second argument is their columns.
 Array across(Arguments in, const Spec& call) {
   const Blocks blocks(in, call);
+  if (auto folded = fold_rows(call["aggregate"]["fn"].text(), in, blocks)) return *folded;
   const bool numbered = call["numbered"].flag();
   std::vector<Type> types{in[0].type};
   if (numbered) types.push_back(Type::Int64);
@@ -105,14 +104,40 @@ Array across(Arguments in, const Spec& call) {
   return accumulator->finish(Context{});
 }
 
+/// Blocks times a matrix of `width` columns, which the last argument holds: see the `panels` sink.
+Array dot(Arguments in, const Spec& call) {
+  const Blocks blocks(in.first(in.size() - 1), call);
+  Matrix left;
+  for (size_t b = 0; b < blocks.widths.size(); ++b) left.append(in[b], blocks.widths[b]);
+  const int64_t inner = left.columns();
+  const int64_t width = call["width"].count();
+  check_addressable(inner);
+  check_addressable(width);
+  check_addressable(left.rows() * width);
+  const Array& right = in.back();
+  expect(width > 0 && right.type == Type::Text && right.dictionary, "a matrix in panels");
+  const std::string_view panels = right.dictionary->text(0);
+  expect(std::ssize(panels) / 8 == Matrix::panel_cells(width, inner) &&
+             reinterpret_cast<uintptr_t>(panels.data()) % alignof(double) == 0,
+         "a matrix with a row for each column");
+
+  const Array product = Array::of<double>(Matrix::panel_cells(left.rows(), width));
+  const Buffer lines = Buffer::of<double>(Matrix::kPanel * inner);
+  for (int64_t row = 0; row < left.rows(); row += Matrix::kPanel) {
+    left.pack_rows(row, lines.as<double>());
+    multiply_panels(lines.as<double>(), reinterpret_cast<const double*>(panels.data()), inner,
+                    width, product.data<double>() + row * width);
+  }
+  return product.slice(0, left.rows() * width);
+}
+
 }  // namespace
 
 std::span<const Function> block_functions() {
   using Takes = Function::Takes;
   static constexpr Function kFunctions[] = {
-      {"across", -1, Takes::Blocks, across},
-      {"pack", -1, Takes::Blocks, pack},
-      {"pick", 1, Takes::Blocks, pick},
+      {"across", -1, Takes::Blocks, across}, {"dot", -1, Takes::Blocks, dot},
+      {"pack", -1, Takes::Blocks, pack},     {"pick", 1, Takes::Blocks, pick},
       {"widen", 1, Takes::Blocks, widen},
   };
   return kFunctions;

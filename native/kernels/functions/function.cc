@@ -9,8 +9,9 @@ namespace sunbear {
 namespace {
 
 constexpr std::span<const Function> (*kFamilies[])() = {
-    arithmetic_functions, block_functions, cast_functions, collation_functions,
-    comparison_functions, logic_functions, math_functions, object_functions,
+    arithmetic_functions, block_functions,      cast_functions,
+    collation_functions,  comparison_functions, list_functions,
+    logic_functions,      math_functions,       object_functions,
 };
 
 }  // namespace

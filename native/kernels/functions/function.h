@@ -46,6 +46,7 @@ std::span<const Function> block_functions();
 std::span<const Function> cast_functions();
 std::span<const Function> collation_functions();
 std::span<const Function> comparison_functions();
+std::span<const Function> list_functions();
 std::span<const Function> logic_functions();
 std::span<const Function> math_functions();
 std::span<const Function> object_functions();

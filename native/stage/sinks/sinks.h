@@ -23,15 +23,19 @@ std::vector<Array> collect_contiguous(Pipeline& pipeline);
 
 Outcome aggregate_sink(Pipeline& pipeline, const Spec& sink);
 Outcome collect_sink(Pipeline& pipeline, const Spec& sink);
+Outcome gram_sink(Pipeline& pipeline, const Spec& sink);
 Outcome group_sink(Pipeline& pipeline, const Spec& sink);
 Outcome index_sink(Pipeline& pipeline, const Spec& sink);
 Outcome leaders_sink(Pipeline& pipeline, const Spec& sink);
 Outcome pairs_sink(Pipeline& pipeline, const Spec& sink);
+Outcome pairwise_sink(Pipeline& pipeline, const Spec& sink);
+Outcome panels_sink(Pipeline& pipeline, const Spec& sink);
 Outcome rank_sink(Pipeline& pipeline, const Spec& sink);
 Outcome repeat_sink(Pipeline& pipeline, const Spec& sink);
 Outcome search_sink(Pipeline& pipeline, const Spec& sink);
 Outcome sort_sink(Pipeline& pipeline, const Spec& sink);
 Outcome transpose_sink(Pipeline& pipeline, const Spec& sink);
 Outcome window_sink(Pipeline& pipeline, const Spec& sink);
+Outcome unnest_sink(Pipeline& pipeline, const Spec& sink);
 
 }  // namespace sunbear

@@ -1,0 +1,154 @@
+// Several reductions at once. Those in the table of reducers share one pass; any other is called now.
+import type { Frame } from '../algebra/frame.js';
+import { maskColumns } from '../algebra/operators/mask.js';
+import { literal } from '../algebra/primitives.js';
+import { ValueError } from '../errors.js';
+import { quote, suggestion } from '../values/describe.js';
+import type { Label } from '../values/value.js';
+import type { Reducer } from '../verbs/reduce.js';
+import { isReducerName, REDUCER_NAMES, type ReducerName, reducerNamed } from '../verbs/reducers.js';
+import {
+  type Summary,
+  summarizeColumns,
+  summarizeEach,
+  summarizeRows,
+} from '../verbs/summaries.js';
+import { rowAsSeries } from '../verbs/transpose.js';
+import {
+  type AggSpec,
+  aggSpecOf,
+  type Callback,
+  checkedHow,
+  type How,
+  type Job,
+  jobsOf,
+} from './agg-spec.js';
+import { callEach } from './callbacks.js';
+import { DataFrame } from './dataframe.js';
+import { Labelled, type NDFrame } from './labelled.js';
+import { mixin } from './mixin.js';
+import type { NamedAgg } from './named-agg.js';
+import { type AxisName, anAxis, parseOptions } from './options.js';
+import { Series } from './series.js';
+import type { CellOf, Key, OneOrMore } from './typing.js';
+
+type Name = Exclude<ReducerName, 'first' | 'last'> | 'idxmin' | 'idxmax' | 'product' | 'kurtosis';
+
+type HowOf<T> = Name | ((values: Series<T>) => unknown);
+
+type ByColumn<Row, Each> = { readonly [K in keyof Row]?: Each } | ReadonlyMap<Label, Each>;
+
+declare module './series.js' {
+  interface Series<T> {
+    /** What a function makes of this Series. */
+    agg<Result>(fn: (values: this) => Result): Result;
+    /**
+     * A cell for each way to aggregate, in a list or under names of your choice. It is lazy, so this is
+     * how a server awaits a scalar.
+     * @example new sb.Series([1, 2, 9]).agg(['min', 'mean']).toArray() // [1, 4]
+     */
+    agg(
+      hows: readonly HowOf<T>[] | Readonly<Record<string, HowOf<T>>> | ReadonlyMap<Label, HowOf<T>>,
+    ): Series;
+    /** Calls the method of this name. */
+    agg(method: string, options?: object): unknown;
+    /** The same as `agg`. */
+    aggregate: this['agg'];
+  }
+}
+
+declare module './dataframe.js' {
+  interface DataFrame<Row> {
+    /** One value for each column: all in one way, or some each in its own. */
+    agg(
+      how: HowOf<CellOf<Row, keyof Row>> | ByColumn<Row, HowOf<unknown>>,
+      options?: { axis?: AxisName; numericOnly?: boolean },
+    ): Series;
+    /**
+     * A row for each way to aggregate: the same list for all columns, a list for each, or `sb.namedAgg`s.
+     * @example new sb.DataFrame({ a: [1, 2], b: [3, 4] }).agg(['min', 'sum']).values // [[1, 3], [3, 7]]
+     */
+    agg(
+      hows:
+        | readonly HowOf<CellOf<Row, keyof Row>>[]
+        | ByColumn<Row, OneOrMore<HowOf<unknown>>>
+        | Readonly<Record<string, NamedAgg<Key<Row>>>>,
+      options?: { axis?: AxisName },
+    ): DataFrame;
+    /** The same as `agg`. */
+    aggregate: this['agg'];
+  }
+}
+
+/** `first` and `last` are reductions of groups alone. */
+function isOnePass(how: How): how is ReducerName {
+  return isReducerName(how) && how !== 'first' && how !== 'last';
+}
+
+function callNamed(self: NDFrame, name: string, options?: unknown): unknown {
+  if (!(name in self) || name in Object.prototype)
+    throw new ValueError(`agg: no method ${quote(name)}.${suggestion(name, REDUCER_NAMES)}`);
+  const member: unknown = Reflect.get(self, name);
+  if (typeof member === 'function') return member.call(self, options);
+  parseOptions('agg', options, {});
+  return member;
+}
+
+/** Each job's reducer. One that is not in the table is called now, and stands as its result. */
+function reducersOf(self: NDFrame, jobs: readonly Job[]): Reducer[] {
+  const reducerOf = (j: number): Reducer => {
+    const { how, position } = jobs[j];
+    if (isOnePass(how)) return reducerNamed(how);
+    const column = self.deriveAs(Series, (frame) => maskColumns(frame, [position]));
+    const value = typeof how === 'string' ? callNamed(column, how) : how(column);
+    if (value instanceof Labelled)
+      throw new ValueError('agg: expected the function to give one value. For more, use transform');
+    const result = literal(value);
+    return () => result;
+  };
+  return callEach(jobs.length, reducerOf, 'column', (j) => self.frame.labels.at(jobs[j].position));
+}
+
+/** The summaries of a list in which all are from the table. */
+function onePassSummaries(spec: AggSpec): Summary[] | undefined {
+  if (spec.form !== 'list' || !spec.steps.every(({ how }) => isOnePass(how))) return undefined;
+  return spec.steps.map(({ name, how }) => [name, reducerNamed(how as ReducerName)]);
+}
+
+function aggregateDown(self: NDFrame, spec: AggSpec): NDFrame {
+  const summaries = onePassSummaries(spec);
+  if (summaries) return self.derive((frame) => summarizeColumns(frame, summaries));
+  const jobs = jobsOf(spec, self.frame);
+  const reducers = reducersOf(self, jobs);
+  const flat = spec.form === 'byColumn' && !spec.nested;
+  const byPosition = new Map<number, Summary[]>();
+  jobs.forEach(({ position, name }, j) => {
+    byPosition.set(position, [
+      ...(byPosition.get(position) ?? []),
+      [flat ? null : name, reducers[j]],
+    ]);
+  });
+  const table = (frame: Frame): Frame =>
+    summarizeEach(maskColumns(frame, [...byPosition.keys()]), [...byPosition.values()]);
+  return flat ? self.deriveAs(Series, (frame) => rowAsSeries(table(frame))) : self.derive(table);
+}
+
+function agg(this: NDFrame, func: unknown, options?: unknown): unknown {
+  if (typeof func === 'string') return callNamed(this, func, options);
+  const { axis } = parseOptions('agg', options, { axis: anAxis(this.ndim) });
+  const spec = aggSpecOf('agg', func, this.ndim);
+  if (!spec) {
+    const callback = checkedHow('agg', func) as Callback;
+    if (this.ndim === 1) return callback(this);
+    const source = axis === 0 ? this : (this as DataFrame).T;
+    const table = aggregateDown(source, { form: 'list', steps: [{ name: null, how: callback }] });
+    return table.deriveAs(Series, (frame) => rowAsSeries(frame));
+  }
+  if (axis === 0) return aggregateDown(this, spec);
+  const summaries = onePassSummaries(spec);
+  if (summaries) return this.derive((frame) => summarizeRows(frame, summaries));
+  return (aggregateDown((this as DataFrame).T, spec) as DataFrame | Series).T;
+}
+
+mixin(Series, { agg, aggregate: agg });
+mixin(DataFrame, { agg, aggregate: agg });

@@ -1,0 +1,33 @@
+// One row becomes many.
+import type { Expr } from '../../algebra/expr.js';
+import type { Frame } from '../../algebra/frame.js';
+import { compare } from '../../algebra/functions.js';
+import { explode } from '../../algebra/operators/explode.js';
+import { call, literal, whole } from '../../algebra/primitives.js';
+import { refuseWhere } from '../../algebra/refuse.js';
+import { columnAt } from '../../algebra/runs.js';
+import { INT64, OBJECT } from '../../types/dtype.js';
+import { replaceColumnAt } from '../columns.js';
+
+/** An empty list has one item, which is missing; and a cell that is not a list is its own. */
+function itemCounts(column: Expr): Expr {
+  return column.type.kind === 'object' ? call('itemCounts', INT64, [column]) : literal(1);
+}
+
+/** A row for each item of the lists in some columns, which must be as long as each other. */
+export function explodeLists(frame: Frame, positions: readonly number[]): Frame {
+  const lists = positions.map((at) => columnAt(frame.columns, at));
+  const counts = lists.map(itemCounts).reduce((expected, found) =>
+    refuseWhere(compare('ne', expected, found), expected, {
+      message: "explode: expected a row's lists to be of one length, found one of {} that differs",
+      culprit: found,
+    }),
+  );
+  let result = explode(frame, counts).frame;
+  lists.forEach((list, i) => {
+    if (list.type.kind !== 'object') return;
+    const items = whole({ kind: 'unnest' }, OBJECT, result.rows, [list]);
+    result = replaceColumnAt(result, positions[i], items);
+  });
+  return result;
+}
