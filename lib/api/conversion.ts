@@ -15,7 +15,7 @@ declare module './labelled.js' {
   }
 }
 
-function targetOf(dtype: unknown): Target {
+export function targetOf(dtype: unknown): Target {
   return dtype === 'category' ? dtype : typeNamed(dtype);
 }
 

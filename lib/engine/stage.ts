@@ -1,5 +1,6 @@
 // A stage is a source, a program that each morsel goes through, and a sink. It is plain data that
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
+import type { CsvSink, CsvSource } from './csv.js';
 
 /** How cells are stored. See native/core/array.h. */
 export type Storage =
@@ -19,7 +20,7 @@ export interface Stage {
   readonly sink: Sink;
 }
 
-export type Source = MemorySource;
+export type Source = MemorySource | CsvSource;
 
 export type MemorySource =
   /** A range of the rows of some inputs. */
@@ -59,6 +60,7 @@ export type Direction = { descending: boolean; missingFirst: boolean };
 export type Sink =
   /** The outputs. */
   | { kind: 'collect' }
+  | CsvSink
   /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. */
   | { kind: 'aggregate'; keys: number; aggregates: Aggregate[] }
   /** Each row's group, numbered in that same order. */

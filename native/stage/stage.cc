@@ -1,5 +1,6 @@
 #include "stage/stage.h"
 
+#include "csv/csv.h"
 #include "stage/pipeline.h"
 #include "stage/sinks/sinks.h"
 
@@ -11,6 +12,7 @@ constexpr struct {
   std::unique_ptr<Source> (*open)(const Spec&, const Inputs&, const Context&);
 } kSources[] = {
     {"concat", open_concat},
+    {"csv", open_csv},
     {"memory", open_memory},
 };
 
@@ -18,12 +20,12 @@ constexpr struct {
   std::string_view name;
   Outcome (*drain)(Pipeline&, const Spec&);
 } kSinks[] = {
-    {"aggregate", aggregate_sink}, {"collect", collect_sink},     {"group", group_sink},
-    {"index", index_sink},         {"leaders", leaders_sink},     {"pairs", pairs_sink},
-    {"rank", rank_sink},           {"repeat", repeat_sink},       {"search", search_sink},
-    {"sort", sort_sink},           {"transpose", transpose_sink}, {"window", window_sink},
-    {"gram", gram_sink},           {"pairwise", pairwise_sink},   {"panels", panels_sink},
-    {"unnest", unnest_sink},
+    {"aggregate", aggregate_sink}, {"collect", collect_sink}, {"csv", csv_sink},
+    {"group", group_sink},         {"index", index_sink},     {"leaders", leaders_sink},
+    {"pairs", pairs_sink},         {"rank", rank_sink},       {"repeat", repeat_sink},
+    {"search", search_sink},       {"sort", sort_sink},       {"transpose", transpose_sink},
+    {"window", window_sink},       {"gram", gram_sink},       {"pairwise", pairwise_sink},
+    {"panels", panels_sink},       {"unnest", unnest_sink},
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "text/parse_time.h"
 
+#include <algorithm>
+
 #include "text/parse_number.h"
 
 namespace sunbear::text {
@@ -45,6 +47,68 @@ std::optional<int32_t> parse_offset(std::string_view text) {
   return (west ? -1 : 1) * (3600 * hours + 60 * minutes + seconds);
 }
 
+/// One digit or two, or -1.
+int take_figure(std::string_view& text) {
+  return take_digits(text, text.size() > 1 && is_digit(text[1]) ? 2 : 1);
+}
+
+/// A month's English name, or its first three letters, in any case; or -1.
+int take_month_name(std::string_view& text) {
+  constexpr std::string_view kMonths[] = {"january",   "february", "march",    "april",
+                                          "may",       "june",     "july",     "august",
+                                          "september", "october",  "november", "december"};
+  for (int month = 0; month < 12; ++month) {
+    const std::string_view name = kMonths[month];
+    size_t same = 0;
+    while (same < std::min(name.size(), text.size()) && (text[same] | 0x20) == name[same]) ++same;
+    if (same == 3 || same == name.size()) {
+      text.remove_prefix(same);
+      return month + 1;
+    }
+  }
+  return -1;
+}
+
+/// What `text` starts with, if that is one of `marks`; or else text that nothing starts with.
+std::string_view take_mark(std::string_view& text, std::string_view marks) {
+  const size_t which = text.empty() ? marks.npos : marks.find(text[0]);
+  if (which == marks.npos) return "\xff";
+  text.remove_prefix(1);
+  return marks.substr(which, 1);
+}
+
+std::optional<Date> take_date(std::string_view& text, DayOrder order) {
+  if (order == DayOrder::YearFirst) {
+    const int year = take_digits(text, 4);
+    const std::string_view mark = take_mark(text, "-/.");
+    // `2024.1.2` is as likely a version.
+    const auto take_part = [&] { return mark == "." ? take_digits(text, 2) : take_figure(text); };
+    const int month = take_part();
+    return take(text, mark) ? std::optional(Date{year, month, take_part()}) : std::nullopt;
+  }
+  if (!text.empty() && !is_digit(text[0])) {
+    const int month = take_month_name(text);
+    const std::string_view mark = take_mark(text, " -/");
+    const int day = take_figure(text);
+    if (mark == " ") take(text, ",");
+    return take(text, mark) ? std::optional(Date{take_digits(text, 4), month, day}) : std::nullopt;
+  }
+  const int first = take_figure(text);
+  const std::string_view mark = take_mark(text, "-/. ");
+  const bool named = !text.empty() && !is_digit(text[0]);
+  const int second = named ? take_month_name(text) : take_figure(text);
+  if (!take(text, mark) || (mark == " " && !named)) return {};
+  const int year = take_digits(text, 4);
+  return named || order == DayOrder::DayFirst ? Date{year, second, first}
+                                              : Date{year, first, second};
+}
+
+std::optional<WrittenTime> parse_after(Date date, std::string_view text) {
+  if (date.year < 1) return {};
+  if (!text.empty() && (text.size() == 1 || !(take(text, "T") || take(text, " ")))) return {};
+  return parse_clock(date, text);
+}
+
 }  // namespace
 
 std::optional<WrittenTime> parse_clock(Date date, std::string_view text) {
@@ -79,9 +143,12 @@ std::optional<WrittenTime> parse_iso_time(std::string_view text) {
   const int year = take_digits(text, 4);
   const int month = take(text, "-") ? take_digits(text, 2) : -1;
   const int day = take(text, "-") ? take_digits(text, 2) : -1;
-  if (year < 1) return {};
-  if (!text.empty() && (text.size() == 1 || !(take(text, "T") || take(text, " ")))) return {};
-  return parse_clock({year, month, day}, text);
+  return parse_after({year, month, day}, text);
+}
+
+std::optional<WrittenTime> parse_time(std::string_view text, DayOrder order) {
+  const std::optional<Date> date = take_date(text, order);
+  return date ? parse_after(*date, text) : std::nullopt;
 }
 
 }  // namespace sunbear::text

@@ -31,6 +31,13 @@ struct WrittenTime {
 /// `2024-03-01`, then perhaps `T` or a space and what `parse_clock` takes.
 std::optional<WrittenTime> parse_iso_time(std::string_view text);
 
+enum class DayOrder { YearFirst, DayFirst, MonthFirst };
+
+/// A date with a year of four digits, then perhaps `T` or a space and what `parse_clock` takes.
+/// `-`, `/` or `.` parts its figures. Unless the year is first, the month may be an English name,
+/// which settles the order by itself: `1-Feb-2020`, `1 February 2020`, `Feb 1, 2020`.
+std::optional<WrittenTime> parse_time(std::string_view text, DayOrder order);
+
 /// A time on `date`, which must exist: `9:05`, `09:05:30` or `09:05:30.25`; then perhaps `AM` or
 /// `PM`; then perhaps `Z`, `UTC`, `+01`, `+0100` or `+01:00`. Empty text is midnight.
 std::optional<WrittenTime> parse_clock(Date date, std::string_view text);

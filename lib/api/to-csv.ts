@@ -1,0 +1,128 @@
+// Writing CSV.
+import { ValueError } from '../errors.js';
+import { csvText, type WriteOptions, writeCsv } from '../io/csv/write.js';
+import { placeOf } from '../io/paths.js';
+import { isPlainObject } from '../values/value.js';
+import { selectColumns } from '../verbs/columns.js';
+import { DataFrame } from './dataframe.js';
+import { CONTROL, type CollectOptions } from './execution.js';
+import type { NDFrame } from './labelled.js';
+import { mixin } from './mixin.js';
+import { aFlag, aString, type Check, oneOf, parseOptions } from './options.js';
+import { aSeparator } from './read-csv.js';
+import { Series } from './series.js';
+import type { AnyRow, Key, OneOrMore } from './typing.js';
+
+export interface ToCsvOptions<Row = AnyRow> {
+  /** One character; a comma by default. */
+  sep?: string;
+  /** Whether the row labels are written, as they are by default. */
+  index?: boolean;
+  /** Whether the column labels are written; or the names to write instead. */
+  header?: boolean | readonly string[];
+  /** The columns to write. */
+  columns?: readonly Key<Row>[];
+  /** The names to write for the levels of the index. */
+  indexLabel?: OneOrMore<string>;
+  /** What a missing value is written as; nothing by default. */
+  naRep?: string;
+  /** Such as `'%.2f'`, `'%.3e'` or `'%.6g'`. By default, the shortest text that reads back exactly. */
+  floatFormat?: string;
+  decimal?: '.' | ',';
+  lineterminator?: '\n' | '\r\n' | '\r';
+}
+
+declare module './dataframe.js' {
+  interface DataFrame<Row> {
+    /**
+     * Writes CSV on other threads. The file is replaced at one stroke once all is written, so it may be
+     * the one that this frame reads. A name that ends in `.gz` is compressed.
+     */
+    toCsv(path: string | URL, options?: ToCsvOptions<Row> & CollectOptions): Promise<void>;
+    /**
+     * The frame as CSV text.
+     * @example new sb.DataFrame({ a: [1, 2], b: ['x', 'y,z'] }).toCsv({ index: false }) // 'a,b\n1,x\n2,"y,z"\n'
+     */
+    toCsv(options?: ToCsvOptions<Row>): string;
+  }
+}
+
+declare module './series.js' {
+  interface Series<T> {
+    /** Writes CSV on other threads, as a DataFrame of one column would. */
+    toCsv(
+      path: string | URL,
+      options?: Omit<ToCsvOptions, 'columns'> & CollectOptions,
+    ): Promise<void>;
+    /**
+     * The Series as CSV text.
+     * @example new sb.Series([1.5, null], { name: 'x' }).toCsv() // ',x\n0,1.5\n1,\n'
+     */
+    toCsv(options?: Omit<ToCsvOptions, 'columns'>): string;
+  }
+}
+
+const isText = (value: unknown): value is string => typeof value === 'string';
+
+const someText: Check<string[] | undefined> = (value, reject) => {
+  if (value === undefined) return undefined;
+  const names = Array.isArray(value) ? [...value] : [value];
+  return names.every(isText) ? names : reject('text, or a list of it');
+};
+
+const aHeader: Check<boolean | string[]> = (value = true, reject) => {
+  if (typeof value === 'boolean') return value;
+  return Array.isArray(value) && [...value].every(isText)
+    ? [...value]
+    : reject('true, false or a list of names');
+};
+
+const aFloatFormat: Check<WriteOptions['floatFormat']> = (value, reject) => {
+  if (value === undefined) return undefined;
+  const [, precision = '6', notation] =
+    /^%(?:\.(\d\d?))?([efg])$/.exec(isText(value) ? value : '') ?? [];
+  return notation
+    ? { notation, precision: Number(precision) }
+    : reject("a format such as '%.2f', '%.3e' or '%.6g'");
+};
+
+const someLabels: Check<unknown[] | undefined> = (value, reject) => {
+  if (value === undefined) return undefined;
+  return Array.isArray(value) ? [...value] : reject('a list of labels');
+};
+
+const OPTIONS = {
+  sep: aSeparator(','),
+  index: aFlag(true),
+  header: aHeader,
+  columns: someLabels,
+  indexLabel: someText,
+  naRep: aString(''),
+  floatFormat: aFloatFormat,
+  decimal: oneOf(['.', ','], '.'),
+  lineterminator: oneOf(['\n', '\r\n', '\r'], '\n'),
+};
+
+/** The frame that is written. */
+function chosen(object: NDFrame, columns: readonly unknown[] | undefined): NDFrame {
+  if (object.ndim === 2)
+    return columns ? object.derive((frame) => selectColumns(frame, columns)) : object;
+  if (columns) throw new ValueError('toCsv: a Series has no columns to choose from');
+  return (object as Series).toFrame();
+}
+
+async function toFile(object: NDFrame, path: unknown, given: unknown): Promise<void> {
+  const place = placeOf('toCsv', path, 'a path or a file URL');
+  const options = parseOptions('toCsv', given, { ...OPTIONS, ...CONTROL });
+  await writeCsv(chosen(object, options.columns).recipe, place, options, options);
+}
+
+function toCsv(this: NDFrame, path?: unknown, given?: unknown): string | Promise<void> {
+  const isFirst = isPlainObject(path) && given === undefined;
+  if (!isFirst && path !== undefined && path !== null) return toFile(this, path, given);
+  const options = parseOptions('toCsv', isFirst ? path : given, OPTIONS);
+  return chosen(this, options.columns).look((frame) => csvText(frame, options));
+}
+
+mixin(DataFrame, { toCsv });
+mixin(Series, { toCsv });

@@ -1,0 +1,65 @@
+// CSV as the source of a stage, and as its sink. See native/csv.
+
+/** A file and its size, or a uint8 input. */
+export type CsvBytes = { path: string; size: number } | { input: number };
+
+export type CsvField = {
+  column: number;
+  /** One of native/csv/readings.cc. With none, the stage has no rows and only gathers evidence. */
+  reading: string | null;
+  /** The readings to try on values that this one does not take: bit `i` stands for `readings[i]`. */
+  candidates: number;
+  /** Places in the source's `missing`. */
+  missing: number;
+  missingInTrials: number;
+};
+
+export type CsvSource = CsvBytes & {
+  kind: 'csv';
+  /** What errors call it. */
+  name: string;
+  separator: string;
+  /** One space after a separator is not data. */
+  spaced: boolean;
+  /** The offset of the first row. */
+  start: number;
+  /** The bytes are only the start of the CSV. */
+  partial: boolean;
+  columns: number;
+  /** Roughly; it sets the size of a morsel. */
+  rowBytes: number;
+  /** The most rows to read. */
+  limit: number | undefined;
+  /** Whether bytes that are not UTF-8 are reported, instead of being an error. */
+  reportForeign: boolean;
+  readings: readonly string[];
+  /** Lists of the spellings of a missing value. */
+  missing: readonly (readonly string[])[];
+  fields: CsvField[];
+};
+
+/** The stage's results are void if `foreign` is set, or if a field has lost its reading. */
+export type CsvReport = {
+  rows: number;
+  /** The offset of the first byte that is not UTF-8. */
+  foreign: number | null;
+  /** For each field, the candidates that no value ruled out. */
+  candidates: number[];
+};
+
+/** Prints numbers, booleans and text. With no `path`, its result is the rows' text, in some cells. */
+export type CsvSink = {
+  kind: 'csv';
+  /** A file that exists, to overwrite with `header` and the rows; and what errors call it. */
+  path?: string;
+  name?: string;
+  header: string;
+  separator: string;
+  lineEnd: string;
+  /** The characters that a field must be quoted for. */
+  special: string;
+  /** The field for a missing cell, in quotes if it needs them. */
+  missing: string;
+  decimal: string;
+  floatFormat: { notation: string; precision: number } | undefined;
+};

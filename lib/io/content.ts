@@ -1,0 +1,126 @@
+// Where a reader's bytes come from. Only their start is read at the call.
+import {
+  type BigIntStats,
+  closeSync,
+  openSync,
+  promises,
+  readFileSync,
+  readSync,
+  statSync,
+} from 'node:fs';
+import { perform, type Task } from '../engine/task.js';
+import { FileError } from '../errors.js';
+import { fileError, type Place, placeOf } from './paths.js';
+
+export interface Head {
+  readonly bytes: Buffer;
+  /** Whether that is all there is. */
+  readonly whole: boolean;
+}
+
+export interface Content {
+  /** What errors call it. */
+  readonly name: string;
+  /** In bytes; only a rough figure if they are compressed or have been decoded. */
+  readonly size: number;
+  /** A file that holds exactly these bytes, for native code to read by itself. */
+  readonly path?: string;
+  /** About `count` of the first bytes, or more. */
+  head(count: number): Head;
+  read(): Task<Buffer>;
+  /** Throws unless the bytes are still what they were at the call. */
+  verify(): void;
+}
+
+export function contentInMemory(name: string, bytes: Buffer): Content {
+  return {
+    name,
+    size: bytes.length,
+    head: (count) => ({ bytes: bytes.subarray(0, count), whole: count >= bytes.length }),
+    read: () => perform({ run: () => bytes, start: async () => bytes }),
+    verify() {},
+  };
+}
+
+/** A file's times move only every few milliseconds, so this much of its start is compared too. */
+const COMPARED = 2 ** 16;
+
+const stampOf = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string =>
+  [ino, size, mtimeNs, ctimeNs].join();
+
+class FileContent implements Content {
+  readonly name: string;
+  readonly path: string;
+  readonly size: number;
+  readonly #stamp: string;
+  readonly #start: Buffer;
+
+  constructor({ name, path }: Place, stats: BigIntStats) {
+    this.name = name;
+    this.path = path;
+    this.size = Number(stats.size);
+    this.#stamp = stampOf(stats);
+    this.#start = this.#readStart(COMPARED);
+  }
+
+  #readStart(count: number): Buffer {
+    const bytes = Buffer.allocUnsafe(Math.min(count, this.size));
+    const file = openSync(this.path, 'r');
+    try {
+      return bytes.subarray(0, readSync(file, bytes));
+    } finally {
+      closeSync(file);
+    }
+  }
+
+  head(count: number): Head {
+    try {
+      const bytes = count <= COMPARED ? this.#start : this.#readStart(count);
+      return { bytes, whole: Math.max(count, COMPARED) >= this.size };
+    } catch (error) {
+      throw fileError('read', this, error);
+    }
+  }
+
+  *read(): Task<Buffer> {
+    try {
+      return yield* perform({
+        run: () => readFileSync(this.path),
+        start: (signal) => promises.readFile(this.path, { signal }),
+      });
+    } catch (error) {
+      throw fileError('read', this, error);
+    } finally {
+      this.verify();
+    }
+  }
+
+  verify(): void {
+    let happened = 'has changed';
+    try {
+      const stamp = stampOf(statSync(this.path, { bigint: true }));
+      if (stamp === this.#stamp && this.#readStart(COMPARED).equals(this.#start)) return;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw fileError('read', this, error);
+      happened = 'has gone';
+    }
+    throw new FileError(
+      `${this.name} ${happened} since it was opened, and its rows had not been read. ` +
+        'To keep them, collect() first; or read the file again.',
+    );
+  }
+}
+
+/** From a path, a file URL or bytes, which are copied. */
+export function contentOf(method: string, source: unknown): Content {
+  if (source instanceof Uint8Array) return contentInMemory('the given bytes', Buffer.from(source));
+  const place = placeOf(method, source, 'a path, a file URL or a Uint8Array');
+  try {
+    const stats = statSync(place.path, { bigint: true });
+    if (stats.isFile() && stats.size > 0) return new FileContent(place, stats);
+    // A pipe can be read only once, and it does not know its size.
+    return contentInMemory(place.name, readFileSync(place.path));
+  } catch (error) {
+    throw fileError('read', place, error);
+  }
+}

@@ -1,0 +1,152 @@
+// Finding a CSV's separator, its header and its first row, from its first lines.
+import { ParserError } from '../../errors.js';
+import { type Excerpt, type Line, lineNumber, skipLines, splitLines, textOf } from './lines.js';
+
+export const SEPARATORS = [',', '\t', ';', '|'];
+
+/** Enough to see a table beneath its titles. */
+const LINES = 60;
+
+export interface LayoutOptions {
+  readonly sep: string | undefined;
+  /** The header's place among the lines that are not blank; `null` if there is none. */
+  readonly header: number | null | undefined;
+  readonly skiprows: number;
+  readonly skipinitialspace: boolean | undefined;
+  readonly names: readonly unknown[] | undefined;
+}
+
+export interface Layout {
+  readonly separator: string;
+  readonly spaced: boolean;
+  /** The lines above the table. */
+  readonly skipped: number;
+  /** Its fields; `null` for one that has nothing in it, not even quotes. */
+  readonly header: readonly (string | null)[] | undefined;
+  /** The number of fields in the header, or else in the first row. */
+  readonly width: number;
+  /** The offset of the first row. */
+  readonly start: number;
+}
+
+const isFigure = (field = ''): boolean => /^ ?"?([-+]?[.,]?\d|NA"?$)/.test(field);
+
+/**
+ * Whether `lines[at]` is a header, and those above it titles. A row with a field too many can look
+ * much the same, and must stay an error: so more is asked for than that it is wider.
+ */
+function isHeaderUnderTitles(lines: readonly Line[], at: number, separator: string): boolean {
+  const { fields, reach, start } = lines[at];
+  const [titles, body] = [lines.slice(0, at), lines.slice(at + 1)];
+  const fitting = body.filter((row) => row.fields.length >= reach && row.reach <= fields.length);
+  if (titles.some((title) => title.reach >= reach) || isFigure(fields[0])) return false;
+  if (2 * fitting.length <= body.length) return false;
+
+  const hasFigures = fields.some(
+    (_, j) => 2 * fitting.filter((row) => isFigure(row.fields[j])).length > fitting.length,
+  );
+  if (titles[at - 1].end < start) return true;
+  if (titles.some((title) => title.reach > 1))
+    return hasFigures && !fields.some((field) => isFigure(field));
+  // Other separators may just be the text of a single column.
+  return hasFigures || separator === ',' || titles[0].fields.length > 1;
+}
+
+/** The lines of the table, from its header or else its first row on. */
+function tableIn(
+  excerpt: Excerpt,
+  separator: string,
+  { header, skipinitialspace }: LayoutOptions,
+): Line[] {
+  const lines = splitLines(excerpt, separator, skipinitialspace ?? true, (header ?? 0) + LINES);
+  if (header !== undefined) {
+    return lines.filter(({ reach, fields }) => reach > 0 || fields.length > 1).slice(header ?? 0);
+  }
+  const filled = lines.filter(({ reach }) => reach > 0);
+  const at = filled.findIndex((_, i) => i > 0 && isHeaderUnderTitles(filled, i, separator));
+  return filled.slice(Math.max(at, 0));
+}
+
+/** How well a separator accounts for a table: by the rows as wide as the first, with sound quotes. */
+function merit(table: readonly Line[], { names }: LayoutOptions): number {
+  const width = table[0]?.fields.length ?? 0;
+  if (width < 2 || names?.length === 1) return 0;
+  const agrees = (line?: Line): boolean =>
+    line !== undefined &&
+    line.fields.length >= table[0].reach &&
+    line.reach <= width &&
+    !line.fields.some((field) => /^[^"]*[,;|\t]"|^"[^"]*"[,;|\t]/.test(field));
+  const rows = table.filter(agrees).length + Number(agrees(table[1])) / 2;
+  // The width only breaks ties.
+  return (names?.length === width ? 2 * LINES : 0) + rows + (1 - 1 / width) / 4;
+}
+
+function chooseSeparator(excerpt: Excerpt, options: LayoutOptions): string {
+  const present = SEPARATORS.filter((separator) => excerpt.text.includes(separator, excerpt.start));
+  if (present.every((separator) => separator === ',')) return ',';
+  // With no header to decide, commas that could go either way are more often decimal marks or text.
+  if (options.header === null) present.reverse();
+  const merits = present.map((separator) => merit(tableIn(excerpt, separator, options), options));
+  const best = Math.max(...merits);
+  return best > 0 ? present[merits.indexOf(best)] : ',';
+}
+
+/** Nothing, if `head` is not the whole file and more of it is needed. */
+export function findLayout(
+  name: string,
+  head: Buffer,
+  whole: boolean,
+  options: LayoutOptions,
+): Layout | undefined {
+  const text = head.toString('latin1');
+  const [preamble, declared] = /^(?:\xef\xbb\xbf)?(?:"?sep=([ -~\t])"?[,;]*(?:\r\n?|\n))?/i.exec(
+    text,
+  ) as string[];
+  const excerpt = {
+    text,
+    whole,
+    start: skipLines({ text, whole, start: preamble.length }, options.skiprows),
+  };
+  const separator = options.sep ?? declared ?? chooseSeparator(excerpt, options);
+  const table = tableIn(excerpt, separator, options);
+  if (table.length < 3 && !whole) return undefined;
+  if (table.length === 0) {
+    if (options.names)
+      return {
+        separator,
+        spaced: false,
+        skipped: 0,
+        header: undefined,
+        width: 0,
+        start: head.length,
+      };
+    const problem = /\S/.test(text.slice(preamble.length))
+      ? 'has no line left for a header'
+      : 'is empty';
+    throw new ParserError(
+      `${name} ${problem}, so it has no columns. To read it anyway, pass { names }.`,
+    );
+  }
+
+  const { fields, reach, start } = table[0];
+  const spaced =
+    options.skipinitialspace ??
+    (reach > 1 && fields.slice(1, reach).every((field) => field.startsWith(' ')));
+  const [first] = splitLines({ text, whole: true, start }, separator, spaced, 1);
+  const found = {
+    separator,
+    spaced,
+    skipped: lineNumber(text, start) - 1,
+    width: first.fields.length,
+  };
+  if (options.header === null) return { ...found, header: undefined, start };
+  if (first.unclosed) {
+    throw new ParserError(
+      `${name}, line ${found.skipped + 1}: a quote opens a name and never closes. Close it.`,
+    );
+  }
+  const header = first.fields
+    .map((field, j) => (spaced && j > 0 ? field.replace(/^ /, '') : field))
+    .map((field) => (field === '' ? null : textOf(field)));
+  return { ...found, header, start: first.end };
+}

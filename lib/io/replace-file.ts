@@ -1,0 +1,55 @@
+import { promises as fs } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileError, type Place } from './paths.js';
+
+let drafts = 0;
+
+/** Calls `use` on the path of a new, empty file in `folder`, which is gone afterwards. */
+export async function withDraft(
+  folder: string,
+  mode: number | undefined,
+  use: (path: string, file: fs.FileHandle) => Promise<void>,
+): Promise<void> {
+  const path = join(
+    folder,
+    `.sunbear-${process.pid}-${drafts++}-${Math.random().toString(36).slice(2)}`,
+  );
+  const file = await fs.open(path, 'wx', mode);
+  try {
+    await use(path, file);
+  } finally {
+    await file.close();
+    await fs.rm(path, { force: true });
+  }
+}
+
+/**
+ * Has `write` fill a draft, which then takes the file's place at one stroke. A failure, even of the
+ * power, leaves the old file whole; and `write` may read it.
+ */
+export async function replaceFile(
+  place: Place,
+  write: (draft: string) => Promise<void>,
+): Promise<void> {
+  try {
+    const old = await fs.stat(place.path).catch(() => undefined);
+    if (old && !old.isFile()) {
+      // A pipe or a device must be written to, and not replaced.
+      const { tmpdir } = await import('node:os');
+      return await withDraft(tmpdir(), 0o600, async (draft, file) => {
+        await write(draft);
+        await fs.writeFile(place.path, file.createReadStream({ autoClose: false }));
+      });
+    }
+    if (old) await fs.access(place.path, fs.constants.W_OK);
+    const target = old ? await fs.realpath(place.path) : place.path;
+    await withDraft(dirname(target), old && 0o600, async (draft, file) => {
+      await write(draft);
+      if (old) await file.chmod(old.mode);
+      await file.sync();
+      await fs.rename(draft, target);
+    });
+  } catch (error) {
+    throw fileError('write', place, error);
+  }
+}

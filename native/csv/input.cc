@@ -1,0 +1,63 @@
+#include "csv/input.h"
+
+#include <cstring>
+
+namespace sunbear::csv {
+
+Input::Input(const Spec& source, const Inputs& inputs) : name_(source["name"].text()) {
+  if (source["path"].is_null()) {
+    column_ = &inputs.column(source["input"]);
+    expect(column_->type() == Type::UInt8 && column_->width() == 1, "a column of bytes");
+    size_ = column_->rows();
+  } else {
+    file_.emplace(source["path"].text(), name_, File::Mode::Read);
+    size_ = source["size"].count();
+  }
+}
+
+void Input::read(int64_t offset, int64_t count, char* out) const {
+  if (file_) return file_->read(offset, count, out);
+  for (const int64_t end = offset + count; offset < end;) {
+    const size_t chunk = column_->chunk_at(offset);
+    const int64_t part = std::min(end, column_->starts()[chunk + 1]) - offset;
+    std::memcpy(out, column_->chunks()[chunk].data<char>() + (offset - column_->starts()[chunk]),
+                part);
+    out += part;
+    offset += part;
+  }
+}
+
+int64_t Input::end_of_table(int64_t start, char separator) const {
+  char block[4096];
+  int64_t end = size_;
+  for (int64_t stop = size_; stop > start;) {
+    const int64_t count = std::min<int64_t>(sizeof block, stop - start);
+    stop -= count;
+    read(stop, count, block);
+    for (int64_t i = count - 1; i >= 0; --i) {
+      if (block[i] == '\n' || block[i] == '\r')
+        end = stop + i;
+      else if (block[i] != separator)
+        return end;
+    }
+  }
+  return start;
+}
+
+void Input::reject(int64_t offset, const std::string& problem) const {
+  // Only an error needs line numbers, so the scan keeps none and they are counted here.
+  std::string block(1 << 16, '\0');
+  int64_t line = 1;
+  char previous = 0;
+  for (int64_t at = 0; at < offset; at += block.size()) {
+    block.resize(std::min<int64_t>(block.size(), offset - at));
+    read(at, block.size(), block.data());
+    for (const char c : block) {
+      line += c == '\r' || (c == '\n' && previous != '\r');
+      previous = c;
+    }
+  }
+  fail(Error::Kind::Parser, name_ + ", line " + std::to_string(line) + ": " + problem);
+}
+
+}  // namespace sunbear::csv

@@ -1,0 +1,186 @@
+#include "csv/morsel.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "text/parse_number.h"
+#include "text/utf8.h"
+
+namespace sunbear::csv {
+namespace {
+
+/// Positions within a morsel take 32 bits.
+constexpr int64_t kMostBytes = int64_t{1} << 30;
+
+/// Undoes in place the quotes of a field that starts with one.
+std::string_view unquoted(char* field, size_t size) {
+  const std::string_view rest(field + 1, size - 1);
+  const size_t first = std::min(rest.find(kQuote), rest.size());
+  if (first + 1 >= rest.size()) return rest.substr(0, first);
+  char* out = field + 1 + first;
+  bool closed = false;
+  for (size_t at = first; at < rest.size(); ++at) {
+    if (!closed && rest[at] == kQuote && !rest.substr(at + 1).starts_with(kQuote)) {
+      closed = true;
+    } else {
+      at += !closed && rest[at] == kQuote;
+      *out++ = rest[at];
+    }
+  }
+  return {field + 1, out};
+}
+
+}  // namespace
+
+Morsel::Morsel(const Input& input, const Layout& layout, int64_t begin, int64_t stop)
+    : input_(input), layout_(layout), begin_(begin), stop_(stop) {
+  load(stop + (stop - begin) / 64 + 256);
+}
+
+void Morsel::load(int64_t stop) {
+  const int64_t size = std::min(stop, layout_.end) - begin_;
+  Buffer larger = Buffer::allocate(size + 2);
+  if (size_ > 0) std::memcpy(larger.as<char>(), text(), size_);
+  input_.read(begin_ + size_, size - size_, larger.as<char>() + size_);
+  text_ = std::move(larger);
+  size_ = size;
+  std::memset(text() + size_, 0, 2 + Buffer::kPadding);
+  text()[size_] = '\n';
+  ends_ = Buffer::of<uint32_t>(size_ + 2 + 64);
+}
+
+void Morsel::split_on_guess() {
+  const std::string_view loaded(text(), size_);
+  try_split(begin_ + guess_line_start(loaded, layout_.dialect.separator));
+}
+
+void Morsel::split(int64_t start) {
+  while (start_ != start && !try_split(start)) {
+    if (size_ >= kMostBytes) {
+      input_.reject(
+          begin_ + ends()[tokens_.fields - 1] + 1,
+          "a row runs on for over 1 GB. Look for a quote that opens here and never closes.");
+    }
+    load(begin_ + 2 * size_);
+  }
+}
+
+/// False if more bytes are needed.
+bool Morsel::try_split(int64_t start) {
+  start_.reset();
+  tokens_ = {.finished = true};
+  ends()[-1] = start - begin_ - 1;
+  if (start < stop_) {
+    // The last line needs no end of its own. Elsewhere, a CR is judged by the byte after it.
+    const int64_t usable = has_all_the_rest() && !layout_.partial ? size_ + 1 : size_ - 1;
+    tokens_ = tokenize(text(), start - begin_, std::min(stop_ - begin_ - 1, usable), usable,
+                       layout_.dialect, ends());
+    if (!tokens_.finished && !has_all_the_rest()) return false;
+  }
+  start_ = start;
+  next_start_ = start >= stop_     ? start
+                : tokens_.finished ? begin_ + ends()[tokens_.fields - 1] + 1
+                                   : layout_.end;
+  listed_.clear();
+  overlong_.reset();
+  if (is_regular())
+    rows_ = tokens_.lines;
+  else
+    list_rows();
+  return true;
+}
+
+bool Morsel::is_regular() const {
+  // With one column, a blank line would pass for a row.
+  const int64_t columns = layout_.columns;
+  if (columns == 1 || tokens_.fields != tokens_.lines * columns) return false;
+  bool regular = true;
+  for (int64_t last = columns - 1; last < tokens_.fields; last += columns)
+    regular &= ends_line(last);
+  return regular;
+}
+
+void Morsel::list_rows() {
+  listed_.reserve(tokens_.lines);
+  for (int64_t first = 0, last = 0; last < tokens_.fields; ++last) {
+    if (!ends_line(last)) continue;
+    for (int64_t extra = first + layout_.columns; extra <= last && !overlong_; ++extra) {
+      const std::string_view value = text::trimmed(field(extra));
+      if (!value.empty() && value != "\"\"") overlong_ = listed_.size();
+    }
+    if (last > first || !text::trimmed(field(first)).empty()) {
+      listed_.push_back({static_cast<uint32_t>(first), static_cast<uint32_t>(last + 1 - first)});
+    }
+    first = last + 1;
+  }
+  rows_ = listed_.size();
+}
+
+std::string_view Morsel::field(int64_t index) const {
+  const uint32_t begin = ends()[index - 1] + 1;
+  const uint32_t end = ends()[index];
+  return {text() + begin, end - begin - (end > begin && text()[end - 1] == '\r')};
+}
+
+Morsel::Row Morsel::row(int64_t index) const {
+  if (!listed_.empty()) return listed_[index];
+  return {static_cast<uint32_t>(index * layout_.columns), static_cast<uint32_t>(layout_.columns)};
+}
+
+void Morsel::check(int64_t wanted) const {
+  if (overlong_ && *overlong_ < wanted) {
+    const Row bad = row(*overlong_);
+    input_.reject(begin_ + (field(bad.first).data() - text()),
+                  "expected " + std::to_string(layout_.columns) +
+                      (layout_.columns == 1 ? " field" : " fields") + ", found " +
+                      std::to_string(bad.count) +
+                      ". Quote a field that holds the separator, or pass { sep } or { names }.");
+  }
+  if (!tokens_.finished && !layout_.partial && rows_ < wanted) {
+    input_.reject(begin_ + static_cast<uint32_t>(ends()[tokens_.fields - 1] + 1),
+                  "a quote opens a field and never closes. Close it, and write a quote within a "
+                  "quoted field twice.");
+  }
+}
+
+std::optional<int64_t> Morsel::find_foreign_byte(int64_t count) const {
+  if (tokens_.is_ascii || count == 0) return {};
+  const Row last = row(count - 1);
+  const std::string_view all(field(0).data(), text() + ends()[last.first + last.count - 1]);
+  const size_t valid = text::valid_utf8_prefix(all);
+  return valid == all.size() ? std::nullopt : std::optional<int64_t>(*start_ + valid);
+}
+
+void Morsel::cells(int64_t column, int64_t first, std::span<std::string_view> out) {
+  const int64_t columns = layout_.columns;
+  char* const bytes = text();
+  if (!listed_.empty()) {
+    const Row* row = &listed_[first];
+    for (std::string_view& cell : out) {
+      cell = column < row->count ? field(row->first + column) : std::string_view(bytes, 0);
+      ++row;
+    }
+  } else {
+    const uint32_t* end = ends() + first * columns + column;
+    for (std::string_view& cell : out) {
+      const uint32_t begin = end[-1] + 1;
+      cell = {bytes + begin, end[0] - begin};
+      end += columns;
+    }
+    if (column == columns - 1) {
+      // A separator precedes the cell, so an empty one has a byte before it too.
+      for (std::string_view& cell : out)
+        cell.remove_suffix(*(cell.data() + cell.size() - 1) == '\r');
+    }
+  }
+  if (layout_.dialect.spaced && column > 0) {
+    for (std::string_view& cell : out) cell.remove_prefix(cell.starts_with(' '));
+  }
+  if (tokens_.has_quotes) {
+    for (std::string_view& cell : out) {
+      if (cell.starts_with(kQuote)) cell = unquoted(bytes + (cell.data() - bytes), cell.size());
+    }
+  }
+}
+
+}  // namespace sunbear::csv

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <optional>
+#include <string>
+
+#include "core/spec.h"
+#include "core/text_builder.h"
+#include "stage/source.h"
+
+namespace sunbear::csv {
+
+/// Prints rows of numbers, booleans and text as lines of CSV. Any number of threads may use it.
+class RowPrinter {
+ public:
+  /// `widths` are those of the runs that each batch will have.
+  RowPrinter(const Spec& sink, std::vector<int64_t> widths);
+
+  /// A Text array of one cell.
+  Array print(const Batch& batch) const;
+
+  /// Whether a row has several fields, and all are empty.
+  bool is_bare(const Batch& batch, int64_t row) const;
+
+  /// The line for such a row.
+  std::string bare_row() const;
+
+ private:
+  struct Run;
+
+  /// As `printf` would take it.
+  struct FloatFormat {
+    std::chars_format notation;
+    int precision;
+  };
+
+  bool needs_quotes(std::string_view value) const;
+  char* print_text(char* out, std::string_view value) const;
+  char* print_cell(char* out, const Run& run, int64_t cell) const;
+
+  template <class T>
+  char* print_styled(char* out, T value) const;
+
+  std::vector<int64_t> widths_;
+  int64_t columns_ = 0;
+  char separator_;
+  char decimal_;
+  std::string line_end_;
+  /// Quoted already, if it must be.
+  std::string missing_;
+  std::optional<FloatFormat> float_format_;
+  /// Whether floats are printed any other way than as they usually are.
+  bool styled_;
+  size_t number_room_;
+  /// The bytes that a field must be quoted for.
+  std::array<bool, 256> special_{};
+};
+
+}  // namespace sunbear::csv

@@ -1,0 +1,190 @@
+// A morsel is the rows that start within one range of bytes. Quotes hide where the first of them
+// starts, so each morsel splits its rows on a guess, and then learns the truth from the one before.
+// Only that hand-over is serial; a wrong guess, which is rare, costs a second split.
+#include <atomic>
+#include <deque>
+
+#include "core/parallel.h"
+#include "csv/column_parser.h"
+#include "csv/csv.h"
+#include "csv/turns.h"
+
+namespace sunbear {
+namespace csv {
+namespace {
+
+constexpr int64_t kNever = INT64_MAX;
+
+/// A column that is wanted.
+struct Field {
+  int64_t column;
+  /// Null if only the evidence is wanted.
+  const Reading* reading;
+  const Missing* missing;
+  /// What is missing when other readings are tried.
+  const Missing* missing_in_trials;
+  /// A bit for each of the source's readings that no value has ruled out. Values that `reading`
+  /// takes may not have been tried with the rest.
+  std::atomic<uint32_t> candidates;
+};
+
+class CsvSource final : public Source {
+ public:
+  CsvSource(const Spec& spec, const Inputs& inputs, const Context& context)
+      : input_(spec, inputs),
+        start_(std::min(spec["start"].count(), input_.size())),
+        limit_(spec["limit"].integer_or(kNever)),
+        reports_foreign_(spec["reportForeign"].flag()),
+        turns_({start_, 0}) {
+    const std::string& separator = spec["separator"].text();
+    expect(separator.size() == 1 && separator.find_first_of("\"\r\n") != 0, "a separator");
+    const bool partial = spec["partial"].flag();
+    layout_ = {{separator[0], spec["spaced"].flag()},
+               spec["columns"].count(),
+               partial ? input_.size() : input_.end_of_table(start_, separator[0]),
+               partial};
+    expect(layout_.columns > 0 && layout_.columns <= kMaxPosition && limit_ >= 0, "a table");
+    // A little under a chunk of rows, so that later stages seldom have to cut one in two.
+    const int64_t row_bytes = std::clamp<int64_t>(spec["rowBytes"].count(), 2, 120);
+    morsel_bytes_ = std::clamp<int64_t>(context.chunk_rows, 1, 1 << 20) * row_bytes * 15 / 16;
+    choose_fields(spec);
+  }
+
+  int64_t morsels() const override {
+    return std::max<int64_t>(1, divide_up(layout_.end - start_, morsel_bytes_));
+  }
+
+  Batch read(int64_t index) override {
+    Turns<Place>::Ticket ticket(turns_, index);
+    if (exhausted_ < index) return nothing();
+    // The byte before the range says whether a row starts with it.
+    const int64_t begin = start_ + index * morsel_bytes_;
+    Morsel morsel(input_, layout_, begin - (index > 0),
+                  std::min(begin + morsel_bytes_, layout_.end));
+    if (index > 0) morsel.split_on_guess();
+    const std::optional<Place> place = ticket.take([&](Place& next) {
+      morsel.split(next.offset);
+      next = {morsel.next_start(), next.row + morsel.rows()};
+    });
+    if (!place || place->row >= limit_) return nothing();
+
+    const int64_t rows = std::min(morsel.rows(), limit_ - place->row);
+    if (place->row + rows == limit_) exhausted_ = index;
+    morsel.check(limit_ - place->row);
+    if (const std::optional<int64_t> offset = morsel.find_foreign_byte(rows)) {
+      if (!reports_foreign_) {
+        input_.reject(*offset, "expected UTF-8, found other bytes. Pass the file's { encoding }.");
+      }
+      for (int64_t first = foreign_; *offset < first;)
+        foreign_.compare_exchange_weak(first, *offset);
+    }
+    if (foreign_ != kNever) return nothing();
+    rows_ += rows;
+    return parse(morsel, place->row, rows);
+  }
+
+  Spec report() const override {
+    Spec::List candidates;
+    for (const Field& field : fields_)
+      candidates.emplace_back(static_cast<double>(field.candidates));
+    return Spec(
+        Spec::Record{{"rows", Spec(static_cast<double>(rows_))},
+                     {"foreign", foreign_ == kNever ? Spec() : Spec(static_cast<double>(foreign_))},
+                     {"candidates", Spec(std::move(candidates))}});
+  }
+
+ private:
+  /// Where a morsel's first row is.
+  struct Place {
+    int64_t offset;
+    int64_t row;
+  };
+
+  void choose_fields(const Spec& spec) {
+    for (const Spec& name : spec["readings"].list()) readings_.push_back(&name.choose(readings()));
+    for (const Spec& spellings : spec["missing"].list()) missing_.emplace_back(spellings);
+    expect(readings_.size() < 32, "fewer readings");
+    const auto missing = [&](const Spec& place) {
+      expect(place.count() < std::ssize(missing_), "a list of missing values");
+      return &missing_[place.count()];
+    };
+    for (const Spec& field : spec["fields"].list()) {
+      expect(field["column"].count() < layout_.columns, "a column of the table");
+      const Spec& reading = field["reading"];
+      fields_.emplace_back(field["column"].count(),
+                           reading.is_null() ? nullptr : &reading.choose(readings()),
+                           missing(field["missing"]), missing(field["missingInTrials"]),
+                           field["candidates"].count() & bits::lowest(readings_.size()));
+    }
+  }
+
+  Batch nothing() const {
+    Batch batch;
+    for (const Field& field : fields_) {
+      batch.columns.push_back(Array::missing(field.reading ? field.reading->type : Type::Bool, 0));
+    }
+    return batch;
+  }
+
+  Batch parse(Morsel& morsel, int64_t first_row, int64_t rows) {
+    std::vector<std::unique_ptr<ColumnParser>> parsers;
+    for (const Field& field : fields_) {
+      const Reading* reading = field.reading;
+      const auto make = reading && reading->type == Type::Text ? text_parser : value_parser;
+      parsers.push_back(reading ? make(*reading, *field.missing, rows) : nullptr);
+    }
+    std::string_view tile[kTileRows];
+    for (int64_t first = 0; first < rows; first += kTileRows) {
+      const std::span cells(tile, std::min(kTileRows, rows - first));
+      for (size_t f = 0; f < fields_.size(); ++f) {
+        morsel.cells(fields_[f].column, first, cells);
+        if (parsers[f] && parsers[f]->append(cells)) continue;
+        parsers[f].reset();
+        misread_ = true;
+        try_readings(fields_[f], cells);
+      }
+    }
+    // The query will be planned again. The scan goes on only to find all that is wrong at once.
+    if (misread_ || rows == 0) return nothing();
+    Batch batch{first_row, rows};
+    for (const auto& parser : parsers) batch.columns.push_back(parser->finish());
+    return batch;
+  }
+
+  void try_readings(Field& field, Cells cells) const {
+    for (uint32_t rest = field.candidates; rest != 0; rest &= rest - 1) {
+      const Reading& reading = *readings_[std::countr_zero(rest)];
+      const auto is_taken = [&](std::string_view value) {
+        return field.missing_in_trials->contains(value) || reading.parse(value);
+      };
+      if (!std::ranges::all_of(cells, is_taken)) field.candidates &= ~(rest & -rest);
+    }
+  }
+
+  const Input input_;
+  const int64_t start_;
+  const int64_t limit_;
+  const bool reports_foreign_;
+  Layout layout_;
+  int64_t morsel_bytes_;
+  std::vector<const Reading*> readings_;
+  std::vector<Missing> missing_;
+  std::deque<Field> fields_;
+
+  Turns<Place> turns_;
+  /// The morsel that has the last row wanted.
+  std::atomic<int64_t> exhausted_{kNever};
+  std::atomic<int64_t> rows_{0};
+  std::atomic<bool> misread_{false};
+  /// The offset of the first byte that is not UTF-8.
+  std::atomic<int64_t> foreign_{kNever};
+};
+
+}  // namespace
+}  // namespace csv
+
+std::unique_ptr<Source> open_csv(const Spec& spec, const Inputs& inputs, const Context& context) {
+  return std::make_unique<csv::CsvSource>(spec, inputs, context);
+}
+
+}  // namespace sunbear

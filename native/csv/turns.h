@@ -1,0 +1,68 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+
+namespace sunbear::csv {
+
+/// Hands a state from each morsel to the next, in order, while the rest of their work overlaps.
+template <class State>
+class Turns {
+ public:
+  explicit Turns(State first) : state_(first) {}
+
+  /// One morsel's place in the queue. If it is dropped untaken, as by an error, no later turn
+  /// comes.
+  class Ticket {
+   public:
+    Ticket(Turns& turns, int64_t morsel) : turns_(turns), morsel_(morsel) {}
+    Ticket(const Ticket&) = delete;
+    Ticket& operator=(const Ticket&) = delete;
+    ~Ticket() {
+      if (!taken_) turns_.announce([&] { turns_.broken_ = std::min(turns_.broken_, morsel_); });
+    }
+
+    /// Waits for the morsel before, and lets `update` change the state. Gives the state as it was,
+    /// or nothing if an earlier morsel has failed.
+    template <class Update>
+    std::optional<State> take(Update update) {
+      {
+        std::unique_lock lock(turns_.mutex_);
+        turns_.moved_.wait(lock,
+                           [&] { return turns_.next_ == morsel_ || turns_.broken_ < morsel_; });
+        if (turns_.next_ != morsel_) return {};
+      }
+      const State before = turns_.state_;
+      update(turns_.state_);
+      taken_ = true;
+      turns_.announce([&] { ++turns_.next_; });
+      return before;
+    }
+
+   private:
+    Turns& turns_;
+    const int64_t morsel_;
+    bool taken_ = false;
+  };
+
+  /// Once every turn has been taken.
+  const State& last() const { return state_; }
+
+ private:
+  template <class Change>
+  void announce(Change change) {
+    const std::lock_guard lock(mutex_);
+    change();
+    moved_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable moved_;
+  int64_t next_ = 0;
+  int64_t broken_ = INT64_MAX;
+  State state_;
+};
+
+}  // namespace sunbear::csv
