@@ -29,7 +29,7 @@ interface Definition<T> {
   parse(value: unknown): T | undefined;
 }
 
-const capacity = Math.min(process.constrainedMemory() || Infinity, totalmem());
+export const capacity = Math.min(process.constrainedMemory() || Infinity, totalmem());
 
 /** Node 20 counts the machine's cores, whatever a container's quota is. */
 function usableCores(): number {

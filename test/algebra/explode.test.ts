@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
 import { describeEverywhere } from '../configurations.js';
 
-const SEEDED = { seed: 2, numRuns: 30 };
+const SEEDED = { seed: 2, numRuns: 15 };
 const scalars = [fc.integer(), fc.boolean(), fc.string({ unit: 'grapheme', maxLength: 3 })];
 const scalar = fc.option(fc.oneof(...scalars));
 

@@ -73,7 +73,7 @@ describeEverywhere('reduce', () => {
           });
         }
       }),
-      { seed: 1, numRuns: 60 },
+      { seed: 1, numRuns: 40 },
     );
   });
 

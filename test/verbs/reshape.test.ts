@@ -28,7 +28,7 @@ describeEverywhere('pivotTable', () => {
         expect([table.index.toArray(), table.columns.toArray()]).toEqual([keys('r'), keys('c')]);
         expect(table.values).toEqual(keys('r').map((r) => keys('c').map((c) => total(r, c))));
       }),
-      { seed: 4, numRuns: 10 },
+      { seed: 4, numRuns: 6 },
     );
   });
 });

@@ -17,17 +17,23 @@ function itemCounts(column: Expr): Expr {
 /** A row for each item of the lists in some columns, which must be as long as each other. */
 export function explodeLists(frame: Frame, positions: readonly number[]): Frame {
   const lists = positions.map((at) => columnAt(frame.columns, at));
-  const counts = lists.map(itemCounts).reduce((expected, found) =>
-    refuseWhere(compare('ne', expected, found), expected, {
-      message: "explode: expected a row's lists to be of one length, found one of {} that differs",
-      culprit: found,
-    }),
-  );
-  let result = explode(frame, counts).frame;
-  lists.forEach((list, i) => {
-    if (list.type.kind !== 'object') return;
-    const items = whole({ kind: 'unnest' }, OBJECT, result.rows, [list]);
+  const [counts, ...others] = lists.map(itemCounts);
+  // Whichever column is read makes the check.
+  const checked = (expr: Expr): Expr =>
+    others.reduce(
+      (result, found) =>
+        refuseWhere(compare('ne', counts, found), result, {
+          message:
+            "explode: expected a row's lists to be of one length, found one of {} that differs",
+          culprit: found,
+        }),
+      expr,
+    );
+  let result = explode(frame, checked(counts)).frame;
+  for (const [i, list] of lists.entries()) {
+    if (list.type.kind !== 'object') continue;
+    const items = whole({ kind: 'unnest' }, OBJECT, result.rows, [checked(list)]);
     result = replaceColumnAt(result, positions[i], items);
-  });
+  }
   return result;
 }

@@ -1,0 +1,148 @@
+// Sorting numbers into bins.
+import { cast } from '../algebra/cast.js';
+import { categorize } from '../algebra/categories.js';
+import type { Expr } from '../algebra/expr.js';
+import { type Frame, withColumns } from '../algebra/frame.js';
+import { allOf, arithmetic, compare, ifElse, notna, unsupported } from '../algebra/functions.js';
+import { fromValues, gather, literal, retype } from '../algebra/primitives.js';
+import type { Task } from '../engine/task.js';
+import { ValueError } from '../errors.js';
+import { read } from '../planner/look.js';
+import { category, FLOAT64, INT32, isNumeric, OBJECT } from '../types/dtype.js';
+import { quote } from '../values/describe.js';
+import { Interval } from '../values/interval.js';
+import { labelKey } from '../values/label-key.js';
+import { allCells } from './reduce.js';
+import { searchsorted } from './sort.js';
+
+export interface Binning {
+  /** Whether a bin has its right edge, and not its left. */
+  readonly right: boolean;
+  readonly includeLowest: boolean;
+  /** One for each bin; `false` for the bins' numbers. By default, intervals. */
+  readonly labels: readonly unknown[] | false | undefined;
+  readonly ordered: boolean;
+  /** The decimals that an interval's ends are shown with. */
+  readonly precision: number;
+}
+
+function numbersOf({ columns: [column] }: Frame): Expr {
+  if (!isNumeric(column.type)) throw unsupported('binning', column);
+  return cast(column, FLOAT64);
+}
+
+/** NumPy's `linspace`, with its rounding. */
+function evenly(low: number, high: number, count: number): number[] {
+  return [...Array.from({ length: count }, (_, i) => low + i * ((high - low) / count)), high];
+}
+
+/** The edges of bins of one width, stretched by 0.1% so that the extreme on the open side is in. */
+export function* equalWidths(series: Frame, count: number, right: boolean): Task<number[]> {
+  const cells = allCells(withColumns(series, [numbersOf(series)]));
+  const [low, high] = (yield* read([
+    cells.aggregate('min'),
+    cells.aggregate('max'),
+  ])).flat() as number[];
+  if (!Number.isFinite(low) || !Number.isFinite(high))
+    throw new ValueError(
+      `cut: expected a finite range, found ${quote([low, high])}. Pass the edges as bins`,
+    );
+  const margin = 0.001 * (low === high ? Math.abs(low) || 1 : high - low);
+  if (low === high) return evenly(low - margin, high + margin, count);
+  const edges = evenly(low, high, count);
+  return right ? edges.with(0, low - margin) : edges.with(-1, high + margin);
+}
+
+function nextAbove(value: number): number {
+  const float = Float64Array.of(value);
+  new BigInt64Array(float.buffer)[0]++;
+  return float[0];
+}
+
+/** The edges at some quantiles, or of `q` bins with as many values each. */
+export function* equalCounts(series: Frame, q: number | readonly number[]): Task<number[]> {
+  // A fraction that is rounded down would leave the value at its edge to the next bin.
+  const fractions =
+    typeof q === 'number' ? evenly(0, 1, q).map((x, i) => (x * q === i ? x : nextAbove(x))) : q;
+  const cells = allCells(withColumns(series, [numbersOf(series)]));
+  const edges = yield* read(
+    fractions.map((at) => cells.aggregate('quantile', { q: at, interpolation: 'linear' })),
+  );
+  if (edges[0][0] === null) throw new ValueError('qcut: expected some values, found none');
+  return edges.flat() as number[];
+}
+
+/** Edges in order, each once. */
+export function distinctEdges(edges: readonly number[], duplicates: 'raise' | 'drop'): number[] {
+  if (edges.some((edge, i) => edge < edges[i - 1]))
+    throw new ValueError(`expected the bins' edges in increasing order, found ${quote(edges)}`);
+  const distinct = edges.length === 2 ? [...edges] : [...new Set(edges)];
+  if (distinct.length === edges.length || duplicates === 'drop') return distinct;
+  throw new ValueError(
+    `expected edges that all differ, found ${quote(edges)}. Pass { duplicates: 'drop' }`,
+  );
+}
+
+/** To `precision` decimals; below 1, to as many significant digits. Half to even, as NumPy does. */
+function rounded(edge: number, precision: number): number {
+  if (!Number.isFinite(edge) || edge === 0) return edge;
+  const zeros = Math.abs(edge) < 1 ? -Math.floor(Math.log10(Math.abs(edge))) - 1 : 0;
+  const scale = 10 ** (zeros + precision);
+  const nearest = Math.round(edge * scale);
+  const isOddTie = nearest - edge * scale === 0.5 && nearest % 2 !== 0;
+  return Number.isFinite(nearest) ? (isOddTie ? nearest - 1 : nearest) / scale : edge;
+}
+
+const MOST_DECIMALS = 19;
+
+function intervalsOf(
+  edges: readonly number[],
+  { right, includeLowest, precision }: Binning,
+): Interval[] {
+  const distinctAt = (digits: number): boolean =>
+    new Set(edges.map((edge) => rounded(edge, digits))).size === edges.length;
+  let digits = precision;
+  while (digits <= MOST_DECIMALS && !distinctAt(digits)) digits++;
+  if (digits > MOST_DECIMALS) digits = precision;
+  const ends = edges.map((edge) => rounded(edge, digits));
+  if (right && includeLowest) ends[0] -= Number(`1e-${digits}`);
+  return ends
+    .slice(1)
+    .map((end, i) => new Interval(ends[i], end, { closed: right ? 'right' : 'left' }));
+}
+
+function labelled(bins: Expr, edges: readonly number[], binning: Binning): Expr {
+  const { labels, ordered } = binning;
+  if (labels === false) return bins;
+  if (labels && labels.length !== edges.length - 1)
+    throw new ValueError(
+      `expected ${edges.length - 1} labels, one for each bin, found ${labels.length}`,
+    );
+  const values = labels ? fromValues(labels) : fromValues(intervalsOf(edges, binning), OBJECT);
+  if (!labels || new Set(labels.map(labelKey)).size === labels.length)
+    return retype(cast(bins, INT32), category({ values }, ordered));
+  if (!ordered) return gather(categorize(values), bins);
+  throw new ValueError(
+    `expected labels that all differ, found ${quote(labels)}. Pass { ordered: false }`,
+  );
+}
+
+/** Each cell's bin; missing if it is in none. */
+export function* binned(series: Frame, edges: readonly number[], binning: Binning): Task<Frame> {
+  const cells = numbersOf(series);
+  const below = yield* searchsorted(
+    fromValues(edges, FLOAT64),
+    cells,
+    binning.right ? 'left' : 'right',
+  );
+  const passed = binning.includeLowest
+    ? ifElse(compare('eq', cells, literal(edges[0])), literal(1), below)
+    : below;
+  const inside = allOf([
+    notna(cells),
+    compare('gt', passed, literal(0)),
+    compare('lt', passed, literal(edges.length)),
+  ]);
+  const bins = ifElse(inside, arithmetic('sub', passed, literal(1)), literal(null));
+  return withColumns(series, [labelled(bins, edges, binning)]);
+}
