@@ -44,10 +44,13 @@ import './api/windows/rolling.js';
 import './api/windows/statistics.js';
 
 export { cut, qcut } from './api/bins.js';
+export { Categorical, type CategoricalAccessor } from './api/categorical.js';
 export { type Col, col } from './api/col.js';
 export { concat } from './api/concat.js';
+export { toNumeric } from './api/conversion.js';
 export { factorize } from './api/counts.js';
 export { DataFrame } from './api/dataframe.js';
+export { CategoricalDtype, type DTypeLike } from './api/dtypes.js';
 export { fromDummies, getDummies } from './api/dummies.js';
 export { unique } from './api/duplicates.js';
 export { type CollectOptions, collect } from './api/execution.js';
@@ -65,6 +68,7 @@ export { type CsvGuesses, type ReadCsvOptions, readCsv, sniffCsv } from './api/r
 export { melt, pivot, wideToLong } from './api/reshape.js';
 export { Series } from './api/series.js';
 export type { ToCsvOptions } from './api/to-csv.js';
+export { dateRange, timedeltaRange, toDatetime, toTimedelta } from './api/times.js';
 export type { ExponentialMovingWindow, Rolling } from './api/windows/classes.js';
 export { getOption, resetOption, setOption } from './engine/settings.js';
 export * from './errors.js';

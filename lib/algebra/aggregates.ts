@@ -3,12 +3,14 @@ import type { Params } from '../engine/stage.js';
 import {
   BOOL,
   type DType,
+  decimal,
   FLOAT64,
   INT32,
   INT64,
   isInteger,
   isNumeric,
   isTemporal,
+  MOST_DIGITS,
 } from '../types/dtype.js';
 import { arithmeticType, fractionType } from '../types/promote.js';
 import { cast, commonTypeOf } from './cast.js';
@@ -52,14 +54,20 @@ function place(type: DType): Plan | undefined {
   return extreme(type) && { input: kernelType(type), output: INT64 };
 }
 
+/** Decimals, and objects whose real type is not known, are aggregated as floats. */
+function countsAsFloat(type: DType): boolean {
+  return type.kind === 'decimal' || type.kind === 'object';
+}
+
 function total(type: DType): Plan | undefined {
+  if (countsAsFloat(type)) return { input: FLOAT64, output: FLOAT64 };
   if (!isNumeric(type)) return undefined;
   const input = kernelType(type);
   return { input, output: arithmeticType(input), finish: (sum) => cast(sum, arithmeticType(type)) };
 }
 
 function statistic(type: DType): Plan | undefined {
-  if (!isNumeric(type)) return undefined;
+  if (!isNumeric(type) && !countsAsFloat(type)) return undefined;
   return { input: FLOAT64, output: FLOAT64, finish: (result) => cast(result, fractionType(type)) };
 }
 
@@ -78,13 +86,16 @@ const AGGREGATES = {
   count: () => ({ output: INT64 }),
   /** Takes `dropna`. */
   nunique: () => ({ output: INT64 }),
-  sum: (type) =>
-    type.kind === 'str' || type.kind === 'timedelta' ? { output: type } : total(type),
+  sum(type) {
+    if (type.kind === 'decimal')
+      return { fn: 'decimalSum', output: decimal(MOST_DIGITS, type.scale) };
+    return type.kind === 'str' || type.kind === 'timedelta' ? { output: type } : total(type);
+  },
   prod: total,
   mean(type) {
     if (isTemporal(type)) return { fn: 'wholeMean', output: type };
     const plan = statistic(type);
-    return plan && { ...plan, input: kernelType(type) };
+    return plan && { ...plan, input: countsAsFloat(type) ? FLOAT64 : kernelType(type) };
   },
   min: extreme,
   max: extreme,
@@ -101,6 +112,8 @@ const AGGREGATES = {
   quantile,
   cov: statistic,
   corr: statistic,
+  /** The bits that any int32 cell has set. */
+  union: () => ({ output: INT32 }),
 } satisfies Record<string, (type: DType, params: Params) => Plan | undefined>;
 
 export type AggregateName = keyof typeof AGGREGATES;

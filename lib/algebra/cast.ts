@@ -1,16 +1,24 @@
 import { DTypeError } from '../errors.js';
 import {
+  type CategoryType,
   type DType,
   isNumeric,
   isTemporal,
+  OBJECT,
   sameType,
   type TemporalType,
   valueType,
 } from '../types/dtype.js';
 import { holds } from '../types/infer.js';
 import { commonType } from '../types/promote.js';
+import { parseDuration } from '../values/duration-text.js';
+import { parseTime } from '../values/time-text.js';
 import { NANOSECONDS, type TimeUnit } from '../values/time-unit.js';
+import { Timedelta } from '../values/timedelta.js';
+import { Timestamp } from '../values/timestamp.js';
+import { fromDecimal, toDecimal } from './decimals.js';
 import { type Expr, newKeyTable, rowsOf } from './expr.js';
+import { isNull } from './functions.js';
 import { box, unbox } from './objects.js';
 import { call, gather, literal, match, over, retype } from './primitives.js';
 import { refuseLost } from './refuse.js';
@@ -45,6 +53,8 @@ export function cast(expr: Expr, type: DType): Expr {
   if (expr.type.kind === 'category') return cast(decategorize(expr), type);
   if (isNumeric(expr.type) && isNumeric(type))
     return call('cast', type, [expr], { type: type.storage });
+  if (type.kind === 'decimal') return toDecimal(expr, type);
+  if (expr.type.kind === 'decimal') return fromDecimal(expr, expr.type.scale, type);
   if (type.kind === 'object') return box(expr);
   if (expr.type.kind === 'object') return refuseLost(expr, unbox(expr, type));
   if (isTemporal(type) && expr.type.kind === type.kind) return inUnitOf(expr, expr.type.unit, type);
@@ -64,8 +74,39 @@ export function commonTypeOf(exprs: readonly Expr[]): DType {
   return type;
 }
 
-/** The same expressions, cast to their common type. */
+/** A constant as one of a categorical's categories. It is an error if it is none of them. */
+export function toCategory(constant: Expr, type: CategoryType): Expr {
+  const value = suited(constant, valueType(type));
+  const message = '{} is not one of the categories. Add it with cat.addCategories first.';
+  return refuseLost(value, cast(value, type), {
+    message,
+    culprit: isTemporal(value.type) ? cast(value, OBJECT) : value,
+    dtype: true,
+  });
+}
+
+/** Constant text as the time or duration that it spells, where it meets cells of such a type. */
+export function suited(expr: Expr, type: DType): Expr {
+  if (expr.op !== 'literal' || typeof expr.value !== 'string' || !isTemporal(type)) return expr;
+  const text = expr.value;
+  if (type.kind === 'timedelta')
+    return parseDuration(text) === undefined ? expr : literal(new Timedelta(text));
+  return parseTime(text) ? literal(new Timestamp(text, { tz: type.tz })) : expr;
+}
+
+/**
+ * The same expressions, cast to their common type. Constants that go among the cells of one
+ * categorical must be its categories.
+ */
 export function unify(exprs: readonly Expr[]): Expr[] {
-  const type = commonTypeOf(exprs);
-  return exprs.map((expr) => cast(expr, type));
+  const columns = exprs.filter((expr) => expr.op !== 'literal');
+  const own = commonTypeOf(columns.length > 0 ? columns : exprs);
+  if (own.kind === 'category') {
+    return exprs.map((expr) =>
+      expr.type.kind === 'category' || isNull(expr) ? cast(expr, own) : toCategory(expr, own),
+    );
+  }
+  const operands = exprs.map((expr) => suited(expr, own));
+  const type = commonTypeOf(operands);
+  return operands.map((expr) => cast(expr, type));
 }

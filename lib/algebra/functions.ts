@@ -3,18 +3,22 @@ import { DTypeError } from '../errors.js';
 import {
   BOOL,
   type DType,
+  FLOAT64,
   INT32,
   INT64,
   isInteger,
   isNumeric,
-  OBJECT,
-  sameType,
+  isTemporal,
+  STR,
 } from '../types/dtype.js';
 import { arithmeticType, fractionType } from '../types/promote.js';
-import { cast, commonTypeOf, decategorize, unify } from './cast.js';
+import { cast, commonTypeOf, unify } from './cast.js';
+import { comparableOperands } from './comparable.js';
 import type { Expr } from './expr.js';
 import { isComplete } from './in-memory.js';
+import { objectArithmetic } from './object-arithmetic.js';
 import { call, literal, over } from './primitives.js';
+import { timeArithmetic } from './time-arithmetic.js';
 
 export type Arithmetic = 'add' | 'sub' | 'mul' | 'div' | 'floordiv' | 'mod' | 'pow';
 export type Comparison = 'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge';
@@ -29,66 +33,79 @@ export function unsupported(fn: string, ...operands: readonly Expr[]): DTypeErro
 }
 
 /** Booleans count as 0 and 1 beside numbers. */
-function numericType(operands: readonly Expr[]): DType {
+export function numericType(operands: readonly Expr[]): DType {
   return commonTypeOf(
     operands.map((expr) => (expr.type.kind === 'bool' ? cast(expr, INT32) : expr)),
   );
 }
 
-function isNull(expr: Expr): boolean {
+export function isNull(expr: Expr): boolean {
   return expr.op === 'literal' && expr.value === null;
 }
 
-export function arithmetic(fn: Arithmetic, a: Expr, b: Expr): Expr {
-  if (!isNumeric(a.type) || !isNumeric(b.type)) throw unsupported(fn, a, b);
-  const common = numericType([a, b]);
-  const type = fn === 'div' ? fractionType(common) : arithmeticType(common);
-  return call(fn, type, [cast(a, type), cast(b, type)]);
+/** Decimals and objects are floats wherever they have no arithmetic of their own. */
+function asNumbers(expr: Expr): Expr {
+  return expr.type.kind === 'decimal' || expr.type.kind === 'object' ? cast(expr, FLOAT64) : expr;
 }
 
-/** The type in which two operands are compared. */
-function comparisonType(fn: Comparison, a: Expr, b: Expr): DType {
-  const type = isNumeric(a.type) && isNumeric(b.type) ? numericType([a, b]) : commonTypeOf([a, b]);
-  if (type.kind === 'bool') return INT32;
-  if (isInteger(type) && type.bits < 64) return type.name === 'uint32' ? INT64 : INT32;
-  if (fn === 'eq' || fn === 'ne' || isNull(a) || isNull(b)) return type;
-  const unrelated = type === OBJECT && a.type !== OBJECT && b.type !== OBJECT;
-  if (unrelated || (type.kind === 'category' && !type.ordered)) throw unsupported(fn, a, b);
-  return type;
+function textArithmetic(fn: Arithmetic, a: Expr, b: Expr): Expr {
+  const [text, other] = a.type.kind === 'str' ? [a, b] : [b, a];
+  if (fn === 'add' && (other.type.kind === 'str' || isNull(other)))
+    return call('addText', STR, [cast(a, STR), cast(b, STR)]);
+  if (fn === 'mul' && isInteger(other.type))
+    return call('multiplyText', STR, [text, cast(other, INT64)]);
+  throw unsupported(fn, a, b);
+}
+
+export function arithmetic(fn: Arithmetic, left: Expr, right: Expr): Expr {
+  const kinds = [left.type.kind, right.type.kind];
+  if (kinds.includes('category')) throw unsupported(fn, left, right);
+  if (kinds.includes('object')) return objectArithmetic(fn, left, right);
+  if (kinds.includes('str')) return textArithmetic(fn, left, right);
+  if (isTemporal(left.type) || isTemporal(right.type)) return timeArithmetic(fn, left, right);
+  const [a, b] = [left, right].map(asNumbers);
+  const common = numericType([a, b]);
+  // No integer is a quotient by zero.
+  const byZero = (fn === 'floordiv' || fn === 'mod') && b.op === 'literal' && b.value === 0;
+  const type = fn === 'div' || byZero ? fractionType(common) : arithmeticType(common);
+  return call(fn, type, [cast(a, type), cast(b, type)]);
 }
 
 /** False where either operand is missing, and for `ne` true. Unrelated types are never equal. */
 export function compare(fn: Comparison, a: Expr, b: Expr): Expr {
   if (fn === 'ne') return not(compare('eq', a, b));
-  if (!sameType(a.type, b.type) && [a, b].some(({ type }) => type.kind === 'category')) {
-    return compare(fn, decategorize(a), decategorize(b));
-  }
-  const type = comparisonType(fn, a, b);
-  const operands = [cast(a, type), cast(b, type)];
-  if (fn === 'gt' || fn === 'ge') return call(fn === 'gt' ? 'lt' : 'le', BOOL, operands.reverse());
-  return call(fn, BOOL, operands);
+  const [x, y] = comparableOperands(fn, a, b);
+  if (fn === 'gt' || fn === 'ge') return call(fn === 'gt' ? 'lt' : 'le', BOOL, [y, x]);
+  return call(fn, BOOL, [x, y]);
 }
 
-/** Three-valued on booleans, and bitwise on integers. */
-export function logical(fn: Logical, a: Expr, b: Expr): Expr {
-  const common = commonTypeOf([a, b]);
+/** Three-valued on booleans, and bitwise on integers. Objects count as booleans. */
+export function logical(fn: Logical, left: Expr, right: Expr): Expr {
+  const [a, b] = [left, right].map((it) => (it.type.kind === 'object' ? cast(it, BOOL) : it));
+  const flags = [a, b].filter(({ type }) => type.kind === 'bool').length;
+  const mixed = flags === 1 && (isInteger(a.type) || isInteger(b.type));
+  const common = mixed ? numericType([a, b]) : commonTypeOf([a, b]);
   if (common.kind !== 'bool' && !isInteger(common)) throw unsupported(fn, a, b);
   const type = common.kind === 'bool' ? BOOL : arithmeticType(common);
-  return cast(call(fn, type, [cast(a, type), cast(b, type)]), common);
+  return cast(call(fn, type, [cast(a, type), cast(b, type)]), mixed ? BOOL : common);
 }
 
 export function not(expr: Expr): Expr {
-  if (expr.type.kind === 'bool') return call('not', BOOL, [expr]);
+  if (expr.type.kind === 'bool' || expr.type.kind === 'object')
+    return call('not', BOOL, [cast(expr, BOOL)]);
   if (!isInteger(expr.type)) throw unsupported('not', expr);
   const { kind, bits } = expr.type;
   return logical('xor', expr, literal(kind === 'int' ? -1 : 2n ** BigInt(bits) - 1n));
 }
 
 export function negate(expr: Expr): Expr {
-  return expr.type.kind === 'bool' ? not(expr) : arithmetic('mul', expr, literal(-1));
+  if (expr.type.kind === 'str') throw unsupported('neg', expr);
+  if (expr.type.kind === 'bool') return not(expr);
+  return arithmetic('mul', expr.type.kind === 'uint' ? cast(expr, INT64) : expr, literal(-1));
 }
 
-export function math(fn: MathFunction, expr: Expr): Expr {
+export function math(fn: MathFunction, cells: Expr): Expr {
+  const expr = asNumbers(cells);
   if (!isNumeric(expr.type)) throw unsupported(fn, expr);
   const type = fractionType(expr.type);
   return call(fn, type, [cast(expr, type)]);

@@ -1,9 +1,10 @@
 // The expressions that all others are made of. They trust their callers to have settled the types.
+import { buildColumn } from '../columns/column-builder.js';
 import { encodeColumn } from '../columns/encode.js';
 import type { Column } from '../engine/addon.js';
 import type { Params, Sink } from '../engine/stage.js';
-import { type DType, FLOAT64, INT32, INT64, OBJECT, PLAIN, sameType } from '../types/dtype.js';
-import { typeOfValue, typeOfValues } from '../types/infer.js';
+import { type DType, FLOAT64, INT32, INT64, PLAIN, sameType } from '../types/dtype.js';
+import { typeOfValue } from '../types/infer.js';
 import { isMissing } from '../values/value.js';
 import { commonRows, type Expr, type KeyTable, newExpr, rowsOf } from './expr.js';
 import { type Rows, tableRows } from './rows.js';
@@ -12,8 +13,9 @@ import { type Rows, tableRows } from './rows.js';
 export function literal(value: unknown, type?: DType): Expr {
   if (isMissing(value)) return newExpr({ op: 'literal', value: null }, type ?? FLOAT64, null);
   const own = type ?? typeOfValue(value);
-  // Such a cell may refer to a JavaScript value, which only a column can keep alive.
-  if (own.kind === 'object') return gather(fromValues([value], OBJECT), literal(0));
+  // Such a cell is not text, and may refer to a JavaScript value that only a column can keep alive.
+  if (own.kind === 'object' || own.kind === 'decimal')
+    return gather(fromValues([value], own), literal(0));
   return newExpr({ op: 'literal', value }, own, null);
 }
 
@@ -29,10 +31,11 @@ export function stored(rows: Rows, column: Column, type: DType, width = 1): Expr
 /** A copy of JavaScript values that `type` holds, over rows of their own unless some are given. */
 export function fromValues(
   values: ArrayLike<unknown>,
-  type = typeOfValues(values),
+  type?: DType,
   rows = tableRows(values.length),
 ): Expr {
-  return stored(rows, encodeColumn(values, type), type);
+  const built = type ? { type, column: encodeColumn(values, type) } : buildColumn(values);
+  return stored(rows, built.column, built.type);
 }
 
 /** `expr`, with a constant repeated on each of `rows`, and as `width` columns if it is one. */

@@ -1,14 +1,18 @@
 import type { Label, TypedArray } from '../values/value.js';
-import { dataFrameRecipe, type IndexLike } from './construct.js';
-import { NDFrame } from './labelled.js';
+import type { IndexLike } from './construct.js';
+import type { DTypeLike } from './dtypes.js';
+import { dataFrameRecipe, fromDictRecipe, fromRecordsRecipe } from './frame-data.js';
+import { NDFrame, wrap } from './labelled.js';
 import type { Series } from './series.js';
 import type { AnyRow } from './typing.js';
 
 export interface DataFrameOptions {
   /** The row labels. By default 0, 1, 2... */
   index?: IndexLike;
-  /** The column labels. */
+  /** The column labels. Of data that has its own, it picks these; one that it lacks is missing. */
   columns?: IndexLike;
+  /** The type to convert every column to. */
+  dtype?: DTypeLike;
 }
 
 type ColumnOf<T> =
@@ -31,6 +35,34 @@ export class DataFrame<Row = AnyRow> extends NDFrame {
     options?: DataFrameOptions,
   ) {
     super(dataFrameRecipe(data, options));
+  }
+
+  /**
+   * From columns by name or, with `orient: 'index'`, from rows by label.
+   * @example sb.DataFrame.fromDict({ r: { a: 1, b: 2 } }, { orient: 'index' }).values // [[1, 2]]
+   */
+  static fromDict(
+    data: Readonly<Record<string, unknown>> | ReadonlyMap<Label, unknown>,
+    options?: { orient?: 'columns' | 'index'; dtype?: DTypeLike; columns?: IndexLike },
+  ): DataFrame {
+    return wrap(DataFrame, fromDictRecipe(data, options)) as DataFrame;
+  }
+
+  /**
+   * From row objects or row arrays. `index` names the columns that become the row labels.
+   * @example sb.DataFrame.fromRecords([{ id: 7, n: 1 }], { index: 'id' }).index.toArray() // [7]
+   */
+  static fromRecords<Row extends Record<string, unknown>>(data: Iterable<Row>): DataFrame<Row>;
+  static fromRecords(
+    data: Iterable<object>,
+    options?: {
+      index?: Label | IndexLike;
+      exclude?: Label | readonly Label[];
+      columns?: IndexLike;
+    },
+  ): DataFrame;
+  static fromRecords(data: unknown, options?: unknown): unknown {
+    return wrap(DataFrame, fromRecordsRecipe(data, options));
   }
 
   get ndim(): 2 {

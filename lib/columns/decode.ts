@@ -2,10 +2,12 @@
 import { isAscii } from 'node:buffer';
 import { addon, type Column, type Exported, native } from '../engine/addon.js';
 import type { DType } from '../types/dtype.js';
+import { decimalText } from '../values/decimal.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { Timestamp } from '../values/timestamp.js';
 import { bitAt } from './bitmap.js';
+import { readDecimal } from './decimal-cells.js';
 import { decodeCell, type Heap } from './object-cells.js';
 import { type NumberStorage, viewAs } from './typed-arrays.js';
 
@@ -27,10 +29,14 @@ function numbers(storage: NumberStorage): Decoder {
     const halves = viewAs('int32', values);
     const signed = storage === 'int64';
     for (let i = 0; i < length; i++) {
-      const [low, high] = [halves[2 * i], halves[2 * i + 1]];
-      const value = (signed ? high : high >>> 0) * 2 ** 32 + (low >>> 0);
-      if (high === 0 && low >= 0) out[at + i] = low;
-      else out[at + i] = Number.isSafeInteger(value) ? value : exact[i];
+      const low = halves[2 * i];
+      const high = halves[2 * i + 1];
+      if (high === 0 && low >= 0) {
+        out[at + i] = low;
+      } else {
+        const value = (signed ? high : high >>> 0) * 2 ** 32 + (low >>> 0);
+        out[at + i] = Number.isSafeInteger(value) ? value : exact[i];
+      }
     }
   };
 }
@@ -78,6 +84,13 @@ function decoderOf(type: DType, column: Column): Decoder {
         [...((column.heaps ?? []) as Heap[])].map((heap) => [heap.number, heap]),
       );
       return variable((bytes) => (start, end) => decodeCell(bytes.subarray(start, end), heaps));
+    }
+    case 'decimal': {
+      const { scale } = type;
+      return variable(
+        (bytes) => (start, end) =>
+          end > start ? decimalText({ digits: readDecimal(bytes, start), scale }) : null,
+      );
     }
     case 'datetime':
       return times(NANOSECONDS[type.unit], (value) => new Timestamp(value, { tz: type.tz }));

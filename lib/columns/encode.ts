@@ -2,12 +2,15 @@
 import type { Buffers, Column } from '../engine/addon.js';
 import { importColumn } from '../engine/local.js';
 import { settings } from '../engine/settings.js';
-import { type DType, isTemporal } from '../types/dtype.js';
+import { type DType, INT64, isTemporal } from '../types/dtype.js';
+import { typeOfValues } from '../types/infer.js';
+import { digitsAt } from '../values/decimal.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import type { Timedelta } from '../values/timedelta.js';
 import { nanosecondsOf } from '../values/timestamp.js';
 import { isMissing, isTypedArray } from '../values/value.js';
 import { bitmapOf } from './bitmap.js';
+import { DECIMAL_BYTES, writeDecimal } from './decimal-cells.js';
 import { encodeCell, Heap } from './object-cells.js';
 import { type NumberStorage, TYPED_ARRAY, viewAs } from './typed-arrays.js';
 
@@ -33,6 +36,20 @@ function wideIntegers(values: Values): ArrayBufferView {
   return integers;
 }
 
+/** Floats that are safe integers, or NaN where missing. */
+function wholeFloats(floats: Float64Array): Buffers {
+  const { length } = floats;
+  const halves = new Int32Array(2 * length);
+  const validity = new Uint8Array(Math.ceil(length / 8)).fill(0xff);
+  for (let i = 0; i < length; i++) {
+    const value = floats[i];
+    if (Number.isNaN(value)) validity[i >>> 3] &= ~(1 << (i & 7));
+    halves[2 * i] = value;
+    halves[2 * i + 1] = Math.floor(value * 2 ** -32);
+  }
+  return { length, values: halves, validity };
+}
+
 function numbers(values: Values, storage: NumberStorage): ArrayBufferView {
   if (storage === 'int64' || storage === 'uint64') return wideIntegers(values);
   const cells = new TYPED_ARRAY[storage](values.length);
@@ -46,7 +63,7 @@ function offsetsOf<T>(cells: readonly T[], size: (cell: T) => number): Int32Arra
   return offsets;
 }
 
-function plainText(texts: readonly string[]): Buffers {
+export function plainText(texts: readonly string[]): Buffers {
   const byCharacter = offsetsOf(texts, (text) => text.length);
   const characters = byCharacter[texts.length];
   // Encoding all at once is the fast way, and is right if there is one byte to each character.
@@ -59,27 +76,18 @@ function plainText(texts: readonly string[]): Buffers {
   return { length: texts.length, values, bytes };
 }
 
-/** With a dictionary, unless too many values are new. */
-function text(values: Values): Buffers {
-  const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
-  const codeOf = new Map<string, number>();
-  const codes = new Int32Array(values.length);
-  for (let i = 0; i < values.length; i++) {
-    const value = asText(values[i]);
-    let code = codeOf.get(value);
-    if (code === undefined) {
-      code = codeOf.size;
-      if (code >= values.length / 8) return plainText(Array.from(values, asText));
-      codeOf.set(value, code);
-    }
-    codes[i] = code;
-  }
-  return { length: values.length, values: codes, dictionary: plainText([...codeOf.keys()]) };
+function decimals(values: Values, scale: number): Buffers {
+  const bytes = Buffer.alloc(DECIMAL_BYTES * values.length);
+  for (let i = 0; i < values.length; i++)
+    writeDecimal(bytes, DECIMAL_BYTES * i, digitsAt(scale, values[i]) ?? 0n);
+  return { length: values.length, values: offsetsOf(values, () => DECIMAL_BYTES), bytes };
 }
 
 function cellsOf(values: Values, type: DType, heap: Heap): Buffers {
   const { length } = values;
-  if (type.kind === 'str') return text(values);
+  if (type.kind === 'str')
+    return plainText(Array.from(values, (it) => (typeof it === 'string' ? it : '')));
+  if (type.kind === 'decimal') return decimals(values, type.scale);
   if (type.kind === 'bool') return { length, values: bitmapOf(length, (i) => values[i] === true) };
   if (type.kind === 'object') {
     const cells = Array.from(values, (value) => encodeCell(value, heap));
@@ -97,25 +105,32 @@ export function ticksOf(value: unknown, unit: bigint): bigint {
   return (value instanceof Date ? nanosecondsOf(value) : (value as Timedelta).value) / unit;
 }
 
+/** Cuts `length` cells into chunks of whole rows. */
+export function chunksOf(
+  length: number,
+  width: number,
+  chunk: (first: number, count: number) => Buffers,
+): Buffers[] {
+  const size = Math.max(1, Math.floor(settings.chunkRows / width)) * width;
+  return Array.from({ length: Math.ceil(length / size) }, (_, k) =>
+    chunk(k * size, Math.min(size, length - k * size)),
+  );
+}
+
 /**
  * Copies values that `type` holds; for a category, its codes. With a `width`, they are a block's
  * cells, row by row.
  */
 export function encodeColumn(values: ArrayLike<unknown>, type: DType, width = 1): Column {
-  const size = Math.max(1, Math.floor(settings.chunkRows / width)) * width;
   const heap = new Heap();
-  const raw =
-    isTypedArray(values) && values instanceof (TYPED_ARRAY[type.storage as NumberStorage] ?? Heap);
-  const chunks: Buffers[] = [];
-  for (let first = 0; first < values.length; first += size) {
-    if (raw) {
-      const part = values.subarray(first, first + size);
-      chunks.push({ length: part.length, values: part });
-    } else {
-      const part: Values = Array.prototype.slice.call(values, first, first + size);
-      chunks.push({ ...cellsOf(part, type, heap), validity: validityOf(part) });
-    }
-  }
+  const raw = isTypedArray(values) && typeOfValues(values).storage === type.storage;
+  const chunks = chunksOf(values.length, width, (first, length) => {
+    if (raw) return { length, values: values.subarray(first, first + length) };
+    if (values instanceof Float64Array && type === INT64)
+      return wholeFloats(values.subarray(first, first + length));
+    const part: Values = Array.prototype.slice.call(values, first, first + length);
+    return { ...cellsOf(part, type, heap), validity: validityOf(part) };
+  });
   const column = importColumn(type.storage, chunks, width);
   if (heap.values.length > 0) column.heaps = new Set([heap]);
   return column;

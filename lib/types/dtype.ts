@@ -25,10 +25,18 @@ export interface TimedeltaType extends Stored<'timedelta'> {
 
 export type TemporalType = DatetimeType | TimedeltaType;
 
+/** Stored as 16 bytes of text: see columns/decimal-cells.ts. */
+export interface DecimalType extends Stored<'decimal'> {
+  readonly precision: number;
+  readonly scale: number;
+}
+
 /** The distinct values that a categorical column's codes stand for. */
 export interface Categories {
   /** A plan, until a column of this type is collected; from then on, in memory. */
   values: Expr;
+  /** For categories that were listed: the same for equal lists. */
+  readonly fingerprint?: string;
 }
 
 export interface CategoryType extends Stored<'category'> {
@@ -41,6 +49,7 @@ export type DType =
   | NumberType
   | DatetimeType
   | TimedeltaType
+  | DecimalType
   | CategoryType
   | Stored<'bool'>
   | Stored<'str'>
@@ -78,14 +87,25 @@ export function timedelta(unit: TimeUnit): TimedeltaType {
   return { kind: 'timedelta', name: `timedelta64[${unit}]`, storage: 'int64', unit };
 }
 
+export const MOST_DIGITS = 38;
+
+export function decimal(precision: number, scale: number): DecimalType {
+  const name = `decimal(${precision}, ${scale})`;
+  return { kind: 'decimal', name, storage: 'str', precision, scale };
+}
+
 export function category(categories: Categories, ordered = false): CategoryType {
   return { kind: 'category', name: 'category', storage: 'int32', categories, ordered };
 }
 
-/** Categories count as the same only if they are one object: comparing them would need data. */
+/** Categories count as the same only where that is known without data. */
 export function sameType(a: DType, b: DType): boolean {
   if (a.kind !== 'category' || b.kind !== 'category') return a.name === b.name;
-  return a.categories === b.categories && a.ordered === b.ordered;
+  const { fingerprint } = a.categories;
+  const same = fingerprint
+    ? fingerprint === b.categories.fingerprint
+    : a.categories === b.categories;
+  return same && a.ordered === b.ordered;
 }
 
 export function isInteger(type: DType): type is NumberType & { kind: 'int' | 'uint' } {

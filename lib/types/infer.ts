@@ -1,3 +1,4 @@
+import { digitCount, digitsAt } from '../values/decimal.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { nanosecondsOf, Timestamp } from '../values/timestamp.js';
@@ -89,6 +90,10 @@ export function holds(type: DType, value: unknown): boolean {
       return typeof value === 'boolean';
     case 'str':
       return typeof value === 'string';
+    case 'decimal': {
+      const digits = digitsAt(type.scale, value);
+      return digits !== undefined && digitCount(digits) <= type.precision;
+    }
     case 'timedelta':
       return value instanceof Timedelta && fits(value.value, NANOSECONDS[type.unit]);
     case 'datetime': {

@@ -7,8 +7,10 @@ import {
   BOOL,
   type DType,
   datetime,
+  decimal,
   FLOAT64,
   INT64,
+  MOST_DIGITS,
   OBJECT,
   PLAIN,
   STR,
@@ -35,6 +37,9 @@ export function typeNamed(name: unknown): DType {
   if (instant) return datetime(instant as TimeUnit, tz ? zoneNamed(tz) : null);
   const [, duration] = /^timedelta64\[(s|ms|us|ns)\]$/.exec(text) ?? [];
   if (duration) return timedelta(duration as TimeUnit);
+  const [, precision, scale] = /^decimal\((\d+), ?(\d+)\)$/.exec(text)?.map(Number) ?? [];
+  if (precision >= 1 && precision <= MOST_DIGITS && scale <= precision)
+    return decimal(precision, scale);
   const hint = suggestion(name, [...NAMED.keys(), 'category', 'datetime64[us]', 'timedelta64[us]']);
   throw new ValueError(
     `expected a dtype such as 'int64', 'float64', 'bool', 'str', 'category' or 'datetime64[us]', found ${quote(name)}.${hint}`,

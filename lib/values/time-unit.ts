@@ -7,6 +7,17 @@ export const NANOSECONDS: Readonly<Record<TimeUnit, bigint>> = {
   ns: 1n,
 };
 
+export function ticksPerSecond(unit: TimeUnit): number {
+  return Number(NANOSECONDS.s / NANOSECONDS[unit]);
+}
+
+/** The coarsest unit, from `coarsest` on, in which all these nanoseconds are whole. */
+export function unitHolding(nanoseconds: readonly bigint[], coarsest: TimeUnit): TimeUnit {
+  const holds = (unit: TimeUnit): boolean =>
+    nanoseconds.every((it) => it % NANOSECONDS[unit] === 0n);
+  return finerUnit(coarsest, (['s', 'ms', 'us'] as const).find(holds) ?? 'ns');
+}
+
 export function finerUnit(a: TimeUnit, b: TimeUnit): TimeUnit {
   return NANOSECONDS[a] <= NANOSECONDS[b] ? a : b;
 }

@@ -39,11 +39,6 @@ export function fixedZone(offset: number): string {
   return offset === 0 ? 'UTC' : `UTC${offsetText(offset)}`;
 }
 
-/** The offset of a zone that has only one. */
-export function fixedOffsetOf(zone: string): number | undefined {
-  return zone === 'UTC' ? 0 : offsetIn(zone);
-}
-
 /** A zone's name as types and timestamps hold it. */
 export function zoneNamed(name: unknown): string {
   if (typeof name === 'string') {
@@ -76,4 +71,45 @@ export function instantAt(zone: string, wall: bigint): bigint {
   const time = new Date(shown).toISOString().slice(0, -5).replace('T', ' ');
   const problem = offsets.length === 0 ? 'does not exist' : 'happens twice';
   throw new ValueError(`${time} ${problem} in ${zone}, where the clocks change. Give its offset.`);
+}
+
+/** A zone's history, for the kernels. `offsets[k]` holds until `changes[k]`; all are in seconds. */
+export interface Transitions {
+  readonly changes: readonly number[];
+  readonly offsets: readonly number[];
+  /** From this year on, the clocks change as in the last year with the same calendar. */
+  readonly endYear: number;
+}
+
+const FIRST_YEAR = 1840;
+const END_YEAR = 2100;
+const WEEK = 7 * 86_400;
+const histories = new Map<string, Transitions>();
+
+/** `Intl` only answers for an instant, so this asks week by week and bisects where it changes. */
+function findTransitions(zone: string): Transitions {
+  const rule = ruleOf(zone);
+  const [start, end] = [FIRST_YEAR, END_YEAR].map((year) => Date.UTC(year) / 1000);
+  const changes: number[] = [];
+  const offsets = [rule(1000 * start)];
+  const holdsAt = (seconds: number): boolean => rule(1000 * seconds) === offsets[changes.length];
+  for (let at = zone === 'UTC' || OFFSET.test(zone) ? end : start; at < end; ) {
+    let next = at + WEEK;
+    if (!holdsAt(next)) {
+      while (next - at > 1) {
+        const middle = Math.floor((at + next) / 2);
+        if (holdsAt(middle)) at = middle;
+        else next = middle;
+      }
+      changes.push(next);
+      offsets.push(rule(1000 * next));
+    }
+    at = next;
+  }
+  return { changes, offsets, endYear: END_YEAR };
+}
+
+export function transitionsOf(zone: string): Transitions {
+  if (!histories.has(zone)) histories.set(zone, findTransitions(zone));
+  return histories.get(zone) as Transitions;
 }

@@ -151,4 +151,17 @@ std::optional<WrittenTime> parse_time(std::string_view text, DayOrder order) {
   return date ? parse_after(*date, text) : std::nullopt;
 }
 
+std::optional<WrittenTime> parse_year_first(std::string_view text) {
+  if (const auto time = parse_time(text, DayOrder::YearFirst)) return time;
+  const int year = take_digits(text, 4);
+  if (text.empty()) return parse_after({year, 1, 1}, text);
+  if (take(text, "-")) {
+    const int month = take_figure(text);
+    return text.empty() ? parse_after({year, month, 1}, text) : std::nullopt;
+  }
+  const int month = take_digits(text, 2);
+  const int day = take_digits(text, 2);
+  return parse_after({year, month, day}, text);
+}
+
 }  // namespace sunbear::text

@@ -4,8 +4,8 @@ namespace sunbear {
 namespace {
 
 constexpr std::span<const Aggregate> (*kFamilies[])() = {
-    sum_aggregates,       extreme_aggregates,  moment_aggregates,
-    gathering_aggregates, quantile_aggregates,
+    decimal_aggregates, evidence_aggregates, extreme_aggregates, gathering_aggregates,
+    moment_aggregates,  quantile_aggregates, sum_aggregates,
 };
 
 }  // namespace

@@ -41,6 +41,8 @@ std::unique_ptr<Accumulator> make_accumulator(const Spec& call, std::span<const 
                                               int64_t groups);
 
 /// Each family's table, defined beside its states.
+std::span<const Aggregate> decimal_aggregates();
+std::span<const Aggregate> evidence_aggregates();
 std::span<const Aggregate> extreme_aggregates();
 std::span<const Aggregate> gathering_aggregates();
 std::span<const Aggregate> moment_aggregates();

@@ -9,9 +9,10 @@ namespace sunbear {
 namespace {
 
 constexpr std::span<const Function> (*kFamilies[])() = {
-    arithmetic_functions, block_functions,      cast_functions,
-    collation_functions,  comparison_functions, list_functions,
-    logic_functions,      math_functions,       object_functions,
+    arithmetic_functions, block_functions,   cast_functions,     collation_functions,
+    comparison_functions, decimal_functions, evidence_functions, list_functions,
+    logic_functions,      math_functions,    object_functions,   text_functions,
+    zone_functions,
 };
 
 }  // namespace

@@ -47,8 +47,12 @@ std::span<const Function> cast_functions();
 std::span<const Function> collation_functions();
 std::span<const Function> comparison_functions();
 std::span<const Function> list_functions();
+std::span<const Function> decimal_functions();
+std::span<const Function> evidence_functions();
 std::span<const Function> logic_functions();
 std::span<const Function> math_functions();
 std::span<const Function> object_functions();
+std::span<const Function> text_functions();
+std::span<const Function> zone_functions();
 
 }  // namespace sunbear

@@ -61,7 +61,7 @@ inline void write_time(TextBuilder& out, Tag tag, int64_t ticks, int64_t per_sec
 /// Reads a cell. Bytes that are too few for their tag have none, so any text is safe to read.
 class Cell {
  public:
-  explicit Cell(std::string_view bytes) : bytes_(bytes) {}
+  Cell(std::string_view bytes) : bytes_(bytes) {}
 
   Tag tag() const {
     constexpr size_t kLeast[] = {1, 2, 11, 13, 13, 1, 1, 9};

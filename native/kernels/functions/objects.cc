@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "kernels/functions/cast.h"
+#include "kernels/functions/each_cell.h"
 #include "kernels/functions/function.h"
 #include "kernels/functions/object_cell.h"
 
@@ -11,27 +12,6 @@ namespace {
 using object::Cell;
 using object::Int128;
 using object::Tag;
-
-int64_t ticks_per_second(const Spec& call) {
-  const int64_t ticks = call["perSecond"].count();
-  expect(ticks > 0 && object::kNanosecondsPerSecond % ticks == 0, "a unit of time");
-  return ticks;
-}
-
-/// The text array whose cells `write(out, value)` writes, and missing where `array` is.
-template <class T, class Write>
-Array write_cells(const Array& cells, Write write) {
-  expect(cells.type == type_of<T>(), "a type that this kernel takes");
-  const Array array = counted(cells);
-  TextBuilder out(array.length, 11 * array.length);
-  for (int64_t i = 0; i < array.length; ++i) {
-    if (array.is_valid(i)) write(out, array.at<T>(i));
-    out.end_cell();
-  }
-  Array result = std::move(out).finish();
-  result.set_validity(array.validity);
-  return result;
-}
 
 Array box_text(const Array& array) {
   if (array.dictionary) {
@@ -70,19 +50,6 @@ Array box_time(Arguments in, const Spec& call) {
     write_time(out, kTag, ticks, per_second);
     out.write(zone);
   });
-}
-
-/// The array of `read(cell)`, which gives nothing for a cell that is to be missing.
-template <class T, class Read>
-Array read_cells(const Array& array, Read read) {
-  expect(array.type == Type::Text, "object cells");
-  Array result = Array::of<T>(array.length);
-  result.set_validity(bits::from_test(array.length, [&](int64_t i) {
-    const std::optional<T> value = array.is_valid(i) ? read(Cell(array.text(i))) : std::nullopt;
-    result.data<T>()[i] = value.value_or(0);
-    return value.has_value();
-  }));
-  return result;
 }
 
 template <class T>
@@ -133,8 +100,23 @@ Array unbox_text(Arguments in, const Spec&) {
 
 /// Each cell's `Tag`, as Int32.
 Array tags(Arguments in, const Spec&) {
-  return read_cells<int32_t>(
-      in[0], [](Cell cell) { return std::optional(static_cast<int32_t>(cell.tag())); });
+  return read_cells<int32_t>(in[0], [](Cell cell) { return static_cast<int32_t>(cell.tag()); });
+}
+
+/// Cells whose bytes are equal if Python would call their values equal: a boolean is a number, a
+/// large float an integer, and all zones are one.
+Array comparable(Arguments in, const Spec&) {
+  return write_cells<std::string_view>(in[0], [](TextBuilder& out, std::string_view bytes) {
+    const Cell cell(bytes);
+    if (cell.tag() == Tag::Boolean) return object::write_number(out, cell.boolean());
+    if (cell.tag() == Tag::Number && !cell.is_integer() && std::abs(cell.number()) >= 0x1p53 &&
+        cell.number() >= -0x1p63 && cell.number() < 0x1p64) {
+      return object::write_integer(out, static_cast<Int128>(cell.number()));
+    }
+    const bool zoned = cell.tag() == Tag::Timestamp && !cell.zone().empty();
+    out.write(bytes.substr(0, bytes.size() - (zoned ? cell.zone().size() : 0)));
+    if (zoned) out.write("UTC");
+  });
 }
 
 template <class T>
@@ -192,6 +174,7 @@ std::span<const Function> object_functions() {
       {"unboxTimestamp", 1, Columns, unbox_time<Tag::Timestamp>},
       {"unboxTimedelta", 1, Columns, unbox_time<Tag::Timedelta>},
       {"tags", 1, Columns, tags},
+      {"comparable", 1, Columns, comparable},
       {"refuse", 3, Columns, refuse},
   };
   return kFunctions;
