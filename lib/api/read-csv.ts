@@ -4,8 +4,8 @@ import { contentOf } from '../io/content.js';
 import { type ByColumn, type ColumnKey, CsvReader } from '../io/csv/read.js';
 import { isEncoding } from '../io/encoding.js';
 import { entriesOf } from './construct.js';
-import { targetOf } from './dtypes.js';
 import { DataFrame } from './dataframe.js';
+import { targetOf } from './dtypes.js';
 import { wrap } from './labelled.js';
 import {
   aCount,
