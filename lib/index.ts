@@ -33,6 +33,8 @@ import './api/sample.js';
 import './api/selection.js';
 import './api/set-index.js';
 import './api/shift.js';
+import './api/display.js';
+import './api/plain-values.js';
 import './api/rank.js';
 import './api/sort.js';
 import './api/to-csv.js';
@@ -43,6 +45,7 @@ import './api/windows/pairs.js';
 import './api/windows/rolling.js';
 import './api/windows/statistics.js';
 
+export { fromArrow } from './api/arrow.js';
 export { cut, qcut } from './api/bins.js';
 export { Categorical, type CategoricalAccessor } from './api/categorical.js';
 export { type Col, col } from './api/col.js';

@@ -57,7 +57,7 @@ function numbers(values: Values, storage: NumberStorage): ArrayBufferView {
   return cells;
 }
 
-function offsetsOf<T>(cells: readonly T[], size: (cell: T) => number): Int32Array {
+export function offsetsOf<T>(cells: readonly T[], size: (cell: T) => number): Int32Array {
   const offsets = new Int32Array(cells.length + 1);
   for (let i = 0; i < cells.length; i++) offsets[i + 1] = offsets[i] + size(cells[i]);
   return offsets;

@@ -59,9 +59,9 @@ interface Addon {
   /** For the whole process. `simd` is a place in `simdLevels`; `capacity` is in bytes. */
   configure(settings: { simd: number; capacity: number }): void;
   importColumn(type: Storage, width: number, chunks: Buffers[], context: Context): Column;
-  /** A copy of some rows. */
-  readColumn(id: number, first: number, count: number): Exported;
-  /** Every chunk, over our own numbers and text. */
+  /** A copy of some rows. With `plain`, text is never encoded. */
+  readColumn(id: number, first: number, count: number, plain?: boolean): Exported;
+  /** Every chunk, over our own numbers and text. Encoded text is made plain. */
   shareColumn(id: number): Exported[];
   run(stage: Stage, inputs: number[], context: Context): Outcome;
   /** Runs on other threads, and returns the job's id. */

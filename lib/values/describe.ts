@@ -1,9 +1,18 @@
 import { inspect } from 'node:util';
 
+/** `brief` tells a frame to give its class alone: an error message must compute nothing. */
+const BRIEFLY = {
+  depth: 1,
+  maxArrayLength: 10,
+  maxStringLength: 80,
+  breakLength: 1e3,
+  brief: true,
+};
+
 /** A value as an error message quotes it. */
 export function quote(value: unknown): string {
   const shown = Array.isArray(value) ? [...value.slice(0, 11)] : value;
-  return inspect(shown, { depth: 1, maxArrayLength: 10, maxStringLength: 80, breakLength: 1e3 });
+  return inspect(shown, BRIEFLY);
 }
 
 /** " Did you mean 'x'?" if one of `known` is a slip away from `given`; otherwise nothing. */

@@ -26,7 +26,7 @@ import { TAG } from '../columns/object-cells.js';
 import type { Task } from '../engine/task.js';
 import { KeyError, ValueError } from '../errors.js';
 import { lengthOf, materialize, rowLabelsOf } from '../planner/look.js';
-import { INT64, isInteger, isNumeric, isTemporal } from '../types/dtype.js';
+import { INT64, isInteger } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import type { Label } from '../values/value.js';
 import { columnNamed, keyNamed, selectColumns } from './columns.js';
@@ -135,13 +135,10 @@ function laterFirst(keys: readonly Expr[], n: number): Expr {
 /** The first `n` rows by the columns with these labels. Only those rows are sorted. */
 export function extremeRows(frame: Frame, labels: readonly unknown[], extremes: Extremes): Frame {
   const { method, n, keep } = extremes;
-  const chosen = selectColumns(frame, labels);
-  // An empty list has no values to show its type.
-  if (frame.rows.length === 0) return frame;
-  eachRun(chosen, (run) => {
-    if (!isNumeric(run.type) && !isTemporal(run.type)) throw unsupported(method, run);
+  eachRun(selectColumns(frame, labels), (run) => {
+    if (run.type.kind === 'str' || run.type.kind === 'category') throw unsupported(method, run);
   });
-  const keys = labels.map((label) => columnNamed(frame, label));
+  const keys = labels.map((label) => orderable(columnNamed(frame, label)));
   const inOrder = (cells: readonly Expr[]): SortKey[] =>
     cells.map((key) => ({ key, descending: method === 'nlargest' }));
   const first = (from: Frame, more: readonly SortKey[] = []): Frame =>

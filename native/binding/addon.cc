@@ -88,7 +88,9 @@ class Addon : public Napi::Addon<Addon> {
     const int64_t first = to_spec(call[1]).count();
     const int64_t count = to_spec(call[2]).count();
     Array cells = contiguous(handles_.column(call[0]).slice(first, count), Context{});
-    if (cells.dictionary && cells.dictionary->length > cells.length) cells = decoded(cells);
+    const bool plain = call[3].ToBoolean();
+    if (cells.dictionary && (plain || cells.dictionary->length > cells.length))
+      cells = decoded(cells);
     return export_array(call.Env(), cells, false);
   }
 
@@ -96,7 +98,7 @@ class Addon : public Napi::Addon<Addon> {
     const Column column = handles_.column(call[0]);
     Napi::Array chunks = Napi::Array::New(call.Env());
     for (const Array& chunk : column.chunks())
-      chunks[chunks.Length()] = export_array(call.Env(), chunk, true);
+      chunks[chunks.Length()] = export_array(call.Env(), decoded(chunk), true);
     return chunks;
   }
 

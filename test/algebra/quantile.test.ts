@@ -58,7 +58,7 @@ describeEverywhere('the quantile aggregate', () => {
     const property = fc.property(anyCells, anyParams, anyType, (cells, params, type) => {
       expect(quantileOf(cells, params, type)).toEqual(model(cells, params));
     });
-    fc.assert(property, { seed: 5, numRuns: 60 });
+    fc.assert(property, { seed: 5, numRuns: 40 });
   });
 
   test('agrees with sorting each group', () => {

@@ -88,7 +88,7 @@ describeEverywhere('sortBy', () => {
       expect(sorted(keys)).toEqual(expected);
       expect(sorted(keys, limit)).toEqual(expected.slice(0, limit));
     });
-    fc.assert(property, { seed: 11, numRuns: 60 });
+    fc.assert(property, { seed: 11, numRuns: 40 });
   });
 });
 

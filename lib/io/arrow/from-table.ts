@@ -1,0 +1,186 @@
+// An Arrow table as a frame. Where the layouts agree, that is one validated copy of each buffer.
+import { isUtf8 } from 'node:buffer';
+import type {
+  Data,
+  DataType,
+  Date_,
+  Decimal,
+  Dictionary,
+  Duration,
+  Float,
+  Int,
+  Table,
+  Timestamp,
+} from 'apache-arrow';
+import { cast, decategorize } from '../../algebra/cast.js';
+import { type Expr, rowsOf } from '../../algebra/expr.js';
+import { type Frame, indexFrame, newFrame } from '../../algebra/frame.js';
+import { notna } from '../../algebra/functions.js';
+import { isInMemory } from '../../algebra/in-memory.js';
+import { Labels } from '../../algebra/labels.js';
+import { concatenation } from '../../algebra/operators/concat.js';
+import { filter } from '../../algebra/operators/filter.js';
+import { groupby } from '../../algebra/operators/groupby.js';
+import { call, fromValues, gather, literal, stored, zip } from '../../algebra/primitives.js';
+import { type Rows, tableRows } from '../../algebra/rows.js';
+import { parsedNumbers } from '../../algebra/text.js';
+import type { Buffers } from '../../engine/addon.js';
+import { importColumn } from '../../engine/local.js';
+import { runSync } from '../../engine/task.js';
+import { SunbearError, ValueError } from '../../errors.js';
+import { collect, read } from '../../planner/look.js';
+import {
+  BOOL,
+  category,
+  type DType,
+  datetime,
+  decimal,
+  FLOAT32,
+  FLOAT64,
+  INT32,
+  INT64,
+  MOST_DIGITS,
+  OBJECT,
+  PLAIN,
+  STR,
+  timedelta,
+} from '../../types/dtype.js';
+import { quote } from '../../values/describe.js';
+import { zoneNamed } from '../../values/zone.js';
+import { cellsIn, decimalsIn, malformed } from './cells-in.js';
+import { ARROW_UNITS, arrow, typeName } from './library.js';
+
+/** A double keeps this many decimal digits. */
+const FLOAT_DIGITS = 15;
+const DAY_MS = 86_400_000;
+
+/** The arrays of one column, and the rows that they fill. */
+interface Source<T extends DataType = DataType> {
+  readonly type: T;
+  readonly chunks: readonly Data[];
+  readonly rows: Rows;
+}
+
+function sourceOf(type: DataType, chunks: readonly Data[]): Source {
+  return { type, chunks, rows: tableRows(chunks.reduce((sum, { length }) => sum + length, 0)) };
+}
+
+/** A slice has had its values and offsets cut, but not its bitmaps. */
+function buffersOf(data: Data, { storage }: DType): Buffers {
+  const { length, offset: bitOffset, values, valueOffsets } = data;
+  const validity = data.nullCount > 0 ? data.nullBitmap : undefined;
+  if (storage !== 'str') return { length, bitOffset, validity, values };
+  if (!isUtf8(values.subarray(Number(valueOffsets[0]), Number(valueOffsets[length]))))
+    throw malformed('text in UTF-8');
+  return { length, bitOffset, validity, values: valueOffsets, bytes: values };
+}
+
+function copied({ chunks, rows }: Source, type: DType): Expr {
+  const buffers = chunks.filter(({ length }) => length > 0).map((data) => buffersOf(data, type));
+  return stored(rows, importColumn(type.storage, buffers), type);
+}
+
+/** The values of an array inside another, which read as a column of them would. */
+function valuesIn(data: Data): unknown[] {
+  if (!(typeName(data.type) in COLUMNS)) return cellsIn(data, valuesIn);
+  return runSync(read([columnOf(sourceOf(data.type, [data]))]))[0];
+}
+
+function converted({ chunks, rows }: Source, type: DType): Expr {
+  const cells = chunks.flatMap((data) => cellsIn(data, valuesIn));
+  return fromValues(cells, type, rows);
+}
+
+/** Runs of chunks that have one dictionary. */
+function byDictionary({ chunks }: Source): Data[][] {
+  const runs: Data[][] = [[]];
+  chunks.forEach((data, i) => {
+    if (i > 0 && data.dictionary !== chunks[i - 1].dictionary) runs.push([]);
+    runs[runs.length - 1].push(data);
+  });
+  return runs;
+}
+
+function stacked(parts: readonly Expr[]): Expr {
+  return parts.length === 1 ? parts[0] : concatenation(parts.map(rowsOf)).stack(parts);
+}
+
+/** Arrow's dictionaries may differ by batch, repeat entries and miss some. Categories do not. */
+function categorical(source: Source<Dictionary>): Expr {
+  const { dictionary, indices, isOrdered } = source.type;
+  const runs = byDictionary(source);
+  const entries = runs.map(([first]) =>
+    decategorize(columnOf(sourceOf(dictionary, first?.dictionary?.data ?? []))),
+  );
+  const { keys } = groupby([stacked(entries)]);
+  const [values] = filter(indexFrame(keys, [null]), notna(keys[0])).index;
+  const type = category({ values }, Boolean(isOrdered));
+  const parts = runs.map((run, r) => {
+    const codes = columnOf(sourceOf(indices, run));
+    return gather(cast(entries[r], type), codes.type === INT32 ? codes : cast(codes, INT64));
+  });
+  return zip(source.rows, stacked(parts));
+}
+
+function decimals(source: Source<Decimal>): Expr {
+  const { precision, scale } = source.type;
+  const text = fromValues(source.chunks.flatMap(decimalsIn), STR, source.rows);
+  if (precision <= FLOAT_DIGITS) return parsedNumbers(text, FLOAT64);
+  const digits = precision - Math.min(scale, 0);
+  return digits > MOST_DIGITS ? text : cast(text, decimal(digits, Math.max(scale, 0)));
+}
+
+const asText = (source: Source): Expr => converted(source, STR);
+
+/** By the name of Arrow's type. Those that are not here are `object`. */
+const COLUMNS: Readonly<Record<string, (source: Source<never>) => Expr>> = {
+  Bool: (source) => copied(source, BOOL),
+  Int(source: Source<Int>) {
+    const { isSigned, bitWidth } = source.type;
+    return copied(source, PLAIN[`${isSigned ? 'int' : 'uint'}${bitWidth}`]);
+  },
+  Float(source: Source<Float>) {
+    const { precision } = source.type;
+    if (precision === arrow().Precision.HALF) return converted(source, FLOAT32);
+    return copied(source, precision === arrow().Precision.SINGLE ? FLOAT32 : FLOAT64);
+  },
+  Utf8: (source) => copied(source, STR),
+  LargeUtf8: (source) => copied(source, STR),
+  Utf8View: asText,
+  Time: asText,
+  Timestamp(source: Source<Timestamp>) {
+    const { unit, timezone } = source.type;
+    return copied(source, datetime(ARROW_UNITS[unit], timezone ? zoneNamed(timezone) : null));
+  },
+  Duration: (source: Source<Duration>) => copied(source, timedelta(ARROW_UNITS[source.type.unit])),
+  Date(source: Source<Date_>) {
+    if (source.type.unit !== arrow().DateUnit.DAY) return copied(source, datetime('ms'));
+    return call('mul', datetime('ms'), [cast(copied(source, INT32), INT64), literal(DAY_MS)]);
+  },
+  Decimal: decimals,
+  Dictionary: categorical,
+};
+
+function columnOf(source: Source): Expr {
+  const column = COLUMNS[typeName(source.type)];
+  return column ? column(source as Source<never>) : converted(source, OBJECT);
+}
+
+export function fromTable({ schema, batches }: Pick<Table, 'schema' | 'batches'>): Frame {
+  const rows = tableRows(batches.reduce((sum, batch) => sum + batch.numRows, 0));
+  const columns = schema.fields.map(({ name, type }, j) => {
+    try {
+      const chunks = batches.map(({ data }) => data.children[j]);
+      if (chunks.some((chunk, b) => chunk?.length !== batches[b].numRows))
+        throw malformed('a cell for each row');
+      return columnOf({ type: chunks[0]?.type ?? type, chunks, rows });
+    } catch (cause) {
+      const Kind =
+        cause instanceof SunbearError ? (cause.constructor as typeof SunbearError) : ValueError;
+      throw new Kind(`column ${quote(name)}: ${(cause as Error).message}`, { cause });
+    }
+  });
+  const frame = newFrame(rows, columns, Labels.of(schema.fields.map(({ name }) => name)));
+  // Computed now, so that a code outside its dictionary is an error of this call.
+  return columns.every(isInMemory) ? frame : runSync(collect([frame]))[0];
+}

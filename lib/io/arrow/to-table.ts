@@ -1,0 +1,144 @@
+// A frame as an Arrow table over the same buffers.
+import type { Data, DataType, Table, Vector } from 'apache-arrow';
+import type { Expr } from '../../algebra/expr.js';
+import type { Frame } from '../../algebra/frame.js';
+import { valuesOf } from '../../algebra/in-memory.js';
+import { eachRun } from '../../algebra/operators/map.js';
+import { singleColumns } from '../../algebra/runs.js';
+import { DECIMAL_BYTES } from '../../columns/decimal-cells.js';
+import { encodeColumn } from '../../columns/encode.js';
+import { type NumberStorage, viewAs } from '../../columns/typed-arrays.js';
+import { addon, type Exported, native } from '../../engine/addon.js';
+import { release } from '../../engine/memory.js';
+import type { Task } from '../../engine/task.js';
+import { lookAt } from '../../planner/look.js';
+import type { DType } from '../../types/dtype.js';
+import { asFields } from '../fields.js';
+import { sharedChunks, withCells } from '../shared-chunks.js';
+import { ARROW_UNITS, arrow } from './library.js';
+import { nestedData } from './nested-out.js';
+
+/** Not for categories and objects, whose Arrow types depend on their values. */
+function arrowType(type: DType): DataType {
+  const A = arrow();
+  switch (type.kind) {
+    case 'int':
+    case 'uint':
+      return new A[`${type.kind === 'int' ? 'Int' : 'Uint'}${type.bits as 8 | 16 | 32 | 64}`]();
+    case 'float':
+      return type.bits === 32 ? new A.Float32() : new A.Float64();
+    case 'datetime':
+      return new A.Timestamp(ARROW_UNITS.indexOf(type.unit), type.tz);
+    case 'timedelta':
+      return new A.Duration(ARROW_UNITS.indexOf(type.unit));
+    case 'decimal':
+      return new A.Decimal(type.scale, type.precision, 8 * DECIMAL_BYTES);
+    default:
+      return type.kind === 'bool' ? new A.Bool() : new A.Utf8();
+  }
+}
+
+/** Arrow's decimals are little-endian, in two's complement. */
+function decimalWords({ length, values, bytes }: Exported): Uint32Array {
+  const offsets = viewAs('int32', values);
+  const words = new Uint32Array(4 * length);
+  for (let i = 0; i < length; i++) {
+    if (offsets[i + 1] - offsets[i] !== DECIMAL_BYTES) continue;
+    for (let w = 0; w < 4; w++)
+      words[4 * i + w] = (bytes as Buffer).readUInt32BE(offsets[i] + 12 - 4 * w);
+    words[4 * i + 3] ^= 1 << 31;
+  }
+  return words;
+}
+
+function buffersOf(chunk: Exported, { kind, storage }: DType): [Int32Array | undefined, unknown] {
+  if (kind === 'decimal') return [undefined, decimalWords(chunk)];
+  if (kind === 'str') return [viewAs('int32', chunk.values), chunk.bytes];
+  return [
+    undefined,
+    kind === 'bool' ? chunk.values : viewAs(storage as NumberStorage, chunk.values),
+  ];
+}
+
+function dataOf(chunk: Exported, own: DType, type: DataType, dictionary?: Vector): Data {
+  const { Data } = arrow();
+  const buffers = [...buffersOf(chunk, own), chunk.validity ?? new Uint8Array()];
+  return new Data(type, 0, chunk.length, chunk.nulls, buffers as never, [], dictionary);
+}
+
+const NO_CELLS: Exported = { length: 0, nulls: 0, values: Buffer.alloc(8), bytes: Buffer.alloc(0) };
+
+/** Values that `type` holds, as one array. */
+function plainData(values: readonly unknown[], type: DType): Data {
+  const column = encodeColumn(values, type);
+  try {
+    const cells = native(() => addon.readColumn(column.id, 0, values.length, true));
+    return dataOf(cells, type, arrowType(type));
+  } finally {
+    release(column);
+  }
+}
+
+/** A column in memory as one array, which is a copy. */
+function wholeData(column: Expr): Data {
+  const values = valuesOf(column);
+  return column.type.kind === 'object'
+    ? nestedData(values, plainData)
+    : plainData(values, column.type);
+}
+
+/** A column in memory, as at least one array. */
+function chunksOf(column: Expr): Data[] {
+  const own = column.type;
+  if (own.kind === 'object') return [wholeData(column)];
+  const { Dictionary, Int32, Vector } = arrow();
+  const entries = own.kind === 'category' ? wholeData(own.categories.values) : undefined;
+  const ordered = own.kind === 'category' && own.ordered;
+  const type = entries ? new Dictionary(entries.type, new Int32(), null, ordered) : arrowType(own);
+  const dictionary = entries && new Vector([entries]);
+  const chunks = sharedChunks(column);
+  return (chunks.length > 0 ? chunks : [NO_CELLS]).map((chunk) =>
+    dataOf(chunk, own, type, dictionary),
+  );
+}
+
+/** Arrays, cut at each of `ends`, which include their own. */
+function cutAt(ends: readonly number[], chunks: readonly Data[]): Data[] {
+  let [chunk, first] = [0, 0];
+  return ends.map((end, i) => {
+    const start = ends[i - 1] ?? 0;
+    if (end > first + chunks[chunk].length) first += chunks[chunk++].length;
+    const data = chunks[chunk];
+    return end - start === data.length ? data : data.slice(start - first, end - start);
+  });
+}
+
+function tableOf(frame: Frame): Table {
+  const { Field, makeData, RecordBatch, Schema, Struct, Table } = arrow();
+  const columns = eachRun(frame, chunksOf);
+  const fields = columns.map(
+    ([{ type }], j) => new Field(frame.labels.at(j) as string, type, true),
+  );
+  const edges = new Set([frame.rows.length as number]);
+  for (const chunks of columns) {
+    let end = 0;
+    for (const { length } of chunks) {
+      end += length;
+      edges.add(end);
+    }
+  }
+  const ends = [...edges].sort((a, b) => a - b);
+  const pieces = columns.map((chunks) => cutAt(ends, chunks));
+  const schema = new Schema(fields);
+  const batches = ends.map((end, i) => {
+    const children = pieces.map((column) => column[i]);
+    const length = end - (ends[i - 1] ?? 0);
+    return new RecordBatch(schema, makeData({ type: new Struct(fields), length, children }));
+  });
+  return new Table(schema, batches);
+}
+
+export function toTable(frame: Frame): Task<Table> {
+  const fields = asFields(frame, 'toArrow');
+  return lookAt({ ...fields, columns: singleColumns(fields.columns).map(withCells) }, tableOf);
+}
