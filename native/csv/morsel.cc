@@ -151,6 +151,14 @@ std::optional<int64_t> Morsel::find_foreign_byte(int64_t count) const {
   return valid == all.size() ? std::nullopt : std::optional<int64_t>(*start_ + valid);
 }
 
+void Morsel::prefetch(int64_t first, int64_t count) const {
+  if (count == 0 || first + count >= rows_) return;
+  const uint32_t* from = ends() + row(first).first;
+  const uint32_t* to = ends() + row(first + count).first;
+  for (const uint32_t* end = from; end < to; end += 16) __builtin_prefetch(end);
+  for (uint32_t at = *from; at < *to; at += 64) __builtin_prefetch(text() + at);
+}
+
 void Morsel::cells(int64_t column, int64_t first, std::span<std::string_view> out) {
   const int64_t columns = layout_.columns;
   char* const bytes = text();

@@ -47,6 +47,9 @@ class Morsel {
   /// The offset of the first byte of the first `count` rows that is not UTF-8.
   std::optional<int64_t> find_foreign_byte(int64_t count) const;
 
+  /// Starts to bring some rows into the cache. Those past the last are ignored.
+  void prefetch(int64_t first, int64_t count) const;
+
   /// A column's cells, from row `first` on. It rewrites the text, so ask for each cell once.
   void cells(int64_t column, int64_t first, std::span<std::string_view> out);
 

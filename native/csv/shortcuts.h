@@ -5,14 +5,17 @@
 #include <cstring>
 #include <string_view>
 
-#include "text/parse_number.h"
 #include "text/parse_time.h"
 
-/// The commonest spellings, parsed eight bytes at a time with no branch on their length. Each gives
-/// just what its reading would, or returns false to leave the value to it. They read past a value.
+/// The commonest spellings, parsed eight bytes at a time. Each gives just what its reading would,
+/// or else `kLeft`. Those for numbers have no branch, so that many cells are parsed at once.
 namespace sunbear::csv::shortcut {
 
+/// Leaves a value to its reading.
+constexpr uint64_t kLeft = 0x8000000000000001;
+
 constexpr uint64_t kEachByte = 0x0101010101010101;
+constexpr uint64_t kZeros = '0' * kEachByte;
 
 inline uint64_t load(const char* at) {
   uint64_t word;
@@ -20,102 +23,105 @@ inline uint64_t load(const char* at) {
   return word;
 }
 
-/// Eight characters, in which digits have become their values.
-inline uint64_t digits_at(const char* at) { return load(at) ^ '0' * kEachByte; }
-
-/// Nonzero in the first byte that is not a digit, and zero in those before it.
+/// Nonzero in the first byte that is not a digit's value, and zero in those before it.
 inline uint64_t non_digits(uint64_t digits) {
   return (digits | (digits + 0x76 * kEachByte)) & 0x80 * kEachByte;
 }
 
 /// The first `count` bytes, from 1 to 8, moved to the end behind zeros.
-inline uint64_t first_of(uint64_t digits, size_t count) { return digits << (-8 * count & 63); }
+inline uint64_t first_of(uint64_t digits, uint64_t count) { return digits << (-8 * count & 63); }
 
 inline uint64_t value_of(uint64_t digits) {
-  const uint64_t pairs = (digits * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ff;
-  const uint64_t fours = (pairs * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffff;
-  return fours * (1 + (uint64_t{10000} << 32)) >> 32;
+  const uint64_t pairs = (10 * digits + (digits >> 8)) & 0x00ff00ff00ff00ff;
+  const uint64_t fours = (100 * pairs + (pairs >> 16)) & 0x0000ffff0000ffff;
+  return 10000 * (fours & 0xffff) + (fours >> 32);
 }
 
-inline constexpr uint64_t kTens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+/// A value's first 16 bytes after any minus, in which digits have become their values.
+struct Figures {
+  uint64_t negative;
+  uint64_t first;
+  uint64_t second;
+  uint64_t count;
 
-/// From 1 to 16 digits.
-inline bool parse_run(const char* at, size_t count, uint64_t& value) {
-  if (count - 1 < 8) [[likely]] {
-    const uint64_t digits = first_of(digits_at(at), count);
-    value = value_of(digits);
-    return non_digits(digits) == 0;
+  Figures(uint64_t head, uint64_t rest, uint64_t size)
+      : negative((head & 0xff) == '-' ? 1 : 0),
+        first((negative ? head >> 8 | rest << 56 : head) ^ kZeros),
+        second((negative ? rest >> 8 : rest) ^ kZeros),
+        count(size - negative) {}
+
+  /// Zero if a whole part of this size has from 1 to `most` digits, a power of two, and is not like
+  /// `007`. Faults are bits and not booleans, which compilers would turn into branches.
+  uint64_t faults(uint64_t whole, uint64_t most) const {
+    return (whole - 1) & ((first & 0xff) == 0 ? ~uint64_t{0} : -most);
   }
-  if (count - 1 >= 16) return false;
-  const uint64_t high = digits_at(at);
-  const uint64_t low = first_of(digits_at(at + 8), count - 8);
-  value = value_of(high) * kTens[count - 8] + value_of(low);
-  return (non_digits(high) | non_digits(low)) == 0;
+};
+
+/// Up to 8 digits.
+inline uint64_t short_integer(Figures text) {
+  const uint64_t digits = first_of(text.first, text.count);
+  const uint64_t faults = text.faults(text.count, 8) | non_digits(digits);
+  return faults == 0 ? (value_of(digits) ^ -text.negative) + text.negative : kLeft;
 }
 
-struct None {
-  bool operator()(std::string_view, uint64_t&) const { return false; }
-};
+/// Up to 16.
+inline uint64_t long_integer(Figures text) {
+  const uint64_t start = first_of(text.first, text.count);
+  const uint64_t end =
+      text.first >> 8 >> ((8 * text.count - 8) & 63) | first_of(text.second, text.count);
+  const uint64_t high = text.count > 8 ? start : 0;
+  const uint64_t low = text.count > 8 ? end : start;
+  const uint64_t faults = text.faults(text.count, 16) | non_digits(high) | non_digits(low);
+  const uint64_t size = 100'000'000 * value_of(high) + value_of(low);
+  return faults == 0 ? (size ^ -text.negative) + text.negative : kLeft;
+}
 
-struct Integer {
-  bool operator()(std::string_view value, uint64_t& cell) const {
-    const uint64_t negative = *value.data() == '-';
-    const char* at = value.data() + negative;
-    const size_t count = value.size() - negative;
-    uint64_t size = 0;
-    const bool taken = parse_run(at, count, size);
-    cell = (size ^ -negative) + negative;
-    return taken & ((*at != '0') | (count == 1));
-  }
-};
+/// Up to 7 digits, then perhaps a point and up to 8 more. That many hundred-millionths are exact in
+/// a double, so one division rounds correctly.
+inline uint64_t decimal(Figures text) {
+  const uint64_t others = non_digits(text.first) | uint64_t{1} << 63;
+  const uint64_t leading = ((others & -others) >> 7) - 1;
+  const uint64_t run = (leading & kEachByte) * kEachByte >> 56;
+  const uint64_t whole = run < text.count ? run : text.count;
+  const uint64_t decimals = text.count - whole - 1;
 
-/// Up to seven digits, then perhaps a point and decimals; 15 digits in all, which a double holds.
-struct Decimal {
-  bool operator()(std::string_view value, uint64_t& cell) const {
-    const uint64_t negative = *value.data() == '-';
-    const char* at = value.data() + negative;
-    const size_t count = value.size() - negative;
-    const uint64_t digits = digits_at(at);
-    const size_t whole = std::countr_zero(non_digits(digits) | uint64_t{1} << 63) / 8;
-    if ((count > 16) | (whole == 0) | (whole > count) | ((*at == '0') & (whole > 1))) return false;
-    auto number = static_cast<double>(static_cast<int64_t>(value_of(first_of(digits, whole))));
-    if (whole < count) {
-      const size_t decimals = count - whole - 1;
-      uint64_t fraction;
-      if (at[whole] != '.' || !parse_run(at + whole + 1, decimals, fraction)) return false;
-      const double scale = text::kPowersOfTen[decimals];
-      number = (number * scale + static_cast<double>(static_cast<int64_t>(fraction))) / scale;
-    }
-    cell = std::bit_cast<uint64_t>(number) | negative << 63;
-    return true;
-  }
-};
+  const uint64_t from_point = text.first >> (8 * run & 63);
+  const uint64_t after_point = from_point >> 8 | text.second << ((56 - 8 * run) & 63);
+  const uint64_t kept = first_of(after_point, decimals) >> (-8 * decimals & 63);
+  const uint64_t has_fraction = whole == text.count ? 0 : ~uint64_t{0};
+  const uint64_t fraction = kept & has_fraction;
+  const uint64_t fraction_faults = ((from_point & 0xff) ^ '.' ^ '0') | (decimals - 1) >> 3;
+  const uint64_t faults =
+      text.faults(whole, 8) | (fraction_faults & has_fraction) | non_digits(fraction);
+
+  const uint64_t units = 100'000'000 * value_of(first_of(text.first, whole)) + value_of(fraction);
+  // AVX2 cannot convert 64-bit integers; but those below 2^52 are a double's last bits.
+  const double exact = std::bit_cast<double>(units | std::bit_cast<uint64_t>(0x1p52)) - 0x1p52;
+  return faults == 0 ? std::bit_cast<uint64_t>(exact / 1e8) | text.negative << 63 : kLeft;
+}
 
 /// `2024-03-01` or `2024-03-01 09:05:30`, in microseconds. Dates repeat, so the last is remembered.
 class IsoTime {
  public:
-  bool operator()(std::string_view value, uint64_t& cell) {
-    if (value.size() != 10 && value.size() != 19) return false;
+  uint64_t operator()(std::string_view value) {
+    if (value.size() != 10 && value.size() != 19) return kLeft;
     const char* at = value.data();
     if ((load(at) != head_) | (load(at + 2) != tail_)) [[unlikely]] {
       const std::optional<text::WrittenTime> date = text::parse_iso_time({at, 10});
-      if (!date) return false;
+      if (!date) return kLeft;
       head_ = load(at);
       tail_ = load(at + 2);
       midnight_ = date->seconds;
     }
-    if (value.size() == 10) {
-      cell = midnight_ * 1'000'000;
-      return true;
-    }
+    if (value.size() == 10) return midnight_ * 1'000'000;
     const uint64_t clock = load(at + 11) ^ load("00:00:00");
     const uint64_t pairs = 10 * clock + (clock >> 8);
     const int hour = pairs & 0xff;
     const int minute = pairs >> 24 & 0xff;
     const int second = pairs >> 48 & 0xff;
-    cell = (midnight_ + 3600 * hour + 60 * minute + second) * 1'000'000;
-    return ((non_digits(clock) | (clock & 0x0000ff0000ff0000)) == 0) & (hour < 24) & (minute < 60) &
-           (second < 60) & ((at[10] == ' ') | (at[10] == 'T'));
+    const bool taken = ((non_digits(clock) | (clock & 0x0000ff0000ff0000)) == 0) & (hour < 24) &
+                       (minute < 60) & (second < 60) & ((at[10] == ' ') | (at[10] == 'T'));
+    return taken ? (midnight_ + 3600 * hour + 60 * minute + second) * 1'000'000 : kLeft;
   }
 
  private:

@@ -134,9 +134,13 @@ class CsvSource final : public Source {
       parsers.push_back(reading ? make(*reading, *field.missing, rows) : nullptr);
     }
     std::string_view tile[kTileRows];
+    const int64_t share = divide_up(kTileRows, std::max<int64_t>(1, fields_.size()));
     for (int64_t first = 0; first < rows; first += kTileRows) {
       const std::span cells(tile, std::min(kTileRows, rows - first));
       for (size_t f = 0; f < fields_.size(); ++f) {
+        // Columns are read with a stride that the processor does not follow, so each fetches a
+        // share of the next tile.
+        morsel.prefetch(first + kTileRows + f * share, share);
         morsel.cells(fields_[f].column, first, cells);
         if (parsers[f] && parsers[f]->append(cells)) continue;
         parsers[f].reset();

@@ -13,14 +13,27 @@ struct Parts {
   int64_t days;
   int seconds;
   int nanoseconds;
-
-  Parts(int64_t ticks, int64_t per_second)
-      : days(floor_divide(floor_divide(ticks, per_second), kSecondsPerDay)),
-        seconds(floor_modulo(floor_divide(ticks, per_second), kSecondsPerDay)),
-        nanoseconds(floor_modulo(ticks, per_second) * (1'000'000'000 / per_second)) {}
 };
 
-char* print_two(char* out, char before, int value) {
+template <int64_t PerSecond>
+Parts parts_at(int64_t ticks) {
+  const int64_t seconds = floor_divide(ticks, PerSecond);
+  return {floor_divide(seconds, kSecondsPerDay),
+          static_cast<int>(floor_modulo(seconds, kSecondsPerDay)),
+          static_cast<int>(floor_modulo(ticks, PerSecond) * (1'000'000'000 / PerSecond))};
+}
+
+/// Dividing by a constant is several times faster.
+inline Parts parts_of(int64_t ticks, int64_t per_second) {
+  switch (per_second) {
+    case 1: return parts_at<1>(ticks);
+    case 1'000: return parts_at<1'000>(ticks);
+    case 1'000'000: return parts_at<1'000'000>(ticks);
+    default: return parts_at<1'000'000'000>(ticks);
+  }
+}
+
+char* print_two(char* out, char before, unsigned value) {
   out[0] = before;
   out[1] = '0' + value / 10;
   out[2] = '0' + value % 10;
@@ -41,7 +54,7 @@ char* print_clock(char* out, char before, const Parts& time, TimeDetail detail) 
 }  // namespace
 
 TimeDetail detail_of(int64_t ticks, int64_t per_second) {
-  const Parts time(ticks, per_second);
+  const Parts time = parts_of(ticks, per_second);
   if (time.nanoseconds % 1000 != 0) return TimeDetail::Nanoseconds;
   if (time.nanoseconds % 1'000'000 != 0) return TimeDetail::Microseconds;
   if (time.nanoseconds != 0) return TimeDetail::Milliseconds;
@@ -49,7 +62,7 @@ TimeDetail detail_of(int64_t ticks, int64_t per_second) {
 }
 
 char* print_time(char* out, int64_t ticks, int64_t per_second, TimeDetail detail) {
-  const Parts time(ticks, per_second);
+  const Parts time = parts_of(ticks, per_second);
   const Date date = date_of(time.days);
   out = date.year >= 0 && date.year <= 9999 ? print_digits(out, eight_digits(date.year), 4)
                                             : print_number(out, date.year);
@@ -64,7 +77,7 @@ char* print_offset(char* out, int32_t offset) {
 }
 
 char* print_duration(char* out, int64_t ticks, int64_t per_second, TimeDetail detail) {
-  const Parts time(ticks, per_second);
+  const Parts time = parts_of(ticks, per_second);
   out = print(print_number(out, time.days), " days");
   if (detail == TimeDetail::Date) return out;
   if (time.days < 0) *out++ = ' ';

@@ -6,11 +6,11 @@ import { allOf, compare, notna } from '../../algebra/functions.js';
 import { Labels } from '../../algebra/labels.js';
 import { toLabels } from '../../algebra/operators/labels.js';
 import { refuseWhere } from '../../algebra/refuse.js';
-import { resultOf, type Task } from '../../engine/task.js';
+import type { Task } from '../../engine/task.js';
 import { IndexError, KeyError, ValueError } from '../../errors.js';
 import { confirmTypes } from '../../planner/look.js';
 import { Recipe } from '../../planner/recipe.js';
-import { type DType, datetime } from '../../types/dtype.js';
+import { datetime } from '../../types/dtype.js';
 import { quote, suggestion } from '../../values/describe.js';
 import type { Label } from '../../values/value.js';
 import { astype, type Target } from '../../verbs/astype.js';
@@ -99,9 +99,8 @@ function spread<T>(
 
 /** A conversion that `astype` would make by dropping something is an error here. */
 function* converted(field: Expr, target: Target, label: Label): Task<Expr> {
-  const [result] = (yield* resultOf(
-    astype(newFrame(rowsOf(field), [field], Labels.of([label])), target),
-  )).columns;
+  const [result] = (yield* astype(newFrame(rowsOf(field), [field], Labels.of([label])), target))
+    .columns;
   const { kind } = result.type;
   const message = `readCsv: column ${quote(label)} has {}, which is not of dtype ${result.type.name}`;
   if (kind === 'bool' && field.type.kind === 'str') {
@@ -143,7 +142,7 @@ export class CsvReader {
 
     const aimOf = (column: number): Aim => {
       const target = targets[column];
-      if (target) return 'storage' in Object(target) ? (target as DType).kind : 'str';
+      if (target) return target.kind === 'categories' ? 'str' : target.kind;
       if (dated.has(column)) return 'datetime';
       return parseDates === false ? 'any but dates' : 'any';
     };

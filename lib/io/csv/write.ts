@@ -9,7 +9,7 @@ import { decodeColumn } from '../../columns/decode.js';
 import type { Outcome } from '../../engine/addon.js';
 import type { CsvSink } from '../../engine/csv.js';
 import { release } from '../../engine/memory.js';
-import { type Control, resultOf, runAsync, type Task } from '../../engine/task.js';
+import { type Control, runAsync, type Task } from '../../engine/task.js';
 import { MemoryError, ValueError } from '../../errors.js';
 import { drain } from '../../planner/drain.js';
 import { read } from '../../planner/look.js';
@@ -35,8 +35,7 @@ export interface WriteOptions {
 }
 
 function* asText(run: Expr): Task<readonly Expr[]> {
-  return (yield* resultOf(astype(newFrame(rowsOf(run), [run], Labels.range(run.width)), STR)))
-    .columns;
+  return (yield* astype(newFrame(rowsOf(run), [run], Labels.range(run.width)), STR)).columns;
 }
 
 /** Each level's labels, as text. */
