@@ -3,7 +3,7 @@ import type { Frame } from '../../algebra/frame.js';
 import { map } from '../../algebra/operators/map.js';
 import type { Params } from '../../engine/stage.js';
 import { ValueError } from '../../errors.js';
-import { isNumeric } from '../../types/dtype.js';
+import { isNumber } from '../../types/dtype.js';
 import { quote, suggestion } from '../../values/describe.js';
 import { selectByType } from '../../verbs/columns.js';
 import { INTERPOLATIONS, type Interpolation } from '../../verbs/reducers.js';
@@ -14,7 +14,7 @@ import { aFlag, anInteger, type Check, oneOf, parseOptions, withFirst } from '..
 import { ExponentialMovingWindow, Rolling, type Window } from './classes.js';
 
 export interface WindowOptions {
-  /** Leaves out the columns that are not numbers or booleans. */
+  /** Leaves out the columns that are not numbers, booleans among them. */
   numericOnly?: boolean;
 }
 
@@ -137,7 +137,7 @@ export function statisticOptions(window: Window, name: string, first?: unknown, 
 
 export function numbersOf(values: NDFrame, numericOnly: boolean): NDFrame {
   if (!numericOnly || values.ndim === 1) return values;
-  return values.derive((frame) => selectByType(frame, isNumeric));
+  return values.derive((frame) => selectByType(frame, isNumber));
 }
 
 function statistic(window: Window, name: string, first: unknown, more: unknown): NDFrame {

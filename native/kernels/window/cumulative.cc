@@ -98,6 +98,21 @@ struct RunningExtreme {
   T value() const { return best; }
 };
 
+/// Numbers start from the worst there is, so that a step has no branch.
+template <class T, class Better>
+  requires std::is_arithmetic_v<T>
+struct RunningExtreme<T, Better> {
+  using Limits = std::numeric_limits<T>;
+  static constexpr T kHighest = Limits::has_infinity ? Limits::infinity() : Limits::max();
+  static constexpr T kLowest = Limits::has_infinity ? -Limits::infinity() : Limits::min();
+
+  T best = Better{}(0, 1) ? kHighest : kLowest;
+
+  void add(T value) { best = Better{}(value, best) ? value : best; }
+  void merge(const RunningExtreme& later) { add(later.best); }
+  T value() const { return best; }
+};
+
 template <class T>
 using RunningMin = RunningExtreme<T, std::less<>>;
 template <class T>

@@ -5,9 +5,18 @@
 #include "kernels/window/scan.h"
 #include "kernels/window/slide.h"
 #include "kernels/window/statistics.h"
+#include "simd/lanes.h"
 
 namespace sunbear {
 namespace {
+
+struct Thresholds {
+  double min_periods;
+  double ddof;
+
+  explicit Thresholds(const Spec& options)
+      : min_periods(options["minPeriods"].count()), ddof(options["ddof"].integer_or(1)) {}
+};
 
 /// Gives a state the rows of some arrays, and reads its result.
 template <class State>
@@ -16,10 +25,7 @@ class Feeder {
   static constexpr size_t kArity = std::is_base_of_v<JointSpread, State> ? 2 : 1;
 
   Feeder(std::span<const Array> cells, const Spec& options)
-      : x_(cells[0].data<double>()),
-        y_(cells[kArity - 1].data<double>()),
-        min_periods_(options["minPeriods"].count()),
-        ddof_(options["ddof"].integer_or(1)) {}
+      : x_(cells[0].data<double>()), y_(cells[kArity - 1].data<double>()), thresholds_(options) {}
 
   void append(State& state, int64_t i) const {
     if constexpr (kArity == 2) {
@@ -39,57 +45,117 @@ class Feeder {
 
   double result(const State& state) const {
     if constexpr (kArity == 2)
-      return state.x.count >= min_periods_ ? state.result(ddof_) : kNaN;
+      return state.x.count >= thresholds_.min_periods ? state.result(thresholds_.ddof) : kNaN;
     else
-      return state.count >= min_periods_ ? state.result(ddof_) : kNaN;
+      return state.count >= thresholds_.min_periods ? state.result(thresholds_.ddof) : kNaN;
   }
 
  private:
   const double* x_;
   const double* y_;
-  double min_periods_;
-  double ddof_;
+  Thresholds thresholds_;
 };
 
-/// A window is a suffix of the cells before `middle` and a prefix of those from it on. When its
-/// beginning passes `middle`, that moves to its end and the suffixes are folded anew. So each cell
-/// is added twice and each row takes one merge, however wide the windows are.
+/// A window is a suffix of the cells before some middle and a prefix of those from it on. A block
+/// is the rows that can share a middle: from row `first`, whose window ends there, until a window
+/// begins past it. So each cell is added twice and each row takes one merge, however wide the
+/// windows are.
+/// @param suffixes Room for one of each length.
+/// @return The first row of the next block.
 template <class State>
-void roll(const Stretch& stretch, const Feeder<State> feeder, double* out) {
-  const int64_t rows = stretch.rows;
-  const Position* begins = stretch.begins;
-  const Position* ends = stretch.ends;
-  const Position widest = simd::vectorized([=](auto) {
-    Position most = 0;
-    for (int64_t i = 0; i < rows; ++i) most = std::max(most, ends[i] - begins[i]);
-    return most;
-  });
-  const Buffer room = Buffer::of<State>(int64_t{widest} + 1);
-  // By their length.
-  State* suffixes = room.as<State>();
-  suffixes[0] = {};
+[[gnu::noinline]] int64_t roll_block(const Stretch& stretch, int64_t first,
+                                     const Feeder<State> feeder, State* __restrict suffixes,
+                                     double* __restrict out) {
+  const int64_t middle = stretch.ends[first];
+  State suffix = suffixes[0] = {};
+  for (int64_t cell = middle - 1, begin = stretch.begins[first]; cell >= begin; --cell) {
+    feeder.prepend(suffix, cell);
+    suffixes[middle - cell] = suffix;
+  }
+  State prefix;
+  int64_t i = first;
+  for (int64_t end = middle; i < stretch.rows && stretch.begins[i] <= middle; ++i) {
+    for (; end < stretch.ends[i]; ++end) feeder.append(prefix, end);
+    State window = suffixes[middle - stretch.begins[i]];
+    window.merge(prefix);
+    out[i] = feeder.result(window);
+  }
+  return i;
+}
 
-  for (int64_t i = 0; i < rows;) {
-    const int64_t middle = ends[i];
-    State suffix;
-    for (int64_t cell = middle - 1, begin = begins[i]; cell >= begin; --cell) {
-      feeder.prepend(suffix, cell);
-      suffixes[middle - cell] = suffix;
-    }
-    State prefix;
-    for (int64_t end = middle; i < rows && begins[i] <= middle; ++i) {
-      for (; end < ends[i]; ++end) feeder.append(prefix, end);
-      State window = suffixes[middle - begins[i]];
-      window.merge(prefix);
-      out[i] = feeder.result(window);
-    }
+/// Whether the windows of `count` rows from `first` on each move by one cell, as does the next.
+bool is_steady(const Stretch& stretch, int64_t first, int64_t count) {
+  if (first + count > stretch.rows) return false;
+  const Position checked = std::min(count + 1, stretch.rows - first);
+  const Position* begins = stretch.begins + first;
+  const Position* ends = stretch.ends + first;
+  const auto astray = [=](Position i) {
+    return ((begins[i] - i) ^ begins[0]) | ((ends[i] - i) ^ ends[0]);
+  };
+  if (astray(checked - 1)) return false;
+  Position any = 0;
+  for (Position i = 0; i < checked; ++i) any |= astray(i);
+  return any == 0;
+}
+
+/// `roll_block` for consecutive blocks of steady windows, one in each lane. The results are the
+/// same to the bit, so they do not depend on how many lanes there are.
+template <class V, class State>
+void roll_lanes(const double* cells, int64_t width, Thresholds thresholds, State* suffixes,
+                double* out) {
+  const auto add = [=](State& state, int64_t cell) {
+    const V x = simd::load_strided<V>(cells + cell, width + 1);
+    state.add(x, x * 0 == 0);
+  };
+  State suffix = suffixes[0] = {};
+  for (int64_t length = 1; length <= width; ++length) {
+    add(suffix, width - length);
+    suffixes[length] = suffix;
+  }
+  State prefix;
+  for (int64_t i = 0; i <= width; ++i) {
+    if (i > 0) add(prefix, width + i - 1);
+    State window = suffixes[width - i];
+    window.merge(prefix);
+    const V result = window.result(thresholds.ddof);
+    simd::store_strided(out + i, width + 1,
+                        window.count >= thresholds.min_periods ? result : V{} + kNaN);
   }
 }
 
 template <class State>
 Column rolling(const WindowCall& call) {
   return slide(call, Feeder<State>::kArity, [&](const Stretch& stretch, double* out) {
-    roll(stretch, Feeder<State>(stretch.cells, call.options), out);
+    const Feeder<State> feeder(stretch.cells, call.options);
+    const Buffer room = Buffer::of<State>(stretch.widest + 1);
+    for (int64_t i = 0; i < stretch.rows;)
+      i = roll_block(stretch, i, feeder, room.as<State>(), out);
+  });
+}
+
+template <template <class> class StateOf>
+Column rolling_in_lanes(const WindowCall& call) {
+  using State = StateOf<double>;
+  const Thresholds thresholds(call.options);
+  return slide(call, 1, [&](const Stretch& stretch, double* out) {
+    const Feeder<State> feeder(stretch.cells, call.options);
+    // Blocks that run side by side have a row for each of their suffixes.
+    const int64_t in_lanes = std::min(stretch.rows, simd::kMostLanes * (stretch.widest + 1));
+    const Buffer room = Buffer::of<State>(std::max(in_lanes, stretch.widest + 1));
+    simd::vectorized([&]<class Tag>(Tag) {
+      using V = typename simd::Register<double, Tag>::Vector;
+      for (int64_t i = 0; i < stretch.rows;) {
+        const int64_t width = stretch.ends[i] - stretch.begins[i];
+        const int64_t span = simd::kDoubles<V> * (width + 1);
+        if (is_steady(stretch, i, span)) {
+          const double* cells = stretch.cells[0].template data<double>() + stretch.begins[i];
+          roll_lanes<V>(cells, width, thresholds, room.as<StateOf<V>>(), out + i);
+          i += span;
+        } else {
+          i = roll_block(stretch, i, feeder, room.as<State>(), out);
+        }
+      }
+    });
   });
 }
 
@@ -121,6 +187,12 @@ Column statistic(const WindowCall& call) {
   return call.options["expanding"].flag() ? expanding<State>(call) : rolling<State>(call);
 }
 
+template <template <class> class StateOf>
+Column statistic(const WindowCall& call) {
+  return call.options["expanding"].flag() ? expanding<StateOf<double>>(call)
+                                          : rolling_in_lanes<StateOf>(call);
+}
+
 constexpr struct {
   std::string_view name;
   Column (*run)(const WindowCall&);
@@ -130,9 +202,9 @@ constexpr struct {
     {"first", statistic<statistics::End<false>>},
     {"kurt", statistic<statistics::Kurtosis>},
     {"last", statistic<statistics::End<true>>},
-    {"max", statistic<statistics::Extreme<1>>},
+    {"max", statistic<statistics::Max>},
     {"mean", statistic<statistics::Mean>},
-    {"min", statistic<statistics::Extreme<-1>>},
+    {"min", statistic<statistics::Min>},
     {"nunique", rolling_nunique},
     {"quantile", rolling_quantile},
     {"rank", rolling_rank},

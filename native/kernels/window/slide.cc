@@ -1,11 +1,12 @@
 #include "kernels/window/slide.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/parallel.h"
 #include "kernels/concat.h"
 #include "kernels/gather.h"
-#include "simd/masks.h"
+#include "simd/lanes.h"
 
 namespace sunbear {
 namespace {
@@ -41,9 +42,13 @@ class Edge {
           out[i] = edge + shift;
         }
       } else {
-        simd::generate(out + part.begin, part.end - part.begin, [=, d = distance_](int64_t i) {
-          return std::min(std::max(part.begin + i + d, segment.begin), segment.end) + shift;
-        });
+        const int64_t first = part.begin + distance_;
+        const int64_t low = std::clamp(segment.begin - first, int64_t{0}, part.end - part.begin);
+        const int64_t high = std::clamp(segment.end - first, low, part.end - part.begin);
+        out += part.begin;
+        std::fill(out, out + low, segment.begin + shift);
+        std::iota(out + low, out + high, static_cast<Position>(first + low + shift));
+        std::fill(out + high, out + (part.end - part.begin), segment.end + shift);
       }
     });
     return edges;
@@ -57,6 +62,14 @@ class Edge {
   const Column* distances_ = nullptr;
 };
 
+/// A whole number of the groups of blocks that rolling.cc runs side by side, unless those are so
+/// long that threads would go idle.
+int64_t stretch_size(int64_t width, const Context& context) {
+  if (width > 2 * context.chunk_rows) return 2 * (width + 1);
+  const int64_t group = simd::kMostLanes * (width + 1);
+  return std::max<int64_t>(1, context.chunk_rows / group) * group;
+}
+
 }  // namespace
 
 Column slide(const WindowCall& call, size_t arity,
@@ -68,7 +81,8 @@ Column slide(const WindowCall& call, size_t arity,
 
   std::vector<RowRange> ranges;
   for (int64_t row = 0; row < call.length(); row += ranges.back().count) {
-    const int64_t size = std::max(call.context.chunk_rows, to.at(row) - from.at(row));
+    const int64_t size =
+        stretch_size(std::max<int64_t>(0, to.at(row) - from.at(row)), call.context);
     ranges.push_back({row, std::min(size, call.length() - row)});
   }
 
@@ -77,10 +91,17 @@ Column slide(const WindowCall& call, size_t arity,
     const int64_t origin = std::min(from.at(rows.first), to.at(rows.first));
     const Buffer begins = from.locate(rows, origin);
     const Buffer ends = to.locate(rows, origin);
-    simd::vectorized([=, begin = begins.as<Position>(), end = ends.as<Position>()](auto) {
-      for (int64_t i = 0; i < rows.count; ++i) begin[i] = std::min(begin[i], end[i]);
+    Position* begin = begins.as<Position>();
+    const Position* end = ends.as<Position>();
+    const Position widest = simd::vectorized([=](auto) {
+      Position most = 0;
+      for (int64_t i = 0; i < rows.count; ++i) {
+        begin[i] = std::min(begin[i], end[i]);
+        most = std::max(most, end[i] - begin[i]);
+      }
+      return most;
     });
-    Stretch stretch{rows.count, {}, begins.as<Position>(), ends.as<Position>()};
+    Stretch stretch{rows.count, {}, begin, end, widest};
     for (const Column& argument : call.arguments.first(arity)) {
       stretch.cells.push_back(cells_in(argument, {origin, stretch.ends[rows.count - 1]}));
     }

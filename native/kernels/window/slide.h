@@ -15,6 +15,7 @@ struct Stretch {
   /// Each row's window in `cells`. Neither end ever moves back, and `begins[i] <= ends[i]`.
   const Position* begins;
   const Position* ends;
+  int64_t widest;
 };
 
 /// Cuts the rows into stretches, each of which borrows a halo from its neighbours, and has

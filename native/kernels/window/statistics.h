@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bit>
+#include <algorithm>
 #include <cmath>
 
 #include "kernels/aggregates/central_moments.h"
@@ -11,44 +11,85 @@
 /// One that cares for order can also `prepend`.
 namespace sunbear::statistics {
 
-struct Sum {
-  Compensated total;
-  double count = 0;
+// The commonest are written for a double or a register of them, with the same rounding in each
+// lane. `present` is then a mask.
 
-  void add(double x) {
-    total.add(x);
-    ++count;
+template <class V>
+struct Sum {
+  V sum{};
+  V error{};
+  V count{};
+
+  template <class Mask = bool>
+  void add(V x, Mask present = true) {
+    add_exactly(sum, error, present ? x : V{});
+    count += present ? V{} + 1 : V{};
   }
   void merge(const Sum& later) {
-    total.add(later.total);
+    add_exactly(sum, error, later.sum);
+    error += later.error;
     count += later.count;
   }
-  double result(double) const { return total.value(); }
+  V result(double) const { return error == error ? sum + error : sum; }
 };
 
-struct Mean : Sum {
+template <class V>
+struct Mean : Sum<V> {
   /// Long division, whose first digit has so few bits that the remainder is exact. The quotient is
   /// then rounded once, and a constant's mean is that constant.
-  double result(double) const {
-    const double share = 1 / count;
-    const double rough = total.sum * share;
-    const double digit = std::bit_cast<double>(std::bit_cast<uint64_t>(rough) >> 27 << 27);
-    const double quotient = digit + (total.sum - digit * count + total.error) * share;
+  V result(double) const {
+    const V share = 1 / this->count;
+    const V rough = this->sum * share;
+    const V split = rough * (0x1p27 + 1);
+    const V digit = split - (split - rough);
+    const V quotient = digit + (this->sum - digit * this->count + this->error) * share;
     return quotient == quotient ? quotient : rough;
   }
 };
 
-template <int Sign>
+template <class V, int Sign>
 struct Extreme {
-  double best = -Sign * std::numeric_limits<double>::infinity();
-  double count = 0;
+  V best = V{} - Sign * std::numeric_limits<double>::infinity();
+  V count{};
 
-  void add(double x) { merge({x, 1}); }
+  template <class Mask = bool>
+  void add(V x, Mask present = true) {
+    merge({present ? x : best, present ? V{} + 1 : V{}});
+  }
   void merge(const Extreme& later) {
-    best = Sign > 0 ? std::max(best, later.best) : std::min(best, later.best);
+    best = (Sign > 0 ? later.best > best : later.best < best) ? later.best : best;
     count += later.count;
   }
-  double result(double) const { return count > 0 ? best : kNaN; }
+  V result(double) const { return count > 0 ? best : V{} + kNaN; }
+};
+
+template <class V>
+using Max = Extreme<V, 1>;
+template <class V>
+using Min = Extreme<V, -1>;
+
+/// `Spread`, without its branches.
+template <class V>
+struct Variance {
+  V count{};
+  V mean{};
+  V m2{};
+
+  template <class Mask = bool>
+  void add(V x, Mask present = true) {
+    merge({present ? V{} + 1 : V{}, present ? x : V{}});
+  }
+  void merge(const Variance& later) {
+    const V total = count + later.count;
+    const V share = later.count / (total > 0 ? total : V{} + 1);
+    const V delta = later.mean - mean;
+    m2 += later.m2 + (delta * share) * (delta * count);
+    mean += delta * share;
+    count = total;
+  }
+  V result(double ddof) const {
+    return count > std::max(ddof, 0.0) ? m2 / (count - ddof) : V{} + kNaN;
+  }
 };
 
 template <bool Last>
@@ -65,10 +106,6 @@ struct End {
     count += later.count;
   }
   double result(double) const { return value; }
-};
-
-struct Variance : Spread {
-  double result(double ddof) const { return variance(ddof); }
 };
 
 struct Skewness : Shape {

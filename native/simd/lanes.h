@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "simd/vectors.h"
+
+/// Registers of doubles, for loops whose iterations each wait on the last: several such loops run
+/// side by side, a lane each. Arithmetic, comparisons and `?:` read as they do for one double.
+namespace sunbear::simd {
+
+constexpr int kMostLanes = Register<double, Avx512>::kLanes;
+
+template <class V>
+constexpr int kDoubles = sizeof(V) / sizeof(double);
+
+template <class V>
+V load_strided(const double* first, int64_t stride) {
+  return [=]<int... Lane>(std::integer_sequence<int, Lane...>) {
+    return V{first[Lane * stride]...};
+  }(std::make_integer_sequence<int, kDoubles<V>>{});
+}
+
+template <class V>
+void store_strided(double* first, int64_t stride, V values) {
+#pragma GCC unroll 8
+  for (int lane = 0; lane < kDoubles<V>; ++lane) first[lane * stride] = values[lane];
+}
+
+}  // namespace sunbear::simd
