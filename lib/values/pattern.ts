@@ -16,3 +16,15 @@ export function patternOf(text: string): RegExp {
     return new RegExp(source, flags);
   }
 }
+
+const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '\\': '\\' };
+
+/** A replacement in which `\1` and `\g<name>` are spelt as `String.replace` takes them. */
+export function replacementOf(text: string): string {
+  return text.replace(/\\(?:(\d\d?)|g<(\w+)>|([nrt\\]))/g, (_, digits, name, control) => {
+    if (control) return CONTROLS[control];
+    const group: string = digits ?? name;
+    if (!/^\d+$/.test(group)) return `$<${group}>`;
+    return Number(group) === 0 ? '$&' : `$${group.padStart(2, '0')}`;
+  });
+}

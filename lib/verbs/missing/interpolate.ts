@@ -1,0 +1,107 @@
+// Filling gaps along straight lines.
+import { cast } from '../../algebra/cast.js';
+import { type Expr, rowsOf } from '../../algebra/expr.js';
+import type { Frame } from '../../algebra/frame.js';
+import {
+  allOf,
+  arithmetic,
+  coalesce,
+  ifElse,
+  isna,
+  logical,
+  not,
+  notna,
+  unsupported,
+} from '../../algebra/functions.js';
+import { eachRun } from '../../algebra/operators/map.js';
+import { sortOrder } from '../../algebra/operators/sort-by.js';
+import { type Course, DOWN, filled, positionIn, window } from '../../algebra/operators/window.js';
+import { call, gather, literal, retype, zip } from '../../algebra/primitives.js';
+import { refuseWhere } from '../../algebra/refuse.js';
+import type { Task } from '../../engine/task.js';
+import { ValueError } from '../../errors.js';
+import { FLOAT64, INT64, isNumber, isTemporal } from '../../types/dtype.js';
+import { fractionType } from '../../types/promote.js';
+import type { Area } from '../fill.js';
+import type { Axis } from '../reduce.js';
+import { alongColumns } from '../transpose.js';
+import { type Substitution, substitute } from './substitute.js';
+
+export const METHODS = ['linear', 'index', 'values', 'time'] as const;
+export const DIRECTIONS = ['forward', 'backward', 'both'] as const;
+
+export interface Interpolating {
+  /** `linear` takes the cells to be evenly spaced; the others go by the labels. */
+  readonly method: (typeof METHODS)[number];
+  readonly axis: Axis;
+  /** How far a cell reaches into a gap, in the directions that it does. */
+  readonly limit?: number;
+  readonly limitDirection: (typeof DIRECTIONS)[number];
+  readonly limitArea?: Area;
+}
+
+/** Each cell on the line between its present neighbours, or level with the only one. */
+function onLines(cells: Expr, x: Expr, course: Course): Expr {
+  const y = isTemporal(cells.type) ? retype(cells) : cast(cells, FLOAT64);
+  const known = ifElse(isna(y), literal(null), x);
+  const [x0, y0] = [known, y].map((run) => filled(run, {}, course));
+  const [x1, y1] = [known, y].map((run) => filled(run, { backward: true }, course));
+  const slope = arithmetic('div', arithmetic('sub', y1, y0), arithmetic('sub', x1, x0));
+  const rise = arithmetic('mul', slope, arithmetic('sub', x, x0));
+  if (y.type === FLOAT64)
+    return cast(coalesce(arithmetic('add', y0, rise), coalesce(y0, y1)), fractionType(cells.type));
+  const ticks = cast(call('floor', FLOAT64, [arithmetic('add', rise, literal(0.5))]), INT64);
+  return retype(coalesce(arithmetic('add', y0, ticks), coalesce(y0, y1)), cells.type);
+}
+
+/** The missing cells that are to be filled. */
+function reached(run: Expr, { limit, limitDirection, limitArea, axis }: Interpolating): Expr {
+  const follows = (backward: boolean, reach?: number): Expr =>
+    notna(
+      filled(ifElse(isna(run), literal(null), literal(true)), { backward, limit: reach }, { axis }),
+    );
+  const near =
+    limitDirection === 'both'
+      ? logical('or', follows(false, limit), follows(true, limit))
+      : follows(limitDirection === 'backward', limit);
+  if (!limitArea) return allOf([isna(run), near]);
+  const inside = allOf([follows(false), follows(true)]);
+  return allOf([isna(run), near, limitArea === 'inside' ? inside : not(inside)]);
+}
+
+function labelsAsNumbers({ index }: Frame, method: string): Expr {
+  const [labels] = index;
+  const { type } = labels;
+  if (index.length > 1 || !(isTemporal(type) || (isNumber(type) && method !== 'time'))) {
+    throw new ValueError(
+      `interpolate: expected labels that are ${method === 'time' ? 'times' : 'numbers or times'} for method '${method}', found ${index.length > 1 ? 'several levels' : type.name}`,
+    );
+  }
+  const message = "interpolate: expected no missing labels. Drop them, or use method 'linear'.";
+  return refuseWhere(isna(labels), retype(labels), { message, culprit: retype(labels) });
+}
+
+/** The labels need not be in order: a cell's neighbours are those nearest by label. */
+function byLabels(frame: Frame, method: string): (run: Expr) => Expr {
+  const x = labelsAsNumbers(frame, method);
+  const order = sortOrder(frame.rows, [{ key: x }]);
+  const back = zip(frame.rows, sortOrder(rowsOf(order), [{ key: order }]));
+  const sorted = gather(x, order);
+  return (run) => gather(onLines(gather(run, order), sorted, DOWN), back);
+}
+
+export function* interpolate(frame: Frame, options: Interpolating): Task<Frame> {
+  const { method, axis } = options;
+  if (axis === 1 && method !== 'linear')
+    return yield* alongColumns(frame, (flipped) => interpolate(flipped, { ...options, axis: 0 }));
+  const cells = window(frame, { axis }, (run) => run);
+  const evenly = positionIn(frame, { axis }, { width: axis === 1 ? cells.labels.length : 1 });
+  const estimate =
+    method === 'linear' ? (run: Expr) => onLines(run, evenly, { axis }) : byLabels(frame, method);
+  const plans = eachRun(cells, (run): Substitution[] => {
+    if (run.type.kind === 'bool') return [];
+    if (!isNumber(run.type) && !isTemporal(run.type)) throw unsupported('interpolate', run);
+    return [{ where: reached(run, options), value: estimate(run) }];
+  });
+  return yield* substitute(cells, plans);
+}
