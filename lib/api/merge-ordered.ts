@@ -37,6 +37,9 @@ export interface MergeAsofOptions<Left = AnyRow, Right = AnyRow>
 
 export interface MergeOrderedOptions<Left = AnyRow, Right = AnyRow>
   extends KeyOptions<Left, Right> {
+  /** Merges each group of the left by itself: with the right's rows of that group, or all of them. */
+  leftBy?: OneOrMore<Key<Left>>;
+  rightBy?: OneOrMore<Key<Right>>;
   /** By default, `'outer'`. */
   how?: Join;
   /** With `'ffill'`, a row that lacks a side repeats that side of the row before it. */
@@ -102,8 +105,12 @@ export function mergeOrdered(
 export function mergeOrdered(left: unknown, right: unknown, options?: unknown): NDFrame {
   const settings = parseOptions('mergeOrdered', options, {
     ...KEY_OPTIONS,
+    leftBy: someKeys,
+    rightBy: someKeys,
     how: oneOf(JOINS, 'outer'),
     fillMethod: oneOf(['ffill', null]),
   });
+  if (settings.leftBy && settings.rightBy)
+    throw new ValueError('mergeOrdered: expected leftBy or rightBy, found both');
   return deriveMerged('mergeOrdered', left, right, (a, b) => ordered(a, b, settings));
 }

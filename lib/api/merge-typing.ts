@@ -57,5 +57,5 @@ export type Joined<Left, Right, Options> = SideBySide<
   [Options extends { lsuffix: infer A } ? A : '', Options extends { rsuffix: infer B } ? B : '']
 >;
 
-/** The `by` keys of a `mergeAsof` or a `mergeOrdered`. */
+/** The `by` keys of a `mergeAsof`. */
 export type ByKeys<Options> = Options extends { by: infer By } ? Items<By> : never;

@@ -4,13 +4,8 @@ import { ValueError } from '../errors.js';
 import type { Verb } from '../planner/recipe.js';
 import { quote } from '../values/describe.js';
 import { type Label, listOf } from '../values/value.js';
-import {
-  type How,
-  type Merge,
-  merge as mergeFrames,
-  type Suffixes,
-  VALIDATIONS,
-} from '../verbs/merge.js';
+import { type How, type Merge, merge as mergeFrames, VALIDATIONS } from '../verbs/merge.js';
+import type { Suffixes } from '../verbs/merge-layout.js';
 import { JOINS } from '../verbs/pair.js';
 import { DataFrame } from './dataframe.js';
 import { NDFrame } from './labelled.js';

@@ -37,8 +37,8 @@ export type Arithmetic<Self> = ((
   Logic<Self>;
 
 export type Subtraction<Self> = ((
-  this: Series<Date>,
-  other: Date | Series<Date> | Series<Timestamp>,
+  this: Series<Timestamp>,
+  other: Date | Series<Timestamp>,
   options?: OperatorOptions,
 ) => Series<Timedelta>) &
   Arithmetic<Self>;

@@ -81,10 +81,9 @@ function* alongLevel(frame: Frame, wanted: Frame, level: number): Task<Frame> {
   return filter({ ...sorted, index: sorted.index.slice(1) }, notna(sorted.index[0]));
 }
 
-/** The new labels as the old ones are: text among times is a time, and no labels have any levels. */
+/** The new labels as they are looked for: text among times is a time. */
 function* likeLabelsOf(frame: Frame, target: Frame): Task<Frame> {
   const [[old], [wanted]] = [frame.index, target.index];
-  if (target.rows.length === 0 && wanted.type.kind === 'object') return maskSlice(frame, 0, 0);
   if (!isTemporal(old.type) || wanted.type.kind !== 'str') return target;
   const [labels] = yield* read([wanted]);
   const parsed = fromValues(labels.map((label) => parsedLabel(old.type, label)));
@@ -94,9 +93,12 @@ function* likeLabelsOf(frame: Frame, target: Frame): Task<Frame> {
 export function* reindexRows(frame: Frame, labels: Frame, options: Reindex = {}): Task<Frame> {
   if (options.level !== undefined && frame.index.length > 1 && labels.index.length === 1)
     return yield* alongLevel(frame, labels, levelPosition(frame.indexNames, options.level));
+  // An empty list has no type and no levels to give.
+  if (labels.rows.length === 0 && labels.index[0].type.kind === 'object')
+    return maskSlice(frame, 0, 0);
+  if (yield* rowLabelsEqual(frame, labels)) return yield* conform(frame, labels);
+  const { index, indexNames } = labels;
   const target = yield* likeLabelsOf(frame, labels);
-  if (yield* rowLabelsEqual(frame, target)) return yield* conform(frame, target);
-  const { index, indexNames } = target;
   const positions = options.method
     ? yield* filledPositions(frame, target, options)
     : yield* positionsByLabel(frame, target, options.level);
