@@ -3,10 +3,9 @@ import type { Frame } from '../algebra/frame.js';
 import { maskColumns } from '../algebra/operators/mask.js';
 import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
-import { quote, suggestion } from '../values/describe.js';
 import type { Label } from '../values/value.js';
 import type { Reducer } from '../verbs/reduce.js';
-import { isReducerName, REDUCER_NAMES, type ReducerName, reducerNamed } from '../verbs/reducers.js';
+import { isReducerName, type ReducerName, reducerNamed } from '../verbs/reducers.js';
 import {
   type Summary,
   summarizeColumns,
@@ -23,18 +22,21 @@ import {
   type Job,
   jobsOf,
 } from './agg-spec.js';
-import { callEach } from './callbacks.js';
+import { callEach, callNamed } from './callbacks.js';
 import { DataFrame } from './dataframe.js';
 import { Labelled, type NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import type { NamedAgg } from './named-agg.js';
 import { type AxisName, anAxis, parseOptions } from './options.js';
 import { Series } from './series.js';
-import type { CellOf, Key, OneOrMore } from './typing.js';
+import type { CellOf, Key, OfSeries, OneOrMore } from './typing.js';
 
 type Name = Exclude<ReducerName, 'first' | 'last'> | 'idxmin' | 'idxmax' | 'product' | 'kurtosis';
 
-type HowOf<T> = Name | ((values: Series<T>) => unknown);
+type HowOf<T> = Name | OfSeries<T>;
+
+export type Several<Each> =
+  readonly Each[] | Readonly<Record<string, Each>> | ReadonlyMap<Label, Each>;
 
 type ByColumn<Row, Each> = { readonly [K in keyof Row]?: Each } | ReadonlyMap<Label, Each>;
 
@@ -47,9 +49,7 @@ declare module './series.js' {
      * how a server awaits a scalar.
      * @example new sb.Series([1, 2, 9]).agg(['min', 'mean']).toArray() // [1, 4]
      */
-    agg(
-      hows: readonly HowOf<T>[] | Readonly<Record<string, HowOf<T>>> | ReadonlyMap<Label, HowOf<T>>,
-    ): Series;
+    agg(hows: Several<Name | ((values: this) => unknown)>): Series;
     /** Calls the method of this name. */
     agg(method: string, options?: object): unknown;
     /** The same as `agg`. */
@@ -85,22 +85,13 @@ function isOnePass(how: How): how is ReducerName {
   return isReducerName(how) && how !== 'first' && how !== 'last';
 }
 
-function callNamed(self: NDFrame, name: string, options?: unknown): unknown {
-  if (!(name in self) || name in Object.prototype)
-    throw new ValueError(`agg: no method ${quote(name)}.${suggestion(name, REDUCER_NAMES)}`);
-  const member: unknown = Reflect.get(self, name);
-  if (typeof member === 'function') return member.call(self, options);
-  parseOptions('agg', options, {});
-  return member;
-}
-
 /** Each job's reducer. One that is not in the table is called now, and stands as its result. */
 function reducersOf(self: NDFrame, jobs: readonly Job[]): Reducer[] {
   const reducerOf = (j: number): Reducer => {
     const { how, position } = jobs[j];
     if (isOnePass(how)) return reducerNamed(how);
     const column = self.deriveAs(Series, (frame) => maskColumns(frame, [position]));
-    const value = typeof how === 'string' ? callNamed(column, how) : how(column);
+    const value = typeof how === 'string' ? callNamed('agg', column, how) : how(column);
     if (value instanceof Labelled)
       throw new ValueError('agg: expected the function to give one value. For more, use transform');
     const result = literal(value);
@@ -128,13 +119,14 @@ function aggregateDown(self: NDFrame, spec: AggSpec): NDFrame {
       [flat ? null : name, reducers[j]],
     ]);
   });
+  const names = spec.form === 'named' ? jobs.map(({ name }) => name) : undefined;
   const table = (frame: Frame): Frame =>
-    summarizeEach(maskColumns(frame, [...byPosition.keys()]), [...byPosition.values()]);
+    summarizeEach(maskColumns(frame, [...byPosition.keys()]), [...byPosition.values()], names);
   return flat ? self.deriveAs(Series, (frame) => rowAsSeries(table(frame))) : self.derive(table);
 }
 
 function agg(this: NDFrame, func: unknown, options?: unknown): unknown {
-  if (typeof func === 'string') return callNamed(this, func, options);
+  if (typeof func === 'string') return callNamed('agg', this, func, options);
   const { axis } = parseOptions('agg', options, { axis: anAxis(this.ndim) });
   const spec = aggSpecOf('agg', func, this.ndim);
   if (!spec) {

@@ -3,7 +3,7 @@ import type { Expr } from '../algebra/expr.js';
 import { type Frame, NO_LABELS } from '../algebra/frame.js';
 import { fromValues } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
-import { confirmTypes } from '../planner/look.js';
+import { confirmTypes, rowLabelsOf } from '../planner/look.js';
 import { type DType, valueType } from '../types/dtype.js';
 import { quote, suggestion } from '../values/describe.js';
 import { isMissing } from '../values/value.js';
@@ -11,7 +11,7 @@ import { REDUCER_NAMES } from '../verbs/reducers.js';
 import { type LabelledRow, rowOfSeries, tableOfRows } from '../verbs/results.js';
 import { isCol } from './col.js';
 import { Labelled } from './labelled.js';
-import { satisfying } from './options.js';
+import { parseOptions, satisfying } from './options.js';
 import { Series } from './series.js';
 
 /**
@@ -61,17 +61,21 @@ export const ARGS = {
   args: satisfying<readonly unknown[], readonly unknown[]>('a list', Array.isArray, []),
 };
 
-/** The method of `object` that a string given to `agg`, `apply` or `transform` names. */
-export function methodNamed(
+/** Calls the method, or reads the property, that a string given to `agg` or `transform` names. */
+export function callNamed(
   caller: string,
   object: object,
   name: string,
-): (...args: unknown[]) => unknown {
-  // pandas' spelling is accepted too: string values are unchanged.
-  const spelt = name.replace(/(?<=.)_([a-z])/g, (_, letter: string) => letter.toUpperCase());
-  const method: unknown = spelt in Object.prototype ? undefined : Reflect.get(object, spelt);
-  if (typeof method === 'function') return method.bind(object);
-  throw new ValueError(`${caller}: no method ${quote(name)}.${suggestion(name, REDUCER_NAMES)}`);
+  options?: unknown,
+): unknown {
+  // A string value keeps pandas' spelling: `'pct_change'`.
+  const spelt = name.replace(/(?<=[a-z])_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  if (!(spelt in object) || spelt in Object.prototype)
+    throw new ValueError(`${caller}: no method ${quote(name)}.${suggestion(name, REDUCER_NAMES)}`);
+  const member: unknown = Reflect.get(object, spelt);
+  if (typeof member === 'function') return member.call(object, options);
+  parseOptions(caller, options, {});
+  return member;
 }
 
 /** The cells that a function gave, as a column. With none, it is of the type that they came from. */
@@ -101,4 +105,12 @@ export function settledFrame(result: Labelled): Frame {
     yield* confirmTypes([...frame.columns, ...frame.index]);
     return frame;
   });
+}
+
+/** Whether all the Series among some results have the same labels, in the same order. */
+export function haveEqualLabels(results: readonly unknown[]): boolean {
+  const all = results.flatMap((result) =>
+    result instanceof Series ? result.look(rowLabelsOf) : [],
+  );
+  return all.every((labels) => labels.equals(all[0]));
 }

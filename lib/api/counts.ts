@@ -6,6 +6,7 @@ import { isList, type Label } from '../values/value.js';
 import { selectColumns } from '../verbs/columns.js';
 import { factorize as factorized, mode, valueCounts } from '../verbs/counts.js';
 import { comparedColumns } from '../verbs/duplicates.js';
+import { isCategorical } from '../verbs/groupby/groups.js';
 import { alongColumns } from '../verbs/transpose.js';
 import { type IndexLike, labelsIn } from './construct.js';
 import { DataFrame } from './dataframe.js';
@@ -99,7 +100,11 @@ function asIndex(values: unknown): Index {
 mixin(Index, {
   valueCounts(first?: unknown, given?: unknown) {
     const options = parseOptions('valueCounts', withFirst('normalize', first, given), COUNTS);
-    return this.deriveAs(Series, (axis) => valueCounts(axis, axis.index, axis.indexNames, options));
+    return this.deriveAs(Series, (axis) => {
+      const { index: keys, indexNames: names } = axis;
+      const sort = keys.length > 1 || isCategorical(keys[0]);
+      return valueCounts(axis, { keys, names, sort }, options);
+    });
   },
 
   factorize(first?: unknown, given?: unknown) {
@@ -140,7 +145,8 @@ mixin(DataFrame, {
       const counted = labels ? selectColumns(frame, labels) : frame;
       if (counted.labels.length === 0)
         throw new ValueError('valueCounts: expected at least one column, found none');
-      return valueCounts(frame, comparedColumns(counted), counted.labels.values, options);
+      const keys = comparedColumns(counted);
+      return valueCounts(frame, { keys, names: counted.labels.values, sort: false }, options);
     });
   },
 

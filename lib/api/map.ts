@@ -1,15 +1,17 @@
 // A user's function of each cell, or a mapping of each.
 import type { Expr } from '../algebra/expr.js';
-import { indexFrame, withColumns } from '../algebra/frame.js';
+import { type Frame, indexFrame, withColumns } from '../algebra/frame.js';
 import { ifElse, isna } from '../algebra/functions.js';
 import { maskColumns } from '../algebra/operators/mask.js';
 import { gather, literal, zip } from '../algebra/primitives.js';
-import type { Label } from '../values/value.js';
+import type { Task } from '../engine/task.js';
+import { type Label, tuple } from '../values/value.js';
 import { rowLabelAt } from '../verbs/cell.js';
 import { positionsByLabel } from '../verbs/conform.js';
 import { ARGS, type ArgsOption, aFunction, callEach, columnOfResults } from './callbacks.js';
 import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
+import { Index, indexOf } from './index-class.js';
 import type { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { oneOf, orNull, parseOptions } from './options.js';
@@ -61,6 +63,23 @@ declare module './dataframe.js' {
   }
 }
 
+declare module './index-class.js' {
+  interface Index {
+    /**
+     * Each label put through a function, now, or looked up in a dict or a Series.
+     * @example new sb.Index(['a', 'b']).map((label) => label + label).toArray() // ['aa', 'bb']
+     */
+    map(
+      mapper:
+        | { call(label: Label): unknown }['call']
+        | Series
+        | ReadonlyMap<Label, unknown>
+        | Readonly<Record<string, unknown>>,
+      options?: { naAction?: 'ignore' | null },
+    ): Index;
+  }
+}
+
 const OPTIONS = { ...ARGS, naAction: orNull(oneOf(['ignore'])) };
 
 export function rowLabelOf(object: NDFrame): (position: number) => unknown {
@@ -93,22 +112,63 @@ export function withResults<T extends NDFrame>(object: T, columns: readonly Expr
   );
 }
 
-function lookedUp(series: Series, mapping: Series, options: unknown): Series {
-  const { naAction } = parseOptions('map', options, { naAction: OPTIONS.naAction });
-  return series.derive(function* (frame, table) {
-    const [cells] = frame.columns;
-    const found = yield* positionsByLabel(table, indexFrame([cells], [null]));
-    const positions = naAction ? ifElse(isna(cells), literal(null), found) : found;
-    return withColumns(frame, [gather(table.columns[0], positions)]);
-  }, mapping);
+/** The mapping's value for some keys, which are over the same rows. */
+function* lookUp(keys: readonly Expr[], mapping: Frame, ignore: boolean): Task<Expr> {
+  const found = yield* positionsByLabel(mapping, indexFrame(keys, []));
+  const positions = ignore ? ifElse(isna(keys[0]), literal(null), found) : found;
+  return gather(mapping.columns[0], positions);
+}
+
+/** A dict as a Series; undefined for a function. */
+function mappingIn(mapper: unknown): Series | undefined {
+  if (mapper instanceof Series) return mapper;
+  return entriesOf(mapper) && new Series(mapper as Map<Label, unknown>);
+}
+
+function ignoresMissing(options: unknown): boolean {
+  return parseOptions('map', options, { naAction: OPTIONS.naAction }).naAction === 'ignore';
 }
 
 mixin(Series, {
   map(func: unknown, options?: unknown) {
-    if (func instanceof Series) return lookedUp(this, func, options);
-    if (entriesOf(func)) return lookedUp(this, new Series(func as Map<Label, unknown>), options);
+    const mapping = mappingIn(func);
+    if (mapping) {
+      const ignore = ignoresMissing(options);
+      return this.derive(function* (frame, table) {
+        return withColumns(frame, [yield* lookUp(frame.columns, table, ignore)]);
+      }, mapping);
+    }
     const results = callOnCells(this, cellFunction(func, options));
     return withResults(this, [columnFrom('map', this, results)]);
+  },
+});
+
+mixin(Index, {
+  map(mapper: unknown, options?: unknown) {
+    const { names } = this;
+    const mapping = mappingIn(mapper);
+    if (mapping) {
+      const ignore = ignoresMissing(options);
+      return this.derive(function* ({ index }, table) {
+        return indexFrame(
+          [yield* lookUp(index, table, ignore)],
+          names.length === 1 ? names : [null],
+        );
+      }, mapping);
+    }
+    const call = cellFunction(mapper, options);
+    const labels = this.toArray();
+    const results = callEach(
+      labels.length,
+      (i) => call(labels[i]),
+      'row',
+      (i) => labels[i],
+    );
+    const mapped = new Index(
+      results.map((it) => (Array.isArray(it) ? tuple(...it) : it)) as Label[],
+    );
+    if (mapped.names.length !== names.length) return mapped;
+    return indexOf(mapped, (axis) => ({ ...axis, indexNames: names }));
   },
 });
 

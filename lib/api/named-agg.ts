@@ -1,5 +1,5 @@
 import type { Label } from '../values/value.js';
-import type { Series } from './series.js';
+import type { OfSeries } from './typing.js';
 
 /** A column, and what to aggregate it with. */
 export class NamedAgg<Column = Label, How = unknown> {
@@ -13,14 +13,11 @@ export class NamedAgg<Column = Label, How = unknown> {
   }
 }
 
-/** Written as a method, so that a callback may declare the type of its column's cells. */
-type OfColumn = { call(column: Series): unknown }['call'];
-
 /**
  * Names the result of an aggregation, in `agg`: pandas' `agg(total=('n', 'sum'))`.
  * @example new sb.DataFrame({ k: [1, 1], n: [2, 3] }).groupby('k').agg({ total: sb.namedAgg('n', 'sum') }).values // [[5]]
  */
-export function namedAgg<const Column extends Label, const How extends string | OfColumn>(
+export function namedAgg<const Column extends Label, const How extends string | OfSeries<unknown>>(
   column: Column,
   aggfunc: How,
 ): NamedAgg<Column, How> {

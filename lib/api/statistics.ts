@@ -161,12 +161,12 @@ const areFractions = (value: unknown): boolean =>
   listOf(value).every((q) => typeof q === 'number' && q >= 0 && q <= 1);
 
 /** The options that every `quantile` has. */
-const QUANTILE = {
+export const QUANTILE = {
   q: satisfying<OneOrMore<number>, number>('from 0 to 1, or a list of such', areFractions, 0.5),
   interpolation: oneOf(INTERPOLATIONS, 'linear'),
 };
 
-function quantilesOf({
+export function quantilesOf({
   q,
   interpolation,
 }: {
@@ -176,7 +176,7 @@ function quantilesOf({
   return listOf(q).map((one) => [one, reducerNamed('quantile', { q: one, interpolation })]);
 }
 
-const PERCENTILES = {
+export const PERCENTILES = {
   percentiles: orNull(
     satisfying<Fractions>(
       'a list of fractions from 0 to 1',
@@ -185,7 +185,7 @@ const PERCENTILES = {
   ),
 };
 
-function percentilesOf(given: Fractions | null | undefined): number[] {
+export function percentilesOf(given: Fractions | null | undefined): number[] {
   const sorted = Array.from((given ?? [0.25, 0.5, 0.75]) as number[]).sort((a, b) => a - b);
   if (new Set(sorted).size === sorted.length) return sorted;
   throw new ValueError(`describe: expected percentiles that all differ, found ${quote(given)}`);

@@ -11,11 +11,7 @@ export type IsKnown<Row> = string extends keyof Row ? false : true;
 export type Key<Row> = string extends keyof Row ? Label : Extract<keyof Row, string | number>;
 
 /** The type of a column's cells, which read as that or `null`. */
-export type CellOf<Row, K> = K extends keyof Row
-  ? unknown extends Row[K]
-    ? unknown
-    : NonNullable<Row[K]>
-  : unknown;
+export type CellOf<Row, K> = K extends keyof Row ? Exclude<Row[K], null | undefined> : unknown;
 
 /** Shows a type's properties, instead of how it was made. */
 export type Simplify<T> = { [K in keyof T]: T[K] } & {};
@@ -67,3 +63,11 @@ export type Renamed<Row, Names> =
           [K in keyof Row as K extends keyof Names ? Names[K] & PropertyKey : K]: Row[K];
         }>
     : AnyRow;
+
+/**
+ * A user's function of a Series. Declared as a method, so that taking one does not stop a
+ * `Series<number>` from being a `Series`.
+ */
+export type OfSeries<T, Result = unknown> = {
+  call(values: Series<T>, ...args: never[]): Result;
+}['call'];

@@ -9,10 +9,10 @@ import { gather, literal } from '../algebra/primitives.js';
 import { tableRows } from '../algebra/rows.js';
 import { singleColumns } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
-import type { Label } from '../values/value.js';
+
 import { concatSideBySide } from './concat.js';
 import { groupSizes } from './groupby/aggregate.js';
-import { groupNumbers, groupsOf } from './groupby/groups.js';
+import { type Grouping, groupNumbers, groupsOf } from './groupby/groups.js';
 
 export interface CountOptions {
   /** Fractions of the total, and not counts. */
@@ -33,16 +33,17 @@ export function orderedByCount(counts: Frame, { sort, ascending }: CountOptions)
   return sort ? sortBy(counts, [{ key: counts.columns[0], descending: !ascending }]) : counts;
 }
 
-/** How many rows have each combination of `keys`. A category that no row has is counted too. */
+/**
+ * How many rows have each combination of some keys. A category that no row has is counted too.
+ * @param values With `sort`, ties are in the order of their keys, and not of first appearance.
+ */
 export function valueCounts(
   frame: Frame,
-  keys: readonly Expr[],
-  names: readonly Label[],
+  values: Pick<Grouping, 'keys' | 'names' | 'sort'>,
   options: CountOptions,
 ): Frame {
   const { dropna, normalize } = options;
-  const sort = keys.length === 1 && keys[0].type.kind === 'category';
-  const sizes = groupSizes(frame, { keys, names, sort, dropna, observed: false }, 'count');
+  const sizes = groupSizes(frame, { ...values, dropna, observed: false }, 'count');
   const counts = orderedByCount(sizes, options);
   if (!normalize) return counts;
   const total = overall('sum', sizes.columns[0]);

@@ -24,11 +24,15 @@ function percentLabels(fractions: readonly number[]): string[] {
   return fractions.map((fraction) => `${Number((100 * fraction).toFixed(decimals))}%`);
 }
 
-function isMeasure(type: DType): boolean {
+export function isMeasure(type: DType): boolean {
   return isNumber(type) || isTemporal(type);
 }
 
-function measures({ aggregate }: Reduction, run: Expr, percentiles: readonly number[]): Results {
+export function measures(
+  { aggregate }: Pick<Reduction, 'aggregate'>,
+  run: Expr,
+  percentiles: readonly number[],
+): Results {
   const named = (name: ReducerName): Summary => [name, reducerNamed(name)];
   const labels = percentLabels(percentiles);
   const summaries = [
@@ -62,19 +66,21 @@ function frequencies({ rows }: Reduction, column: Expr): Results {
   return Object.entries(results).map(([name, result]) => [name, zip(rows, cast(result, OBJECT))]);
 }
 
-/**
- * @param percentiles In order, and all different.
- * @param wanted The types to describe. By default numbers and times, or if there are none, all.
- */
+/** The columns whose type is `wanted`. By default numbers and times, or if there are none, all. */
+export function* described(frame: Frame, wanted?: (type: DType) => boolean): Task<Frame> {
+  const chosen = yield* selectByType(frame, wanted ?? isMeasure);
+  const result = wanted || chosen.columns.length > 0 ? chosen : frame;
+  if (result.columns.length > 0) return result;
+  throw new ValueError('describe: expected a column to describe, found none');
+}
+
+/** @param percentiles In order, and all different. */
 export function* describe(
   frame: Frame,
   percentiles: readonly number[],
   wanted?: (type: DType) => boolean,
 ): Task<Frame> {
-  const chosen = yield* selectByType(frame, wanted ?? isMeasure);
-  const { columns, labels } = wanted || chosen.columns.length > 0 ? chosen : frame;
-  if (columns.length === 0)
-    throw new ValueError('describe: expected a column to describe, found none');
+  const { columns, labels } = yield* described(frame, wanted);
   const reduction = reductionOf(frame.rows);
   const results = columns.flatMap((run) =>
     isMeasure(run.type)

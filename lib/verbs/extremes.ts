@@ -16,7 +16,7 @@ import { rowLabelValues } from './values.js';
 
 export type Extreme = 'argmin' | 'argmax';
 
-function checked(place: Expr, cells: Cells, skipna: boolean): Expr {
+export function checkedPlace(place: Expr, cells: Cells, skipna: boolean): Expr {
   const what = 'cannot find an extreme';
   const found = refuseWhere(isna(place), place, {
     message: `${what} where there are no values, or all are missing. Use dropna first`,
@@ -36,18 +36,18 @@ export function extremePositions(frame: Frame, fn: Extreme, axis: Axis, skipna: 
   if (axis === 1)
     return seriesOver(
       frame,
-      checked(aggregateAcross(fn, runsOf(frame)), cellsAcross(frame), skipna),
+      checkedPlace(aggregateAcross(fn, runsOf(frame)), cellsAcross(frame), skipna),
     );
   const numbers = rowNumbers(frame.rows);
   return rowAsSeries(
     reduce(frame, (aggregate, run) =>
-      checked(aggregate(fn, [run, numbers]), cellsDown(aggregate, run), skipna),
+      checkedPlace(aggregate(fn, [run, numbers]), cellsDown(aggregate, run), skipna),
     ),
   );
 }
 
 /** Row labels at some positions, as one column. Those of several levels are `object` cells. */
-function* labelsAt({ index, indexNames }: Frame, positions: Expr): Task<Expr> {
+export function* labelsAt({ index, indexNames }: Frame, positions: Expr): Task<Expr> {
   if (index.length === 1) return gather(index[0], positions);
   const labels = yield* rowLabelValues(maskRows(indexFrame(index, indexNames), positions));
   return zip(rowsOf(positions), fromValues(labels, OBJECT));

@@ -68,7 +68,11 @@ export function tabulate(
 }
 
 /** Each column by its own list of reductions, in one pass. */
-export function summarizeEach(frame: Frame, summaries: readonly (readonly Summary[])[]): Frame {
+export function summarizeEach(
+  frame: Frame,
+  summaries: readonly (readonly Summary[])[],
+  names?: Label[],
+): Frame {
   const { rows, aggregate } = reductionOf(frame.rows);
   let position = 0;
   const results = eachRun(
@@ -76,5 +80,5 @@ export function summarizeEach(frame: Frame, summaries: readonly (readonly Summar
     (column): Results =>
       summaries[position++].map(([name, reducer]) => [name, reducer(cellsDown(aggregate, column))]),
   );
-  return tabulate(rows, results, frame.labels);
+  return tabulate(rows, results, frame.labels, names);
 }

@@ -5,8 +5,10 @@ import { zip } from '../../algebra/primitives.js';
 import { ValueError } from '../../errors.js';
 import { quote, suggestion } from '../../values/describe.js';
 import type { Label } from '../../values/value.js';
+import { labelsAt } from '../../verbs/extremes.js';
 import { aggregateAll, byGroup, type GroupReducer } from '../../verbs/groupby/aggregate.js';
 import { type Split, split } from '../../verbs/groupby/split.js';
+import { isExtreme, placeOfExtreme } from '../../verbs/groupby/statistics.js';
 import {
   isReducerName,
   REDUCER_NAMES,
@@ -22,21 +24,21 @@ import {
   labelsOfJobs,
   stepsOf,
 } from '../agg-spec.js';
-import { columnOfResults, methodNamed } from '../callbacks.js';
+import { callNamed, columnOfResults } from '../callbacks.js';
 import { DataFrame } from '../dataframe.js';
 import type { NDFrame } from '../labelled.js';
 import { mixin } from '../mixin.js';
 import type { NamedAgg } from '../named-agg.js';
 import { parseOptions } from '../options.js';
 import { Series } from '../series.js';
-import type { AnyRow, CellOf, IsKnown, Key, OneOrMore } from '../typing.js';
+import type { AnyRow, CellOf, IsKnown, Key, OfSeries, OneOrMore } from '../typing.js';
 import { DataFrameGroupBy, type GroupBy, SeriesGroupBy } from './classes.js';
 import { eachGroup, groupObject } from './each-group.js';
 import type { Aggregated, FrameShape, Outcome, SeriesShape, Summary } from './typing.js';
 
 export type AggName = ReducerName | 'idxmin' | 'idxmax';
 
-type HowOf<T> = AggName | ((group: Series<T>) => unknown);
+type HowOf<T> = AggName | OfSeries<T>;
 
 type ByColumn<Row> =
   IsKnown<Row> extends true
@@ -104,6 +106,7 @@ declare module './classes.js' {
 }
 
 function reducerFor(name: string): GroupReducer {
+  if (isExtreme(name)) return placeOfExtreme(name, true);
   if (isReducerName(name)) return byGroup(reducerNamed(name));
   throw new ValueError(`agg: no aggregation ${quote(name)}.${suggestion(name, REDUCER_NAMES)}`);
 }
@@ -124,7 +127,7 @@ function aggregateBy(grouped: GroupBy, spec: AggSpec, lone: boolean): NDFrame {
       typeof how === 'string' ? undefined : called(groups, position, how),
     );
   }
-  return grouped.summarize(lone ? of.constructor : DataFrame, of, (frame, grouping) => {
+  return grouped.summarize(lone ? of.constructor : DataFrame, of, function* (frame, grouping) {
     const jobs = jobsOf(spec, frame);
     const aggregations = jobs.map(({ position, how }, j) => ({
       of: maskColumns(frame, [position]),
@@ -136,12 +139,14 @@ function aggregateBy(grouped: GroupBy, spec: AggSpec, lone: boolean): NDFrame {
     const labels = lone ? frame.labels : labelsOfJobs(spec, jobs, frame, of.ndim);
     const result = aggregateAll(aggregations, labels, grouping);
     const columns = [...result.columns];
+    for (const [j, { how }] of jobs.entries())
+      if (isExtreme(how)) columns[j] = yield* labelsAt(frame, columns[j]);
     return { ...result, columns };
   });
 }
 
 function agg(this: GroupBy, func: unknown, options?: unknown): unknown {
-  if (typeof func === 'string') return methodNamed('agg', this, func)(options);
+  if (typeof func === 'string') return callNamed('agg', this, func, options);
   parseOptions('agg', options, {});
   const spec = aggSpecOf('agg', func, this.selected.ndim);
   if (spec) return aggregateBy(this, spec, false);

@@ -2,18 +2,18 @@
 import { type Frame, nameOf, seriesOver, withColumns } from '../../algebra/frame.js';
 import { ifElse } from '../../algebra/functions.js';
 import { filter } from '../../algebra/operators/filter.js';
-import { toLabels } from '../../algebra/operators/labels.js';
+
 import { map } from '../../algebra/operators/map.js';
 import { maskColumns } from '../../algebra/operators/mask.js';
 import { fromValues, gather, literal, zip } from '../../algebra/primitives.js';
 import { DTypeError, ValueError } from '../../errors.js';
-import { rowLabelsOf } from '../../planner/look.js';
+
 import { Recipe } from '../../planner/recipe.js';
 import { BOOL } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { isList, isMissing, type Label } from '../../values/value.js';
-import { underKeys, unsplit, withoutGroupKeys } from '../../verbs/groupby/apply.js';
-import { groupNumbers, groupsOf } from '../../verbs/groupby/groups.js';
+import { concatenate, inRowOrder, underKeys, unsplit } from '../../verbs/groupby/apply.js';
+import { groupNumbers, groupsOf, keysAsColumns } from '../../verbs/groupby/groups.js';
 import { type Split, split } from '../../verbs/groupby/split.js';
 import { AS_FOUND, broadcast } from '../../verbs/groupby/transform.js';
 import { isReducerName } from '../../verbs/reducers.js';
@@ -22,8 +22,9 @@ import {
   ARGS,
   type ArgsOption,
   aFunction,
+  callNamed,
   columnOfResults,
-  methodNamed,
+  haveEqualLabels,
   settledFrame,
   tableOfSeries,
 } from '../callbacks.js';
@@ -32,11 +33,11 @@ import { NDFrame, wrap } from '../labelled.js';
 import { mixin } from '../mixin.js';
 import { aFlag, oneOf, parseOptions } from '../options.js';
 import { Series } from '../series.js';
-import type { CellsIn } from '../typing.js';
+import type { CellsIn, OfSeries } from '../typing.js';
 import type { AggName } from './agg.js';
 import { GroupBy } from './classes.js';
 import { eachGroup, namedGroup } from './each-group.js';
-import type { CellIn, GroupShape, Transformed } from './typing.js';
+import type { GroupShape, Transformed } from './typing.js';
 
 const TRANSFORMS = [
   ...['cumsum', 'cumprod', 'cummin', 'cummax', 'cumcount', 'ngroup', 'rank'],
@@ -47,14 +48,14 @@ const TRANSFORMS = [
 type Named<Group> = Group & { readonly name: Label };
 
 type GroupOf<S extends GroupShape> = S['ndim'] extends 1
-  ? Series<CellIn<S>>
+  ? Series<S['cell']>
   : Named<DataFrame<S['values']>>;
 
 /** Whether a Series from each group of a DataFrame is a row or many depends on its labels. */
 type Combined<S extends GroupShape, Result> = S['lead'] extends undefined
-  ? Result extends DataFrame<infer Row>
+  ? [Result] extends [DataFrame<infer Row>]
     ? DataFrame<Row>
-    : Result extends Series<infer T>
+    : [Result] extends [Series<infer T>]
       ? S['ndim'] extends 1
         ? Series<T>
         : DataFrame | Series<T>
@@ -65,7 +66,7 @@ declare module './classes.js' {
   interface GroupBy<S extends GroupShape> {
     /** A function of each group of each column: a Series, a list, or one value for all its rows. */
     transform<Result>(
-      fn: (group: Series<CellIn<S>>, ...args: never[]) => Result,
+      fn: OfSeries<S['cell'], Result>,
       options?: ArgsOption,
     ): Transformed<S, () => CellsIn<Result>>;
     /**
@@ -106,14 +107,14 @@ declare module './classes.js' {
 
 function transformByName(grouped: GroupBy, name: string, options: unknown): unknown {
   if (TRANSFORMS.some((known) => known === name))
-    return methodNamed('transform', grouped, name)(options);
+    return callNamed('transform', grouped, name, options);
   if (!isReducerName(name) && name !== 'idxmin' && name !== 'idxmax') {
     throw new ValueError(
       `transform: expected the name of an aggregation, or one of ${TRANSFORMS.join(', ')}, found ${quote(name)}`,
     );
   }
   const found = grouped.with({ ...AS_FOUND, asIndex: true });
-  const summary = methodNamed('transform', found, name)(options) as NDFrame;
+  const summary = callNamed('transform', found, name, options) as NDFrame;
   if (summary.frame.index.length !== grouped.spec.keys.names.length)
     throw new ValueError(`transform: expected ${name} to give one value for each group`);
   return grouped.deriveAs<NDFrame>(summary.constructor, grouped.selected, broadcast, summary);
@@ -152,21 +153,19 @@ function stackResults(grouped: GroupBy, groups: Split, results: readonly unknown
     throw new ValueError(`apply: expected a ${kind.name} from every group, found ${quote(odd)}`);
 
   const { groupKeys, asIndex } = grouped.spec;
-  const axis = asIndex ? groups.axis : toLabels(groups.axis, [], []);
-  const keepsName = ndim === 1 && grouped.selected.ndim === 1;
   const applied = { numbers, frames: objects.map(settledFrame), ndim };
+  const isAlike = ndim === grouped.selected.ndim;
+  const isColumn = isAlike && ndim === 1;
+  const flattens = isColumn && groupKeys && !asIndex;
   const stack = function* () {
-    const result = yield* groupKeys ? underKeys(applied, axis) : withoutGroupKeys(applied, groups);
-    return keepsName ? { ...result, labels: groups.sorted.labels } : result;
+    let result: Frame;
+    if (groupKeys && (asIndex || isColumn)) result = yield* underKeys(applied, groups.axis);
+    else if (groupKeys || !isAlike) result = yield* concatenate(applied);
+    else result = yield* inRowOrder(applied, groups);
+    if (isColumn) result = { ...result, labels: groups.sorted.labels };
+    return flattens ? keysAsColumns(result, groups.axis.index.length) : result;
   };
-  return wrap<NDFrame>(kind, Recipe.from([], stack));
-}
-
-function haveEqualLabels(results: readonly unknown[]): boolean {
-  const all = results.flatMap((result) =>
-    result instanceof Series ? result.look(rowLabelsOf) : [],
-  );
-  return all.every((labels) => labels.equals(all[0]));
+  return wrap<NDFrame>(flattens ? DataFrame : kind, Recipe.from([], stack));
 }
 
 function combineResults(grouped: GroupBy, groups: Split, results: readonly unknown[]): NDFrame {
@@ -233,7 +232,7 @@ mixin(GroupBy, {
   },
 
   apply(func: unknown, options?: unknown) {
-    if (typeof func === 'string') return methodNamed('apply', this, func)(options);
+    if (typeof func === 'string') return callNamed('apply', this, func, options);
     const fn = aFunction('apply', func);
     const { args } = parseOptions('apply', options, { ...ARGS, includeGroups: oneOf([false]) });
     const groups = this.look(this.values, split);

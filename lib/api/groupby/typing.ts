@@ -8,6 +8,8 @@ export interface GroupShape {
   readonly ndim: 1 | 2;
   /** The row that is aggregated. */
   readonly values: unknown;
+  /** Any of its cells. */
+  readonly cell: unknown;
   /** The key columns under `asIndex: false`; otherwise undefined. */
   readonly lead: unknown;
   /** What `head` or `filter` give. */
@@ -17,6 +19,7 @@ export interface GroupShape {
 export interface FrameShape<Values, Lead, Row> extends GroupShape {
   readonly ndim: 2;
   readonly values: Values;
+  readonly cell: CellOf<Values, keyof Values>;
   readonly lead: Lead;
   readonly selected: DataFrame<Row>;
 }
@@ -24,6 +27,7 @@ export interface FrameShape<Values, Lead, Row> extends GroupShape {
 export interface SeriesShape<T, Lead, Name> extends GroupShape {
   readonly ndim: 1;
   readonly values: Record<Name & (string | number), T>;
+  readonly cell: T;
   readonly lead: Lead;
   readonly selected: Series<T>;
 }
@@ -44,8 +48,6 @@ export type Outcome<How, T> = How extends (group: never) => infer Result
 type Mapped<Values, How> =
   IsKnown<Values> extends true ? { [K in keyof Values]: Outcome<How, CellOf<Values, K>> } : AnyRow;
 
-export type CellIn<S extends GroupShape> = CellOf<S['values'], keyof S['values']>;
-
 /** A frame of aggregates, after the keys if they are columns. */
 export type Summary<Lead, Columns> = DataFrame<
   Lead extends undefined
@@ -57,10 +59,10 @@ export type Summary<Lead, Columns> = DataFrame<
 
 /** One row for each group, and one column for each that was selected. */
 export type Aggregated<S extends GroupShape, How> = [S['ndim'], S['lead']] extends [1, undefined]
-  ? Series<Outcome<How, CellIn<S>>>
+  ? Series<Outcome<How, S['cell']>>
   : Summary<S['lead'], Mapped<S['values'], How>>;
 
 /** One row for each that was grouped. */
 export type Transformed<S extends GroupShape, How = 'same'> = S['ndim'] extends 1
-  ? Series<Outcome<How, CellIn<S>>>
+  ? Series<Outcome<How, S['cell']>>
   : DataFrame<Simplify<Mapped<S['values'], How>>>;

@@ -35,7 +35,7 @@ export interface Applied {
   readonly ndim: 1 | 2;
 }
 
-function concatenate({ frames, ndim }: Applied, keys?: Labels): Task<Frame> {
+export function concatenate({ frames, ndim }: Applied, keys?: Labels): Task<Frame> {
   return (ndim === 1 ? concatSeries : concatFrames)(frames, { keys });
 }
 
@@ -52,7 +52,7 @@ export function* underKeys(applied: Applied, axis: Frame): Task<Frame> {
 }
 
 /** One below another; but if each has its group's labels, in the order that the rows had. */
-export function* withoutGroupKeys(applied: Applied, groups: Split): Task<Frame> {
+export function* inRowOrder(applied: Applied, groups: Split): Task<Frame> {
   const result = yield* concatenate(applied);
   if (applied.frames.length < groups.names.length) return result;
   for (const [g, frame] of applied.frames.entries())

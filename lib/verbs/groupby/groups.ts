@@ -51,6 +51,10 @@ function unnamed(keys: readonly Expr[]): Frame {
   );
 }
 
+export function isCategorical({ type }: Expr): boolean {
+  return type.kind === 'category';
+}
+
 /** The values that a key has, and then its other categories. */
 function possibleValues(key: Expr): Expr {
   if (key.type.kind !== 'category') return groupby([key]).keys[0];
@@ -75,7 +79,7 @@ function ofNothing(fn: AggregateName, { kind }: DType): unknown {
 
 export function groupsOf({ keys, names, sort, dropna, observed }: Grouping): Groups {
   const found = groupby(keys);
-  const complete = !observed && keys.some(({ type }) => type.kind === 'category');
+  const complete = !observed && keys.some(isCategorical);
   let labels = complete ? everyCombination(found.keys) : found.keys;
   let arrange = (expr: Expr): Expr => expr;
   const then = (move: (expr: Expr) => Expr): void => {
@@ -88,7 +92,8 @@ export function groupsOf({ keys, names, sort, dropna, observed }: Grouping): Gro
   if (complete) {
     const { positions } = lookup(labels, found.keys);
     arrange = (expr) => gather(expr, positions);
-    if (!sort) orderBy = [positions];
+    // As in pandas: beside a key that is not categorical, the groups that have rows come first.
+    if (!sort && !keys.every(isCategorical)) orderBy = [positions];
   }
   if (orderBy.length > 0) {
     const order = sortOrder(

@@ -1,0 +1,222 @@
+// A user's function of each row or column, or of the whole. It is called now, once for each.
+import { commonTypeOf } from '../algebra/cast.js';
+import { type Frame, labelsFrame, seriesOver } from '../algebra/frame.js';
+import type { Labels } from '../algebra/labels.js';
+import { maskColumns } from '../algebra/operators/mask.js';
+import { fromValues, zip } from '../algebra/primitives.js';
+import { ValueError } from '../errors.js';
+import { Recipe } from '../planner/recipe.js';
+import { OBJECT, valueType } from '../types/dtype.js';
+import { isList, type Label } from '../values/value.js';
+import { sortedByLabels } from '../verbs/align.js';
+import { frameOfRows } from '../verbs/construct.js';
+import type { Axis } from '../verbs/reduce.js';
+import { labelledBy } from '../verbs/results.js';
+import { onColumnLabels } from '../verbs/transpose.js';
+import {
+  ARGS,
+  type ArgsOption,
+  aFunction,
+  callEach,
+  columnOfResults,
+  haveEqualLabels,
+  tableOfSeries,
+} from './callbacks.js';
+import { DataFrame } from './dataframe.js';
+import { NDFrame, wrap } from './labelled.js';
+import { callOnCells, columnFrom, withResults } from './map.js';
+import { mixin } from './mixin.js';
+import { type AxisName, aFlag, anAxis, oneOf, orNull, parseOptions } from './options.js';
+import { Series } from './series.js';
+import type { AnyRow, CellOf } from './typing.js';
+
+export interface ApplyOptions extends ArgsOption {
+  /** 1 gives the function each row. By default, each column. */
+  axis?: AxisName;
+  /**
+   * `'expand'` spreads lists over columns; `'reduce'` keeps each result as one cell; and
+   * `'broadcast'` gives a frame with this one's labels.
+   */
+  resultType?: 'expand' | 'reduce' | 'broadcast' | null;
+}
+
+/** Lists are spread if they come from columns, and are cells if they come from rows. */
+type SpreadsLists<Options> = Options extends { resultType: 'reduce' }
+  ? false
+  : Options extends { resultType: 'expand' } | { raw: true }
+    ? true
+    : Options extends { axis: 1 | 'columns' }
+      ? false
+      : true;
+
+type Applied<Options, Result> = Options extends { resultType: 'broadcast' }
+  ? DataFrame
+  : [Result] extends [Series<unknown>]
+    ? DataFrame
+    : [Result, SpreadsLists<Options>] extends [readonly unknown[], true]
+      ? DataFrame
+      : Series<NonNullable<Result>>;
+
+declare module './labelled.js' {
+  interface NDFrame {
+    /**
+     * Calls a function on this object, to keep a chain going.
+     * @example new sb.Series([1, 2]).pipe((s, k) => s.add(k), 10).toArray() // [11, 12]
+     */
+    pipe<Args extends unknown[], Result>(
+      fn: (self: this, ...args: Args) => Result,
+      ...args: Args
+    ): Result;
+  }
+}
+
+declare module './series.js' {
+  interface Series<T> {
+    /**
+     * Calls a function on each cell, now. If it gives Series, they are the rows of a frame.
+     * @example new sb.Series([1, 2]).apply((n, k) => n * k, { args: [3] }).toArray() // [3, 6]
+     */
+    apply<Result>(
+      fn: (cell: T | null, ...args: never[]) => Result,
+      options?: ArgsOption,
+    ): [Result] extends [Series<unknown>] ? DataFrame : Series<NonNullable<Result>>;
+  }
+}
+
+declare module './dataframe.js' {
+  interface DataFrame<Row> {
+    /** With `raw`, the function gets plain arrays, which is faster. */
+    apply<Result, const Options extends ApplyOptions & { raw: true }>(
+      fn: (cells: (CellOf<Row, keyof Row> | null)[], ...args: never[]) => Result,
+      options: Options,
+    ): Applied<Options, Result>;
+    /**
+     * Calls a function on each column or row, now, as a Series whose name is its label. Values make a
+     * Series, and Series make a frame.
+     * @example new sb.DataFrame({ a: [1, 2], b: [3, 4] }).apply((row) => row.sum(), { axis: 1 }).toArray() // [4, 6]
+     */
+    apply<Result, const Options extends ApplyOptions & { raw?: false } = { axis: 0 }>(
+      fn: (cells: Series<CellOf<Row, keyof Row>>, ...args: never[]) => Result,
+      options?: Options,
+    ): Applied<Options, Result>;
+  }
+}
+
+export function columnsOf(object: NDFrame): (position: number) => Series {
+  return (position) => object.deriveAs(Series, (frame) => maskColumns(frame, [position]));
+}
+
+function callOnColumns(df: DataFrame, call: (column: Series) => unknown): unknown[] {
+  const { labels } = df.cache().frame;
+  const columnAt = columnsOf(df);
+  return callEach(
+    labels.length,
+    (j) => call(columnAt(j)),
+    'column',
+    (j) => labels.at(j),
+  );
+}
+
+function callOnRows(df: DataFrame, call: (cells: unknown) => unknown, raw: boolean): unknown[] {
+  const [rows, names] = [df.toArray(), df.index.toArray()];
+  const { columns, labels } = df.frame;
+  const type = columns.length > 0 ? valueType(commonTypeOf(columns)) : OBJECT;
+  // One axis for all the rows, so that finding a label in one prepares it for the rest.
+  const axis = labelsFrame(labels);
+  const seriesAt = (i: number): Series =>
+    wrap(Series, Recipe.of(seriesOver(axis, fromValues(rows[i], type, axis.rows), names[i])));
+  return callEach(
+    rows.length,
+    (i) => call(raw ? rows[i] : seriesAt(i)),
+    'row',
+    (i) => names[i],
+  );
+}
+
+/** One value for each row or column. */
+function asCells(df: DataFrame, axis: Axis, results: readonly unknown[]): Series {
+  const column = columnOfResults('apply', results);
+  return df.deriveAs(Series, (frame) => {
+    const along = axis === 0 ? labelsFrame(frame.labels) : frame;
+    return seriesOver(along, zip(along.rows, column));
+  });
+}
+
+function asColumns(df: DataFrame, results: readonly unknown[], broadcast: boolean): DataFrame {
+  const fits = results.every((result) => isList(result) && result.length === df.length);
+  const data = new Map<Label, unknown>(results.entries());
+  const table = new DataFrame<AnyRow>(data, broadcast || fits ? { index: df.index } : {});
+  return table.derive((frame, { labels }) => ({ ...frame, labels }), df);
+}
+
+function tableOfLists(results: readonly unknown[], labels?: Labels): Frame {
+  const width = labels?.length ?? 1;
+  const rows = results.map((result) => {
+    const cells = result instanceof Series ? result.toArray() : result;
+    return isList(cells) ? cells : new Array(width).fill(cells);
+  });
+  if (labels && rows.some(({ length }) => length !== width))
+    throw new ValueError(`apply: expected one value or ${width}, to broadcast to each row`);
+  return frameOfRows(rows, labels);
+}
+
+function asRows(df: DataFrame, results: readonly unknown[], broadcast: boolean): DataFrame {
+  let table: Frame;
+  if (broadcast || !(results[0] instanceof Series)) {
+    table = tableOfLists(results, broadcast ? df.frame.labels : undefined);
+  } else {
+    table = tableOfSeries('apply', results);
+    // As pandas sorts any labels that it had to align.
+    if (!haveEqualLabels(results)) table = onColumnLabels(table, sortedByLabels);
+  }
+  return df.derive((frame) => labelledBy(frame, table));
+}
+
+/** Names, lists and dicts mean what they do to `agg`. */
+function callAgg(object: Series | DataFrame, func: unknown, options: unknown): unknown {
+  return Reflect.apply(object.agg, object, [func, options]);
+}
+
+mixin(NDFrame, {
+  pipe(func: unknown, ...args: unknown[]) {
+    return aFunction('pipe', func)(this, ...args);
+  },
+});
+
+mixin(Series, {
+  apply(func: unknown, options?: unknown) {
+    if (typeof func !== 'function') return callAgg(this, func, options);
+    const { args } = parseOptions('apply', options, ARGS);
+    const fn = aFunction('apply', func);
+    const results = callOnCells(this, (cell) => fn(cell, ...args));
+    if (!(results[0] instanceof Series))
+      return withResults(this, [columnFrom('apply', this, results)]);
+    const table = tableOfSeries('apply', results);
+    return this.deriveAs(DataFrame, (frame) => labelledBy(frame, table));
+  },
+});
+
+mixin(DataFrame, {
+  apply(func: unknown, options?: unknown) {
+    if (typeof func !== 'function') return callAgg(this, func, options);
+    const { args, axis, raw, resultType } = parseOptions('apply', options, {
+      ...ARGS,
+      axis: anAxis(2, 0),
+      raw: aFlag(false),
+      resultType: orNull(oneOf(['expand', 'reduce', 'broadcast'])),
+    });
+    const fn = aFunction('apply', func);
+    const results =
+      axis === 0
+        ? callOnColumns(this, (column) => fn(raw ? column.toArray() : column, ...args))
+        : callOnRows(this, (row) => fn(row, ...args), raw);
+
+    const [first] = results;
+    const broadcast = resultType === 'broadcast';
+    const even = isList(first) && results.every((it) => isList(it) && it.length === first.length);
+    const spreads = axis === 0 || raw ? even : isList(first) && resultType === 'expand';
+    if (broadcast || first instanceof Series || (spreads && resultType !== 'reduce'))
+      return (axis === 0 ? asColumns : asRows)(this, results, broadcast);
+    return asCells(this, axis, results);
+  },
+});

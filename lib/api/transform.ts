@@ -1,0 +1,103 @@
+// Functions of whole columns that keep the row labels.
+import { withColumns } from '../algebra/frame.js';
+import { zip } from '../algebra/primitives.js';
+import { ValueError } from '../errors.js';
+import type { Label } from '../values/value.js';
+import { rowLabelsEqual } from '../verbs/conform.js';
+import type { Several } from './agg.js';
+import { type AggSpec, aggSpecOf, jobsOf, labelsOfJobs } from './agg-spec.js';
+import { columnsOf } from './apply.js';
+import { ARGS, type ArgsOption, aFunction, callEach, callNamed } from './callbacks.js';
+import { DataFrame } from './dataframe.js';
+import { NDFrame } from './labelled.js';
+import { mixin } from './mixin.js';
+import { type AxisName, anAxis, parseOptions } from './options.js';
+import { Series } from './series.js';
+import type { CellOf, OfSeries, OneOrMore } from './typing.js';
+
+/** The name of a Series' method, or a function of one. */
+type HowOf<T> = string | OfSeries<T, NDFrame>;
+type Hows<Row> = OneOrMore<HowOf<CellOf<Row, keyof Row>>>;
+
+declare module './series.js' {
+  interface Series<T> {
+    /** A column for each of several functions. */
+    transform(hows: Several<string | ((series: this) => NDFrame)>): DataFrame;
+    /** Calls the method of this name, with these options. */
+    transform(method: string, options?: object): Series;
+    /**
+     * Calls a function on the whole Series, and checks that the result has the same labels.
+     * @example new sb.Series([1, 5]).transform((s) => s.sub(s.min())).toArray() // [0, 4]
+     */
+    transform<Result>(
+      fn: (series: this, ...args: never[]) => Series<Result>,
+      options?: ArgsOption,
+    ): Series<Result>;
+  }
+}
+
+declare module './dataframe.js' {
+  interface DataFrame<Row> {
+    /** Calls the method of this name, with these options. */
+    transform(method: string, options?: object): DataFrame;
+    /**
+     * Applies functions to each column, and checks that the results have the same row labels.
+     * @example new sb.DataFrame({ a: [1, 5] }).transform({ a: 'cumsum' }).values // [[1], [6]]
+     */
+    transform(
+      hows: Hows<Row> | { readonly [K in keyof Row]?: Hows<Row> } | ReadonlyMap<Label, Hows<Row>>,
+      options?: ArgsOption & { axis?: AxisName },
+    ): DataFrame;
+  }
+}
+
+function checked(source: NDFrame, result: unknown): NDFrame {
+  const isAlike = result instanceof NDFrame && result.ndim === source.ndim;
+  if (isAlike && source.look(rowLabelsEqual, result)) return result;
+  throw new ValueError(
+    `transform: expected a ${source.constructor.name} with the same row labels. To aggregate, use agg`,
+  );
+}
+
+function transformEach(source: NDFrame, spec: AggSpec, args: readonly unknown[]): DataFrame {
+  const { labels } = source.frame;
+  const jobs = jobsOf(spec, source.frame);
+  const columnAt = columnsOf(source);
+  const run = (j: number): NDFrame => {
+    const { how, position } = jobs[j];
+    const column = columnAt(position);
+    const result =
+      typeof how === 'string' ? callNamed('transform', column, how) : how(column, ...args);
+    return checked(column, result);
+  };
+  return source.deriveAs(
+    DataFrame,
+    (frame, ...results) =>
+      withColumns(
+        frame,
+        results.map(({ columns }) => zip(frame.rows, columns[0])),
+        labelsOfJobs(spec, jobs, frame, source.ndim),
+      ),
+    ...callEach(jobs.length, run, 'column', (j) => labels.at(jobs[j].position)),
+  );
+}
+
+function transform(this: NDFrame, func: unknown, options?: unknown): NDFrame {
+  if (typeof func === 'string') return checked(this, callNamed('transform', this, func, options));
+  const { axis, args } = parseOptions('transform', options, {
+    ...ARGS,
+    axis: anAxis(this.ndim, 0),
+  });
+  const spec = aggSpecOf('transform', func, this.ndim);
+  if (!spec) {
+    const fn = aFunction('transform', func);
+    const result = this instanceof DataFrame ? this.apply(fn, { axis, args }) : fn(this, ...args);
+    return checked(this, result);
+  }
+  return axis === 0
+    ? transformEach(this, spec, args)
+    : transformEach((this as DataFrame).T, spec, args).T;
+}
+
+mixin(Series, { transform });
+mixin(DataFrame, { transform });
