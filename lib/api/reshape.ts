@@ -103,10 +103,11 @@ declare module './series.js' {
      * Moves levels of the labels, by default the innermost, to the columns.
      * @example new sb.Series([5, 6], { index: [sb.tuple('r', 'x'), sb.tuple('r', 'y')] }).unstack().values // [[5, 6]]
      */
-    unstack(
+    unstack<Cell>(
+      this: Series<Cell>,
       level?: OneOrMore<Label> | UnstackOptions,
       options?: UnstackOptions,
-    ): DataFrame<Record<string, T>>;
+    ): DataFrame<Record<string, Cell>>;
     /**
      * A row for each item of each list. An empty list gives a missing cell.
      * @example new sb.Series([[1, 2], []]).explode().toArray() // [1, 2, null]

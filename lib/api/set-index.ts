@@ -109,7 +109,10 @@ declare module './series.js' {
      * A DataFrame of one column, labelled `name`: by default the Series' own, or else 0.
      * @example new sb.Series([1], { name: 'n' }).toFrame().columns.toArray() // ['n']
      */
-    toFrame<const K extends string>(name: K | { name: K }): DataFrame<Record<K, T>>;
+    toFrame<const K extends string, Cell>(
+      this: Series<Cell>,
+      name: K | { name: K },
+    ): DataFrame<Record<K, Cell>>;
     toFrame(name?: Label | { name?: Label }): DataFrame;
   }
 }

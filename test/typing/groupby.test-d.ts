@@ -91,3 +91,8 @@ test('any label, and any values, can be keys', () => {
     sb.Series<number>
   >();
 });
+
+test('a Series of any cells can be given where a Series is expected', () => {
+  expectTypeOf<sb.Series<string>>().toExtend<sb.Series>();
+  expectTypeOf<sb.Series<number>>().toExtend<sb.Series<number | string>>();
+});
