@@ -28,7 +28,7 @@ function refuseUnread(text: Expr, result: Expr, blanks: readonly string[], advic
 }
 
 function timesIn(text: Expr, type: DatetimeType): Expr {
-  const advice = "Expected a time in its range, such as '2024-03-01 09:30'.";
+  const advice = "Expected a time such as '2024-03-01 09:30'; sb.toDatetime has more options.";
   const times = refuseUnread(text, parsedTimes(text, type), ['', 'NaT', 'nan', 'NaN'], advice);
   if (type.tz !== null) return times;
   return refuseWhere(notna(writtenOffsets(text)), times, {

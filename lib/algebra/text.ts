@@ -67,11 +67,12 @@ export function writtenOffsets(text: Expr): Expr {
 }
 
 /**
- * Missing where the text is not a date that starts with its year. One with no offset is on the clocks
+ * Missing where the text is not a date, or could be two and `dayfirst` does not say. A time with no offset is on the clocks
  * of `type`'s zone; one with an offset is taken in UTC if `type` has no zone.
  */
-export function parsedTimes(text: Expr, type: DatetimeType): Expr {
+export function parsedTimes(text: Expr, type: DatetimeType, dayfirst?: boolean): Expr {
   const ticks = call('parseTime', datetime(type.unit), [text], {
+    dayfirst,
     perSecond: ticksPerSecond(type.unit),
   });
   if (type.tz === null || type.tz === 'UTC') return retype(ticks, type);

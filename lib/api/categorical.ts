@@ -47,7 +47,7 @@ export class Categorical<T = unknown> extends Labelled {
     values: readonly (T | null | undefined)[] | TypedArray | Series<T> | Index,
     options?: CategoricalOptions,
   ) {
-    const { recipe } = new Series(values as unknown[]).astype(dtypeIn(options));
+    const { recipe } = new Series(values).astype(dtypeIn(options));
     super(Recipe.from([recipe], ({ columns }) => indexFrame(columns, [null])));
   }
 
@@ -64,7 +64,7 @@ export class Categorical<T = unknown> extends Labelled {
     if (type?.kind !== 'category') throw new ValueError('fromCodes: give the categories');
     const decode = ({ columns }: Frame): Frame =>
       indexFrame([verbs.fromCodes(columns[0], type)], [null]);
-    return wrap(Categorical, Recipe.from([new Series(codes as number[]).recipe], decode));
+    return wrap(Categorical, Recipe.from([new Series(codes).recipe], decode));
   }
 
   get categories(): Index {

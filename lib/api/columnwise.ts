@@ -29,7 +29,7 @@ export function columnwise(
     );
   }
   const many = data instanceof Labelled || isList(data);
-  const { recipe } = new Series(many ? (data as unknown[]) : [data]);
+  const { recipe } = new Series(many ? data : [data]);
   const converted = function* ({ columns, labels }: Frame): Task<Frame> {
     return indexFrame([yield* verb(columns[0])], labels.values);
   };

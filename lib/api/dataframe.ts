@@ -1,9 +1,8 @@
-import type { Label, TypedArray } from '../values/value.js';
+import type { Label } from '../values/value.js';
 import type { IndexLike } from './construct.js';
 import type { DTypeLike } from './dtypes.js';
 import { dataFrameRecipe, fromDictRecipe, fromRecordsRecipe } from './frame-data.js';
 import { NDFrame, wrap } from './labelled.js';
-import type { Series } from './series.js';
 import type { AnyRow } from './typing.js';
 
 export interface DataFrameOptions {
@@ -15,25 +14,14 @@ export interface DataFrameOptions {
   dtype?: DTypeLike;
 }
 
-type ColumnOf<T> =
-  readonly (T | null | undefined)[] | Series<T> | (number extends T ? TypedArray : never) | T;
-
 /**
  * A table with ordered rows and columns, labels on both, and a type for each column. It never changes:
  * each method returns a new one at once, and the work is done when you look at it or collect it.
  * @example new sb.DataFrame({ city: ['Oslo', 'Lima'], n: [3, 7] }).shape // [2, 2]
  */
 export class DataFrame<Row = AnyRow> extends NDFrame {
-  /** From columns by name, from row objects, or from row arrays. The data is copied. */
-  constructor(
-    data?:
-      | readonly Row[]
-      | { readonly [K in keyof Row]: ColumnOf<Row[K]> }
-      | readonly (readonly unknown[] | TypedArray)[]
-      | ReadonlyMap<Label, unknown>
-      | null,
-    options?: DataFrameOptions,
-  ) {
+  /** Users see the signatures in constructors.ts. */
+  constructor(data?: unknown, options?: DataFrameOptions) {
     super(dataFrameRecipe(data, options));
   }
 

@@ -3,12 +3,12 @@ import type { Expr } from '../algebra/expr.js';
 import { type Frame, NO_LABELS, nameOf, newFrame, withColumns } from '../algebra/frame.js';
 import { Labels } from '../algebra/labels.js';
 import { transpose } from '../algebra/operators/transpose.js';
-import { literal, over } from '../algebra/primitives.js';
+import { fromValues, literal, over } from '../algebra/primitives.js';
 import { runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { rowLabelsOf } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
-import { OBJECT } from '../types/dtype.js';
+import { FLOAT64, OBJECT } from '../types/dtype.js';
 import { typeOfValue } from '../types/infer.js';
 import { quote } from '../values/describe.js';
 import { labelKey } from '../values/label-key.js';
@@ -71,6 +71,7 @@ function fromColumns(
         `expected ${length} values in column ${quote(label)}, as in the first, found ${list.length}`,
       );
     }
+    if (Array.isArray(list) && length === 0) return fromValues(list, FLOAT64, rows);
     if (list) return columnOfList(list, { rows, dtype });
     if (value === undefined || value === null) return literal(null, OBJECT);
     if (!hasLabels(value) && !(value instanceof Labelled)) return literal(value);

@@ -5,6 +5,7 @@ import { readScalar } from '../planner/look.js';
 import { type DType, isNumeric } from '../types/dtype.js';
 import type { Timedelta } from '../values/timedelta.js';
 import { selectByType } from '../verbs/columns.js';
+import { withRealTypes } from '../verbs/infer.js';
 import { allCells, reduceAxis } from '../verbs/reduce.js';
 import { type ReducerName, type ReducerOptions, reducerNamed } from '../verbs/reducers.js';
 import { DataFrame } from './dataframe.js';
@@ -200,6 +201,9 @@ const METHODS = {
   all: TRUTH,
 } satisfies Partial<Record<ReducerName, Record<string, Check<unknown>>>>;
 
+/** The methods that take `object` cells of any kinds together. */
+const ANY_CELLS = new Set(['count', 'nunique', 'any', 'all']);
+
 interface Selection {
   readonly numericOnly?: boolean;
   readonly boolOnly?: boolean;
@@ -224,10 +228,14 @@ function define(method: string, name: keyof typeof METHODS): void {
       reducer: reducerNamed(name, options as ReducerOptions),
     };
   };
+  const typed = (frame: Frame): Task<Frame> =>
+    ANY_CELLS.has(name) ? resultOf(frame) : withRealTypes(frame, method);
   mixin(Series, {
     [method](given?: unknown) {
       const { reducer } = parse(given, 1);
-      return this.look((frame) => readScalar(reducer(allCells(frame))));
+      return this.look(function* (frame) {
+        return yield* readScalar(reducer(allCells(yield* typed(frame))));
+      });
     },
   });
   mixin(DataFrame, {
@@ -235,11 +243,12 @@ function define(method: string, name: keyof typeof METHODS): void {
       const { axis, reducer, ...only } = parse(given, 2);
       if (axis === null) {
         return this.look(function* (frame) {
-          return yield* readScalar(reducer(allCells(yield* selected(frame, only))));
+          return yield* readScalar(reducer(allCells(yield* typed(yield* selected(frame, only)))));
         });
       }
       return this.deriveAs(Series, function* (frame) {
-        return reduceAxis(yield* selected(frame, only), axis, reducer);
+        const cells = yield* selected(frame, only);
+        return reduceAxis(axis === 0 ? yield* typed(cells) : cells, axis, reducer);
       });
     },
   });

@@ -2,6 +2,7 @@
 
 import { type Frame, newFrame, seriesOver } from '../algebra/frame.js';
 import { arithmetic, compare } from '../algebra/functions.js';
+import { isInMemory } from '../algebra/in-memory.js';
 import { Labels } from '../algebra/labels.js';
 import { map } from '../algebra/operators/map.js';
 import { literal } from '../algebra/primitives.js';
@@ -67,7 +68,8 @@ function* converted(frame: Frame, dtype: Target): Task<Frame> {
 export function withDType(recipe: Recipe, dtype: Target | undefined): Recipe {
   if (!dtype) return recipe;
   const result = Recipe.from([recipe], (frame) => converted(frame, dtype));
-  if (recipe.known?.rows.op !== 'table') return result;
+  const { known } = recipe;
+  if (!known || ![...known.columns, ...known.index].every(isInMemory)) return result;
   return Recipe.of(runSync(Recipe.look([result], (frame) => collect([frame])))[0]);
 }
 

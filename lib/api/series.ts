@@ -1,8 +1,6 @@
-import type { Label, TypedArray } from '../values/value.js';
-import type { Categorical } from './categorical.js';
+import type { Label } from '../values/value.js';
 import type { IndexLike } from './construct.js';
 import type { DTypeLike } from './dtypes.js';
-import type { Index } from './index-class.js';
 import { NDFrame } from './labelled.js';
 import { seriesRecipe } from './series-data.js';
 
@@ -14,23 +12,13 @@ export interface SeriesOptions {
   dtype?: DTypeLike;
 }
 
-/** Cells by position, by label, or one for every row. */
-export type SeriesData<T> =
-  | readonly (T | null | undefined)[]
-  | Series<T>
-  | Categorical<T>
-  | ReadonlyMap<Label, T | null>
-  | Readonly<Record<string, T | null>>
-  | TypedArray
-  | Index;
-
 /**
  * One column, with its labels. A cell reads as `T`, or `null` if it is missing.
  * @example new sb.Series([1.5, null], { index: ['a', 'b'] }).toArray() // [1.5, null]
  */
 export class Series<T = unknown> extends NDFrame {
-  /** From a list, from values by label, or from one value for every label. The data is copied. */
-  constructor(data?: SeriesData<T> | Iterable<T | null> | Label, options?: SeriesOptions) {
+  /** Users see the signatures in constructors.ts. */
+  constructor(data?: unknown, options?: SeriesOptions) {
     super(seriesRecipe(data, options));
   }
 

@@ -7,6 +7,7 @@ import { quote } from '../values/describe.js';
 import { isList, type Label, listOf, type TypedArray } from '../values/value.js';
 import { describe } from '../verbs/describe.js';
 import { extremeLabels, extremePositions } from '../verbs/extremes.js';
+import { withRealTypes } from '../verbs/infer.js';
 import { allCells, reduceAxis } from '../verbs/reduce.js';
 import { INTERPOLATIONS, type Interpolation, reducerNamed } from '../verbs/reducers.js';
 import { type Summary, summarizeColumns, summarizeRows } from '../verbs/summaries.js';
@@ -132,7 +133,8 @@ for (const end of ['min', 'max'] as const) {
         skipna: aFlag(true),
         axis: orNull(anAxis(1)),
       });
-      return this.look(function* (frame) {
+      return this.look(function* (cells) {
+        const frame = yield* withRealTypes(cells, method);
         return yield* readScalar((yield* resultOf(verb(frame, fn, 0, skipna))).columns[0]);
       });
     },

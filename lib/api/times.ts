@@ -4,7 +4,6 @@ import { indexFrame } from '../algebra/frame.js';
 import { ValueError } from '../errors.js';
 import { Recipe } from '../planner/recipe.js';
 import { lengthOfUnit } from '../values/duration-text.js';
-import { parseTime } from '../values/time-text.js';
 import type { TimeUnit } from '../values/time-unit.js';
 import { Timedelta, type TimedeltaLike } from '../values/timedelta.js';
 import { Timestamp, type TimestampLike } from '../values/timestamp.js';
@@ -30,6 +29,8 @@ export interface ToTimedeltaOptions {
 export interface ToDatetimeOptions extends ToTimedeltaOptions {
   /** Converts times with an offset to UTC, and takes those with none to be in it. */
   utc?: boolean;
+  /** How to read `03/04/2024`. It is needed only if no date of the column shows which is first. */
+  dayfirst?: boolean;
   format?: 'ISO8601';
 }
 
@@ -42,7 +43,7 @@ const READING = {
 };
 
 /**
- * Reads times from text that starts with the year, as ISO 8601's does, or from numbers since 1970.
+ * Reads times from text such as `2024-03-01 09:30`, `25/04/2024` or `Jan 5, 2020`, or from numbers since 1970.
  * @example String(sb.toDatetime(86400, { unit: 's' })) // '1970-01-02 00:00:00'
  */
 export function toDatetime(data: Series<unknown>, options?: ToDatetimeOptions): Series<Timestamp>;
@@ -55,14 +56,10 @@ export function toDatetime(data: unknown, options?: unknown): unknown {
   const reading = parseOptions('toDatetime', options, {
     ...READING,
     utc: aFlag(false),
+    dayfirst: aFlag(),
     format: oneOf(['ISO8601']),
   });
-  // One date may be written in any way that a Timestamp takes.
-  const single =
-    typeof data === 'string' && !reading.format && /[a-z]{3}/i.test(data) && parseTime(data);
-  return columnwise('toDatetime', single ? new Timestamp(data) : data, (column) =>
-    times.toDatetime(column, reading),
-  );
+  return columnwise('toDatetime', data, (column) => times.toDatetime(column, reading));
 }
 
 /**

@@ -1,11 +1,12 @@
 // Finds a column's type and encodes its cells in the one pass that reads them.
-import type { Column } from '../engine/addon.js';
+import type { Buffers, Column } from '../engine/addon.js';
 import { importColumn } from '../engine/local.js';
 import { BOOL, type DType, FLOAT64, INT64, STR } from '../types/dtype.js';
 import { typeOfValues } from '../types/infer.js';
 import { isTypedArray } from '../values/value.js';
 import { bitAt } from './bitmap.js';
 import { chunksOf, encodeColumn, plainText } from './encode.js';
+import { viewAs } from './typed-arrays.js';
 
 export interface Built {
   readonly column: Column;
@@ -17,6 +18,8 @@ const [NUMBERS, FLAGS, CODES, VALUES, NOTHING] = [0, 1, 2, 3, 4];
 
 /** Text with more distinct values than this, or than one in eight, gets no dictionary. */
 const MOST_ENTRIES = 2 ** 16;
+/** Nor does text whose first so many cells all differ. */
+const TRIAL = 1024;
 
 const NO_FLOATS = new Float64Array(0);
 const NO_CODES = new Int32Array(0);
@@ -28,6 +31,20 @@ function allSafeIntegers(numbers: Float64Array): boolean {
     if (!Number.isSafeInteger(value) && !Number.isNaN(value)) return false;
   }
   return true;
+}
+
+/** Overwrites floats that are safe integers, or NaN where missing, with their int64. */
+function intoIntegers(floats: Float64Array): Buffers {
+  const { length } = floats;
+  const halves = viewAs('int32', floats);
+  const validity = new Uint8Array(Math.ceil(length / 8)).fill(0xff);
+  for (let i = 0; i < length; i++) {
+    const value = floats[i];
+    if (Number.isNaN(value)) validity[i >>> 3] &= ~(1 << (i & 7));
+    halves[2 * i] = value;
+    halves[2 * i + 1] = Math.floor(value * 2 ** -32);
+  }
+  return { length, values: halves, validity };
 }
 
 /** A column of a known length, whose cells are set once each, in any order. The rest are missing. */
@@ -47,30 +64,40 @@ export class ColumnBuilder {
     this.#length = length;
   }
 
+  /** Kept small, so that it is inlined into the loops that call it. */
   set(i: number, value: unknown): void {
-    if (typeof value === 'number' && this.#form === NUMBERS) {
+    const form = this.#form;
+    if (form === NUMBERS && typeof value === 'number' && !Number.isNaN(value)) {
       this.#numbers[i] = value;
-      if (Number.isNaN(value)) this.#sawNaN = true;
-    } else if (typeof value === 'string' && this.#form === CODES) {
+    } else if (form === CODES && typeof value === 'string') {
       const code = this.#entries.get(value);
       if (code === undefined) this.#addEntry(i, value);
       else this.#codes[i] = code;
       this.#validity[i >>> 3] |= 1 << (i & 7);
-    } else if (typeof value === 'boolean' && this.#form === FLAGS) {
-      if (value) this.#flags[i >>> 3] |= 1 << (i & 7);
+    } else if (form === FLAGS && typeof value === 'boolean') {
+      this.#flags[i >>> 3] |= (value ? 1 : 0) << (i & 7);
       this.#validity[i >>> 3] |= 1 << (i & 7);
-    } else if (this.#form === VALUES) {
-      this.#values[i] = value;
     } else if (value !== null && value !== undefined) {
-      if (this.#form === NOTHING) this.#begin(value);
-      else this.#holdAsValues();
+      this.#setOther(i, value);
+    }
+  }
+
+  #setOther(i: number, value: unknown): void {
+    if (this.#form === NOTHING) {
+      this.#begin(value);
       this.set(i, value);
+    } else if (this.#form === NUMBERS && Number.isNaN(value)) {
+      this.#sawNaN = true;
+    } else {
+      this.#holdAsValues();
+      this.#values[i] = value;
     }
   }
 
   #addEntry(i: number, text: string): void {
     const { size } = this.#entries;
-    if (size < MOST_ENTRIES && size < this.#length / 8) {
+    const allNew = size === TRIAL && i === TRIAL;
+    if (size < MOST_ENTRIES && size < this.#length / 8 && !allNew) {
       this.#entries.set(text, size);
       this.#codes[i] = size;
     } else {
@@ -94,7 +121,8 @@ export class ColumnBuilder {
   }
 
   #holdAsValues(): void {
-    [this.#values, this.#form] = [this.values(), VALUES];
+    this.#values = this.values();
+    this.#form = VALUES;
   }
 
   /** The cells so far, as they were given. */
@@ -112,13 +140,19 @@ export class ColumnBuilder {
     return values;
   }
 
+  /** Called once, and last. */
   finish(): Built {
     const length = this.#length;
     const validity = this.#validity;
     switch (this.#form) {
       case NUMBERS: {
-        const type = !this.#sawNaN && allSafeIntegers(this.#numbers) ? INT64 : FLOAT64;
-        return { type, column: encodeColumn(this.#numbers, type) };
+        const numbers = this.#numbers;
+        if (this.#sawNaN || !allSafeIntegers(numbers))
+          return { type: FLOAT64, column: encodeColumn(numbers, FLOAT64) };
+        const chunks = chunksOf(length, 1, (first, count) =>
+          intoIntegers(numbers.subarray(first, first + count)),
+        );
+        return { type: INT64, column: importColumn('int64', chunks) };
       }
       case FLAGS: {
         const values = this.#flags;

@@ -2,7 +2,7 @@
 import type { Buffers, Column } from '../engine/addon.js';
 import { importColumn } from '../engine/local.js';
 import { settings } from '../engine/settings.js';
-import { type DType, INT64, isTemporal } from '../types/dtype.js';
+import { type DType, isTemporal } from '../types/dtype.js';
 import { typeOfValues } from '../types/infer.js';
 import { digitsAt } from '../values/decimal.js';
 import { NANOSECONDS } from '../values/time-unit.js';
@@ -17,7 +17,11 @@ import { type NumberStorage, TYPED_ARRAY, viewAs } from './typed-arrays.js';
 type Values = readonly unknown[];
 
 function validityOf(values: Values): Uint8Array {
-  return bitmapOf(values.length, (i) => !isMissing(values[i]));
+  const validity = new Uint8Array(Math.ceil(values.length / 8)).fill(0xff);
+  for (let i = 0; i < values.length; i++) {
+    if (typeof values[i] !== 'string' && isMissing(values[i])) validity[i >>> 3] &= ~(1 << (i & 7));
+  }
+  return validity;
 }
 
 /** Writes each number's two halves, which is many times faster than making a BigInt of it. */
@@ -36,20 +40,6 @@ function wideIntegers(values: Values): ArrayBufferView {
   return integers;
 }
 
-/** Floats that are safe integers, or NaN where missing. */
-function wholeFloats(floats: Float64Array): Buffers {
-  const { length } = floats;
-  const halves = new Int32Array(2 * length);
-  const validity = new Uint8Array(Math.ceil(length / 8)).fill(0xff);
-  for (let i = 0; i < length; i++) {
-    const value = floats[i];
-    if (Number.isNaN(value)) validity[i >>> 3] &= ~(1 << (i & 7));
-    halves[2 * i] = value;
-    halves[2 * i + 1] = Math.floor(value * 2 ** -32);
-  }
-  return { length, values: halves, validity };
-}
-
 function numbers(values: Values, storage: NumberStorage): ArrayBufferView {
   if (storage === 'int64' || storage === 'uint64') return wideIntegers(values);
   const cells = new TYPED_ARRAY[storage](values.length);
@@ -63,17 +53,25 @@ export function offsetsOf<T>(cells: readonly T[], size: (cell: T) => number): In
   return offsets;
 }
 
-export function plainText(texts: readonly string[]): Buffers {
-  const byCharacter = offsetsOf(texts, (text) => text.length);
-  const characters = byCharacter[texts.length];
+/** What is not text is empty. */
+export function plainText(cells: Values): Buffers {
+  const { length } = cells;
+  const texts = new Array<string>(length);
+  const offsets = new Int32Array(length + 1);
+  let characters = 0;
+  for (let i = 0; i < length; i++) {
+    const cell = cells[i];
+    texts[i] = typeof cell === 'string' ? cell : '';
+    characters += texts[i].length;
+    offsets[i + 1] = characters;
+  }
   // Encoding all at once is the fast way, and is right if there is one byte to each character.
-  const joined = characters >= 0 && characters < 2 ** 28 ? Buffer.from(texts.join('')) : undefined;
-  if (joined?.length === characters)
-    return { length: texts.length, values: byCharacter, bytes: joined };
+  const joined = characters < 2 ** 28 ? Buffer.from(texts.join('')) : undefined;
+  if (joined?.length === characters) return { length, values: offsets, bytes: joined };
   const values = offsetsOf(texts, (text) => Buffer.byteLength(text));
-  const bytes = Buffer.allocUnsafe(values[texts.length]);
+  const bytes = Buffer.allocUnsafe(values[length]);
   texts.forEach((text, i) => void bytes.write(text, values[i]));
-  return { length: texts.length, values, bytes };
+  return { length, values, bytes };
 }
 
 function decimals(values: Values, scale: number): Buffers {
@@ -85,8 +83,7 @@ function decimals(values: Values, scale: number): Buffers {
 
 function cellsOf(values: Values, type: DType, heap: Heap): Buffers {
   const { length } = values;
-  if (type.kind === 'str')
-    return plainText(Array.from(values, (it) => (typeof it === 'string' ? it : '')));
+  if (type.kind === 'str') return plainText(values);
   if (type.kind === 'decimal') return decimals(values, type.scale);
   if (type.kind === 'bool') return { length, values: bitmapOf(length, (i) => values[i] === true) };
   if (type.kind === 'object') {
@@ -126,8 +123,6 @@ export function encodeColumn(values: ArrayLike<unknown>, type: DType, width = 1)
   const raw = isTypedArray(values) && typeOfValues(values).storage === type.storage;
   const chunks = chunksOf(values.length, width, (first, length) => {
     if (raw) return { length, values: values.subarray(first, first + length) };
-    if (values instanceof Float64Array && type === INT64)
-      return wholeFloats(values.subarray(first, first + length));
     const part: Values = Array.prototype.slice.call(values, first, first + length);
     return { ...cellsOf(part, type, heap), validity: validityOf(part) };
   });

@@ -30,6 +30,10 @@ export const SEEN = {
   other: 1 << 10,
   /** Text that stands for a missing value. */
   blank: 1 << 11,
+  /** A date that exists only if its day is first, only if its month is, or either way as two dates. */
+  dayFirst: 1 << 12,
+  monthFirst: 1 << 13,
+  eitherFirst: 1 << 14,
 } as const;
 
 export const NUMBERS = SEEN.natural | SEEN.negative | SEEN.huge | SEEN.fraction;
@@ -48,7 +52,7 @@ const HOLDERS: readonly (readonly [number, (unit: 'us' | 'ns') => DType])[] = [
 
 /** The type that holds all that was seen. Times with a zone are in UTC. */
 export function typeOfEvidence(evidence: number): DType {
-  const seen = evidence & ~(SEEN.nanoseconds | SEEN.blank);
+  const seen = evidence & ~SEEN.nanoseconds;
   const holder = seen === 0 ? undefined : HOLDERS.find(([held]) => (seen & ~held) === 0);
   return holder?.[1](evidence & SEEN.nanoseconds ? 'ns' : 'us') ?? OBJECT;
 }

@@ -32,6 +32,13 @@ const TYPED_ARRAYS: Readonly<Record<TypedArray[typeof Symbol.toStringTag], DType
   Float64Array: PLAIN.float64,
 };
 
+const NAIVE = { us: datetime('us'), ns: datetime('ns') };
+const DURATIONS = { us: timedelta('us'), ns: timedelta('ns') };
+
+function unitOf({ value }: Timestamp | Timedelta): 'us' | 'ns' {
+  return value % 1000n === 0n ? 'us' : 'ns';
+}
+
 /** The type of one value that is not null. */
 export function typeOfValue(value: unknown): DType {
   switch (typeof value) {
@@ -44,10 +51,9 @@ export function typeOfValue(value: unknown): DType {
     case 'bigint':
       return [INT64, UINT64].find((type) => holds(type, value)) ?? OBJECT;
   }
-  const unit = (nanoseconds: bigint): 'us' | 'ns' => (nanoseconds % 1000n === 0n ? 'us' : 'ns');
-  if (value instanceof Timedelta) return timedelta(unit(value.value));
-  if (value instanceof Timestamp) return datetime(unit(value.value), value.tz);
-  return value instanceof Date ? datetime('us') : OBJECT;
+  if (value instanceof Timedelta) return DURATIONS[unitOf(value)];
+  if (!(value instanceof Timestamp)) return value instanceof Date ? NAIVE.us : OBJECT;
+  return value.tz === null ? NAIVE[unitOf(value)] : datetime(unitOf(value), value.tz);
 }
 
 /** The type of a column of these values. With none to go by, it is `object`. */
@@ -58,7 +64,8 @@ export function typeOfValues(values: ArrayLike<unknown>): DType {
   let sawHuge = false;
   for (let i = 0; i < values.length && type !== OBJECT; i++) {
     const value = values[i];
-    if (value === null || value === undefined) continue;
+    if (value === null || value === undefined || (type === STR && typeof value === 'string'))
+      continue;
     // NaN is a float among numbers, and only a gap among anything else.
     if (Number.isNaN(value)) {
       sawNaN = true;

@@ -86,7 +86,7 @@ function readRecords(data: readonly unknown[], builderOf: (key: unknown) => Colu
   const builders: ColumnBuilder[] = [];
   for (let i = 0; i < data.length; i++) {
     const record = data[i] as Record<string, unknown>;
-    if (typeof record !== 'object' || record === null) {
+    if (typeof record !== 'object' || record === null || Array.isArray(record)) {
       throw new ValueError(
         `expected row ${i} to be an object like the first, found ${quote(record)}`,
       );

@@ -1,4 +1,5 @@
 // The binary operators, on aligned frames.
+import { cast } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, nameOf } from '../algebra/frame.js';
 import {
@@ -16,6 +17,7 @@ import { Labels } from '../algebra/labels.js';
 import { literal } from '../algebra/primitives.js';
 import { isAbsent } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
+import { DTypeError } from '../errors.js';
 import { sameLabel } from '../values/label-key.js';
 import { isMissing } from '../values/value.js';
 import { type Broadcast, broadcast, mapWith, type Other } from './broadcast.js';
@@ -28,7 +30,14 @@ export interface Operator {
 }
 
 function arithmeticOperator(fn: Arithmetic): Operator {
-  const cells = (a: Expr, b: Expr): Expr => arithmetic(fn, a, b);
+  const cells = (a: Expr, b: Expr): Expr => {
+    const result = arithmetic(fn, a, b);
+    if (a.type.kind !== 'bool' || b.type.kind !== 'bool') return result;
+    // As in NumPy, two booleans add as `or`, multiply as `and`, and do not subtract.
+    if (fn === 'sub')
+      throw new DTypeError("sub is not defined for two booleans. Use xor, or astype('int64').");
+    return fn === 'add' || fn === 'mul' ? cast(result, a.type) : result;
+  };
   // A column that one side lacks is missing whatever the other holds; but 1 ** x and x ** 0 are 1.
   const aligned = (a: Expr, b: Expr): Expr =>
     fn !== 'pow' && (isAbsent(a) || isAbsent(b)) ? literal(null) : cells(a, b);

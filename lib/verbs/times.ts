@@ -1,7 +1,7 @@
 // Times and durations: from text and from numbers.
 import { cast, decategorize } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
-import { allOf, arithmetic, ifElse, isna, not, notna } from '../algebra/functions.js';
+import { allOf, arithmetic, isna, not, notna } from '../algebra/functions.js';
 import { evidenceOf, inferTypes, shows } from '../algebra/operators/infer-types.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
 import { literal, retype } from '../algebra/primitives.js';
@@ -21,9 +21,7 @@ import {
   timedelta,
 } from '../types/dtype.js';
 import { SEEN } from '../types/evidence.js';
-import { quote } from '../values/describe.js';
 import { lengthOfUnit } from '../values/duration-text.js';
-import { parseTime } from '../values/time-text.js';
 import { NANOSECONDS, type TimeUnit, unitHolding } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { Timestamp } from '../values/timestamp.js';
@@ -37,6 +35,8 @@ export interface TimeReading {
   readonly unit?: string;
   /** Whether times are converted to UTC, or taken to be in it. */
   readonly utc?: boolean;
+  readonly dayfirst?: boolean;
+  readonly format?: 'ISO8601';
 }
 
 /** Integers keep the coarsest unit that is exact. Floats are rounded to the nanosecond. */
@@ -59,23 +59,28 @@ function counted(numbers: Expr, unit: string, typeIn: (unit: TimeUnit) => DType)
   );
 }
 
-function* timesInText(text: Expr, { errors, utc }: TimeReading): Task<Expr> {
+/** One order of day and month for a whole column: the one that its dates prove, or else that asked for. */
+function dayOrder(seen: number, dayfirst: boolean | undefined): boolean | undefined {
+  const [day, month] = [SEEN.dayFirst, SEEN.monthFirst].map((bit) => (seen & bit) !== 0);
+  if (day !== month) return day;
+  if (dayfirst !== undefined || !(day || seen & SEEN.eitherFirst)) return dayfirst;
+  throw new ValueError(
+    'toDatetime: cannot tell the days from the months. Pass { dayfirst: true } or false.',
+  );
+}
+
+function* timesInText(text: Expr, { errors, utc, dayfirst, format }: TimeReading): Task<Expr> {
   const evidence = evidenceOf(text, 'time');
-  const { aggregate } = reductionOf(rowsOf(text));
   const [[seen]] = (yield* read(inferTypes([evidence]))) as number[][];
-  if (seen & SEEN.text) {
-    const [[first]] = yield* read([
-      aggregate('first', [ifElse(shows(evidence, ~SEEN.blank), text, literal(null))]),
-    ]);
-    if (!(seen & (SEEN.naive | SEEN.zoned)) && parseTime(first as string)) {
-      throw new ValueError(
-        `toDatetime reads dates that start with the year, as ISO 8601's do; found ${quote(first)}`,
-      );
-    }
+  if (format && seen & (SEEN.dayFirst | SEEN.monthFirst | SEEN.eitherFirst)) {
+    throw new ValueError(
+      'toDatetime: some dates do not start with the year, as ISO 8601 asks. Leave out format.',
+    );
   }
   let tz = utc ? 'UTC' : null;
   if (!utc && seen & SEEN.zoned) {
     const offsets = writtenOffsets(text);
+    const { aggregate } = reductionOf(rowsOf(text));
     const [[least], [most]] = yield* read([
       aggregate('min', [offsets]),
       aggregate('max', [offsets]),
@@ -88,8 +93,11 @@ function* timesInText(text: Expr, { errors, utc }: TimeReading): Task<Expr> {
     tz = fixedZone(least as number);
   }
   const unit = seen & SEEN.nanoseconds ? 'ns' : 'us';
-  const times = retype(parsedTimes(text, datetime(unit)), datetime(unit, tz));
-  if (errors === 'coerce' || !(seen & (SEEN.text | SEEN.nanoseconds))) return times;
+  const times = retype(
+    parsedTimes(text, datetime(unit), dayOrder(seen, dayfirst)),
+    datetime(unit, tz),
+  );
+  if (errors === 'coerce' || seen === SEEN.naive) return times;
   return refuseWhere(allOf([isna(times), notna(text), not(shows(evidence, SEEN.blank))]), times, {
     message:
       "cannot read {} as a time such as '2024-03-01 09:30'. Pass { errors: 'coerce' } to make such cells missing.",

@@ -164,4 +164,13 @@ std::optional<WrittenTime> parse_year_first(std::string_view text) {
   return parse_after({year, month, day}, text);
 }
 
+std::optional<WrittenTime> parse_any_order(std::string_view text, std::optional<DayOrder> order) {
+  if (const auto time = parse_year_first(text)) return time;
+  if (order) return parse_time(text, *order);
+  const auto by_day = parse_time(text, DayOrder::DayFirst);
+  const auto by_month = parse_time(text, DayOrder::MonthFirst);
+  if (by_day && by_month && by_day->seconds != by_month->seconds) return {};
+  return by_day ? by_day : by_month;
+}
+
 }  // namespace sunbear::text

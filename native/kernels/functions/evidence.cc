@@ -22,6 +22,9 @@ enum Evidence : int32_t {
   kNanoseconds = 1 << 9,
   kOther = 1 << 10,
   kBlank = 1 << 11,
+  kDayFirst = 1 << 12,
+  kMonthFirst = 1 << 13,
+  kEitherFirst = 1 << 14,
 };
 
 int32_t of_integer(object::Int128 value) {
@@ -50,12 +53,21 @@ int32_t of_number_text(std::string_view cell) {
   return text::parse_double(cell) ? kFraction : kText;
 }
 
+int32_t of_time(const text::WrittenTime& time) {
+  return (time.offset ? kZoned : kNaive) | (time.decimals > 6 ? kNanoseconds : 0);
+}
+
 int32_t of_time_text(std::string_view cell) {
   cell = text::trimmed(cell);
   if (cell.empty() || cell == "NaT" || cell == "nan" || cell == "NaN") return kBlank;
-  const auto time = text::parse_year_first(cell);
-  if (!time) return kText;
-  return (time->offset ? kZoned : kNaive) | (time->decimals > 6 ? kNanoseconds : 0);
+  if (const auto time = text::parse_year_first(cell)) return of_time(*time);
+  const auto by_day = text::parse_time(cell, text::DayOrder::DayFirst);
+  const auto by_month = text::parse_time(cell, text::DayOrder::MonthFirst);
+  if (by_day && by_month)
+    return of_time(*by_day) | (by_day->seconds != by_month->seconds ? kEitherFirst : 0);
+  return by_day     ? of_time(*by_day) | kDayFirst
+         : by_month ? of_time(*by_month) | kMonthFirst
+                    : kText;
 }
 
 template <int32_t (*kJudge)(std::string_view)>

@@ -81,8 +81,11 @@ Array parse_numbers(Arguments in, const Spec& call) {
 
 Array parse_times(Arguments in, const Spec& call) {
   const int64_t per_second = ticks_per_second(call);
+  std::optional<text::DayOrder> order;
+  if (const Spec& dayfirst = call["dayfirst"]; !dayfirst.is_null())
+    order = dayfirst.flag() ? text::DayOrder::DayFirst : text::DayOrder::MonthFirst;
   return read_cells<int64_t>(in[0], [=](std::string_view cell) {
-    const auto time = text::parse_year_first(text::trimmed(cell));
+    const auto time = text::parse_any_order(text::trimmed(cell), order);
     return time ? time->ticks(per_second) : std::nullopt;
   });
 }
@@ -90,7 +93,8 @@ Array parse_times(Arguments in, const Spec& call) {
 /// The offset from UTC, in seconds, of each time that is written with one.
 Array parse_offsets(Arguments in, const Spec&) {
   return read_cells<int32_t>(in[0], [](std::string_view cell) {
-    const auto time = text::parse_year_first(text::trimmed(cell));
+    auto time = text::parse_any_order(text::trimmed(cell), text::DayOrder::DayFirst);
+    if (!time) time = text::parse_time(text::trimmed(cell), text::DayOrder::MonthFirst);
     return time ? time->offset : std::nullopt;
   });
 }
