@@ -1,13 +1,13 @@
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import type { Label } from '../values/value.js';
-import { setColumn } from '../verbs/columns.js';
-import { columnFor } from '../verbs/conform.js';
+import { assignColumn } from '../verbs/enlarge.js';
 import type { Col } from './col.js';
 import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { mixin } from './mixin.js';
 import { applied, operandsOf } from './operands.js';
+import { Series } from './series.js';
 import type { CellsIn, Extended } from './typing.js';
 
 type Assigned<Value> =
@@ -25,8 +25,8 @@ declare module './dataframe.js' {
     /** For labels that are not strings, or that look like integers. */
     assign(columns: ReadonlyMap<Label, Assignable<Row>>): DataFrame;
     /**
-     * Adds or replaces columns, in order. Each is a Series, which is aligned by label; a list; a single
-     * value; or a function or `sb.col` expression of the frame so far.
+     * Adds or replaces columns, in order. Each is a Series or a Map, which is aligned by label; a list;
+     * a single value; or a function or `sb.col` expression of the frame so far.
      * @example new sb.DataFrame({ a: [1, 2] }).assign({ b: (d) => d.get('a').add(1) }).values // [[1, 2], [2, 3]]
      */
     assign<More extends Record<string, Assignable<Row>>>(
@@ -36,11 +36,10 @@ declare module './dataframe.js' {
 }
 
 function assignOne(frame: DataFrame, [label, value]: [Label, unknown]): DataFrame {
-  const { inputs, verb } = operandsOf(applied(value, frame));
+  const given = applied(value, frame);
+  const { inputs, verb } = operandsOf(given instanceof Map ? new Series(given) : given);
   return frame.derive(
-    verb(function* (target, operand) {
-      return setColumn(target, label, yield* columnFor(operand, target));
-    }),
+    verb((target, operand) => assignColumn(target, label, operand)),
     ...inputs,
   );
 }

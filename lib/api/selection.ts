@@ -142,6 +142,7 @@ function rowsOrColumns(self: DataFrame, key: unknown): DataFrame {
 
 function fromFrame(self: DataFrame, key: unknown): unknown {
   if (key instanceof Slice) return sliced(self, key);
+  if (key instanceof DataFrame) return self.where(key);
   return isOne(key) ? pick(self, locateLabels, undefined, key) : rowsOrColumns(self, key);
 }
 

@@ -1,10 +1,12 @@
 // What users select with, and the places on an axis that it comes to.
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, labelsFrame, seriesOver } from '../algebra/frame.js';
+import { allOf, arithmetic, compare, notna } from '../algebra/functions.js';
 import { Labels } from '../algebra/labels.js';
 import { filter } from '../algebra/operators/filter.js';
+import { lookup } from '../algebra/operators/join.js';
 import { maskRows, maskSlice } from '../algebra/operators/mask.js';
-import { rowNumbers } from '../algebra/primitives.js';
+import { literal, rowNumbers } from '../algebra/primitives.js';
 import { tableRows } from '../algebra/rows.js';
 import type { Task } from '../engine/task.js';
 import { lengthOf, read } from '../planner/look.js';
@@ -90,4 +92,21 @@ export function* positionsOf(axis: Frame, places: Places): Task<Expr> {
 
 export function* readPositions(axis: Frame, places: Places): Task<number[]> {
   return (yield* read([yield* positionsOf(axis, places)]))[0] as number[];
+}
+
+/** Whether each row is one of `places`. */
+export function* isChosen(frame: Frame, places: Places): Task<Expr> {
+  if (places.by === 'mask') return places.predicate;
+  const numbers = rowNumbers(frame.rows);
+  if (places.by === 'positions') return notna(lookup([numbers], [places.positions]).positions);
+  const length = yield* lengthOf(frame.rows);
+  const { start, step, count } = strideOf(places.start, places.stop, places.step, length);
+  const ends = [start, start + step * (count - 1)];
+  const [low, high] = step > 0 ? ends : ends.reverse();
+  const tests = [compare('ge', numbers, literal(low)), compare('le', numbers, literal(high))];
+  if (Math.abs(step) > 1) {
+    const past = arithmetic('mod', arithmetic('sub', numbers, literal(low)), literal(step));
+    tests.push(compare('eq', past, literal(0)));
+  }
+  return allOf(tests);
 }

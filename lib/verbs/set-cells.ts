@@ -1,0 +1,99 @@
+// Setting cells: each chosen column becomes a choice, row by row, between new cells and its own.
+import type { Expr } from '../algebra/expr.js';
+import { type Frame, indexFrame, labelsFrame, withColumns } from '../algebra/frame.js';
+import { ifElse } from '../algebra/functions.js';
+import { lookup } from '../algebra/operators/join.js';
+import { maskColumns } from '../algebra/operators/mask.js';
+import { gather, literal, over, rowNumbers } from '../algebra/primitives.js';
+import { isAbsent, pairRuns, pickRuns } from '../algebra/runs.js';
+import type { Task } from '../engine/task.js';
+import { ValueError } from '../errors.js';
+import { read } from '../planner/look.js';
+import type { ColumnChoice } from './choose-columns.js';
+import { byPosition, conform } from './conform.js';
+import { reindexColumns } from './reindex.js';
+import {
+  between,
+  isChosen,
+  type Places,
+  positionsOf,
+  rowsAt,
+  type Selection,
+} from './selection.js';
+
+/** What is put in the chosen cells. */
+export type NewCells =
+  | { readonly ndim: 0; readonly constant: Expr }
+  /** A list or a Series; or a list of rows or a DataFrame. Without `aligned`, labels are ignored. */
+  | { readonly ndim: 1 | 2; readonly frame: Frame; readonly aligned: boolean };
+
+/** Runs with a row for each of `places`, spread over the frame's rows. Of two for a row, the last. */
+function* scattered(frame: Frame, places: Places, runs: readonly Expr[]): Task<Expr[]> {
+  const targets = indexFrame([yield* positionsOf(frame, places)], [null]);
+  const placed: Expr[] = [];
+  for (const run of runs) placed.push(yield* byPosition(run, targets));
+  const backwards = yield* rowsAt({ ...targets, columns: placed }, between(null, null, -1));
+  const { positions } = lookup([rowNumbers(frame.rows)], backwards.index);
+  return backwards.columns.map((run) => gather(run, positions));
+}
+
+function expectWidth(expected: number, found: number): void {
+  if (expected === found) return;
+  throw new ValueError(`expected ${expected} values, one for each column, found ${found}`);
+}
+
+/** A constant for each chosen column. */
+function* across(chosen: Frame, values: Frame, aligned: boolean): Task<Expr[]> {
+  const { columns } = aligned ? yield* conform(values, labelsFrame(chosen.labels)) : values;
+  const [cells] = yield* read(columns);
+  expectWidth(chosen.labels.length, cells.length);
+  return cells.map((cell) => literal(cell));
+}
+
+/** Pairs each run of the chosen columns with what may replace its cells. */
+function* replacements(
+  chosen: Frame,
+  rows: Selection,
+  isOneColumn: boolean,
+  cells: NewCells,
+): Task<[old: Expr, fresh: Expr][]> {
+  const everywhere = (fresh: Expr) => chosen.columns.map((run): [Expr, Expr] => [run, fresh]);
+  if (cells.ndim === 0) return everywhere(cells.constant);
+  const { frame, aligned, ndim } = cells;
+  const width = chosen.labels.length;
+  if (ndim === 1 && !aligned && frame.rows.length === 1) {
+    return everywhere(literal((yield* read(frame.columns))[0][0]));
+  }
+  if (ndim === 1 && !isOneColumn && (rows.single || (!aligned && width > 1))) {
+    return pairRuns(chosen.columns, yield* across(chosen, frame, aligned));
+  }
+  const source = aligned && ndim === 2 ? reindexColumns(frame, chosen.labels) : frame;
+  if (ndim === 2) expectWidth(width, source.labels.length);
+  const runs = aligned
+    ? (yield* conform(source, chosen)).columns
+    : yield* scattered(chosen, rows.places, source.columns);
+  return ndim === 1 ? everywhere(runs[0]) : pairRuns(chosen.columns, runs);
+}
+
+/** A column that has no cell yet has no say in the type. */
+function merged(isNew: Expr, fresh: Expr, old: Expr): Expr {
+  const isBlank = isAbsent(old) && old.type.kind === 'object';
+  return ifElse(isNew, fresh, isBlank ? literal(null) : old);
+}
+
+export function* setCells(
+  frame: Frame,
+  rows: Selection,
+  { positions, single = false }: ColumnChoice,
+  cells: NewCells,
+): Task<Frame> {
+  const pairs = yield* replacements(maskColumns(frame, positions), rows, single, cells);
+  const isNew = yield* isChosen(frame, rows.places);
+  const runs = pairs.map(([old, fresh]) => over(frame.rows, merged(isNew, fresh, old), old.width));
+  const { length } = frame.labels;
+  const picks = Array.from({ length }, (_, j) => j);
+  positions.forEach((position, j) => {
+    picks[position] = length + j;
+  });
+  return withColumns(frame, pickRuns([...frame.columns, ...runs], picks));
+}
