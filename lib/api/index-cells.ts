@@ -18,17 +18,26 @@ import { Series } from './series.js';
 import type { Level } from './set-index.js';
 
 const GIVING_INDEX = [
-  ...(['add', 'sub', 'mul', 'div', 'floordiv', 'mod', 'pow', 'neg'] as const),
-  ...(['radd', 'rsub', 'rmul', 'rdiv', 'rfloordiv', 'rmod', 'rpow'] as const),
-  ...(['astype', 'diff', 'where'] as const),
+  'astype',
+  'diff',
+  'map',
+  'repeat',
+  'round',
+  'where',
 ] satisfies (keyof Series)[];
 
-const GIVING_FLAGS = [
-  ...(['eq', 'ne', 'lt', 'le', 'gt', 'ge'] as const),
-  ...(['isna', 'isnull', 'notna', 'notnull'] as const),
-] satisfies (keyof Series)[];
+const GIVING_FLAGS = ['isna', 'isnull', 'notna', 'notnull'] satisfies (keyof Series)[];
 
-const GIVING_VALUE = ['min', 'max', 'any', 'all', 'nunique', 'item'] satisfies (keyof Series)[];
+const GIVING_VALUE = [
+  'min',
+  'max',
+  'argmin',
+  'argmax',
+  'any',
+  'all',
+  'nunique',
+  'item',
+] satisfies (keyof Series)[];
 
 /** The last of a method's signatures, with another result. */
 type Giving<Names extends keyof Series, Result> = {
