@@ -2,11 +2,9 @@ import { labelKey, sameLabel } from '../values/label-key.js';
 import type { Label } from '../values/value.js';
 import type { Expr } from './expr.js';
 import { rowsFrom, valuesOf } from './in-memory.js';
+import { LabelList } from './label-list.js';
 import { fromValues, rowNumbers } from './primitives.js';
 import { tableRows } from './rows.js';
-
-/** Lookups that scan the labels before it pays to hash them. */
-const SCANS = 8;
 
 /**
  * A frame's column labels: an index that is always in memory. It is held as JavaScript values, as
@@ -19,8 +17,7 @@ export class Labels {
   readonly names: readonly Label[];
   #values: readonly Label[] | undefined;
   #levels: readonly Expr[] | undefined;
-  #positions: Map<unknown, number[]> | undefined;
-  #lookups = 0;
+  #list: LabelList | undefined;
 
   private constructor(length: number, names: readonly Label[]) {
     this.length = length;
@@ -49,7 +46,7 @@ export class Labels {
   }
 
   get values(): readonly Label[] {
-    this.#values ??= this.#read(0, this.length);
+    this.#values ??= this.#list?.first(this.length) ?? this.#read(0, this.length);
     return this.#values;
   }
 
@@ -70,7 +67,12 @@ export class Labels {
   }
 
   at(position: number): Label {
-    return this.#values ? this.#values[position] : this.#read(position, 1)[0];
+    return this.#list || this.#values ? this.#listed().at(position) : this.#read(position, 1)[0];
+  }
+
+  #listed(): LabelList {
+    this.#list ??= new LabelList(this.values);
+    return this.#list;
   }
 
   /** Where this whole label is, in order. */
@@ -83,22 +85,7 @@ export class Labels {
         ? [position]
         : [];
     }
-    if (!this.#positions && typeof label === 'string' && this.#lookups++ < SCANS) {
-      const found: number[] = [];
-      for (let at = this.values.indexOf(label); at >= 0; at = this.values.indexOf(label, at + 1)) {
-        found.push(at);
-      }
-      return found;
-    }
-    if (!this.#positions) {
-      this.#positions = new Map();
-      for (const [position, key] of this.values.map(labelKey).entries()) {
-        const same = this.#positions.get(key);
-        if (same) same.push(position);
-        else this.#positions.set(key, [position]);
-      }
-    }
-    return this.#positions.get(labelKey(label)) ?? [];
+    return this.#listed().positionsOf(label, this.length);
   }
 
   take(positions: readonly number[]): Labels {
@@ -110,13 +97,16 @@ export class Labels {
   }
 
   append(more: readonly Label[]): Labels {
-    return Labels.of(this.values.concat(more), this.names);
+    const longer = new Labels(this.length + more.length, this.names);
+    longer.#list = this.#listed().append(this.length, more);
+    return longer;
   }
 
   withNames(names: readonly Label[]): Labels {
     const renamed = new Labels(this.length, names);
     renamed.#values = this.#values;
     renamed.#levels = this.#levels;
+    renamed.#list = this.#list;
     return renamed;
   }
 

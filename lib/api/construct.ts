@@ -8,6 +8,7 @@ import { rowLabelsOf } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
 import { quote } from '../values/describe.js';
 import { isList, isPlainObject, type Label, Tuple, type TypedArray } from '../values/value.js';
+import { zipLevels } from '../verbs/relabel.js';
 import type { Categorical } from './categorical.js';
 import type { Index } from './index-class.js';
 import { Labelled, NDFrame } from './labelled.js';
@@ -35,12 +36,22 @@ export function labelsOfList(list: ArrayLike<unknown>): Labels {
   );
 }
 
+/** As in pandas, a list of lists has the labels of each level. */
+function isListOfLevels(data: unknown): data is unknown[] {
+  return (
+    Array.isArray(data) &&
+    data.length > 0 &&
+    data.every((it) => isList(it) || it instanceof Labelled)
+  );
+}
+
 /** A frame whose row labels are those given. */
 export function labelsIn(data: unknown): Recipe {
   if (data instanceof NDFrame)
     return Recipe.from([data.recipe], ({ columns, labels }) => indexFrame(columns, labels.values));
   if (data instanceof Labelled) return data.recipe;
   if (!isList(data)) throw new ValueError(`expected a list of labels, found ${quote(data)}`);
+  if (isListOfLevels(data)) return Recipe.from(data.map(labelsIn), zipLevels);
   return Recipe.of(
     data[0] instanceof Tuple
       ? labelsFrame(labelsOfList(data))
@@ -50,5 +61,7 @@ export function labelsIn(data: unknown): Recipe {
 
 /** Column labels, which are needed at the call. */
 export function columnLabelsIn(data: unknown): Labels {
-  return isList(data) ? labelsOfList(data) : runSync(Recipe.look([labelsIn(data)], rowLabelsOf));
+  return isList(data) && !isListOfLevels(data)
+    ? labelsOfList(data)
+    : runSync(Recipe.look([labelsIn(data)], rowLabelsOf));
 }

@@ -12,15 +12,20 @@ import { isAmong } from '../verbs/find-labels.js';
 import type { IndexLike } from './construct.js';
 import { Index } from './index-class.js';
 import { labelsBeside } from './index-sets.js';
+import type { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
+import { MultiIndex } from './multi-index.js';
 import { anything, oneOf, parseOptions, withFirst } from './options.js';
+import type { Mapper } from './rename.js';
 import { Series } from './series.js';
 import type { Level } from './set-index.js';
+
+type Values = Parameters<Series['isin']>[0];
 
 const GIVING_INDEX = [
   'astype',
   'diff',
-  'map',
+  'inferObjects',
   'repeat',
   'round',
   'where',
@@ -55,6 +60,7 @@ declare module './index-class.js' {
     readonly values: Label[];
     readonly shape: [length: number];
     readonly size: number;
+    readonly ndim: number;
     readonly empty: boolean;
     /** Whether some label is missing. */
     readonly hasnans: boolean;
@@ -68,7 +74,7 @@ declare module './index-class.js' {
      * Whether each label, or its part in one level, is among some values.
      * @example new sb.Index([1, 2]).isin([2, 3]) // [false, true]
      */
-    isin(values: IndexLike | ReadonlySet<Label>, options?: { level?: Level }): boolean[];
+    isin(values: Values, options?: { level?: Level }): boolean[];
     /**
      * Without the labels that are missing in any level, or in all.
      * @example new sb.Index([1, null]).dropna().toArray() // [1]
@@ -79,6 +85,11 @@ declare module './index-class.js' {
      * @example new sb.Index([1, 2]).putmask([true, false], 9).toArray() // [9, 2]
      */
     putmask(mask: readonly boolean[] | Series<boolean>, value: Scalar | IndexLike): Index;
+    /**
+     * Each label through a function or a dict. If they all become arrays, those are their levels.
+     * @example new sb.Index(['a']).map((label) => sb.tuple(label, 1)).nlevels // 2
+     */
+    map(mapper: Mapper, options?: { naAction?: 'ignore' | null }): Index;
     [Symbol.iterator](): Iterator<Label>;
   }
 }
@@ -92,7 +103,7 @@ function cellsOf(self: Index): Series {
     );
 }
 
-function asIndex(cells: Series): Index {
+function asIndex(cells: NDFrame): Index {
   return cells.deriveAs(Index, ({ columns, labels }) => indexFrame(columns, labels.values));
 }
 
@@ -127,6 +138,9 @@ mixin(Index, {
   get size() {
     return this.length;
   },
+  get ndim() {
+    return 1;
+  },
   get empty() {
     return this.length === 0;
   },
@@ -145,7 +159,7 @@ mixin(Index, {
     return name === undefined ? this : this.rename(name);
   },
 
-  isin(values: IndexLike | Set<Label>, options?: unknown) {
+  isin(values: Values, options?: unknown) {
     const { level } = parseOptions('isin', options, { level: anything<Label>() });
     const self = level === undefined ? this : this.getLevelValues(level);
     const listed = values instanceof Set ? [...values] : values;
@@ -164,6 +178,14 @@ mixin(Index, {
 
   putmask(mask: boolean[] | Series, value: Scalar | Index) {
     return asIndex(cellsOf(this).mask(mask instanceof Series ? asIndex(mask) : mask, value));
+  },
+
+  map(mapper: Series, options?: { naAction?: 'ignore' | null }) {
+    const cells = cellsOf(this).map(mapper, options);
+    const labels = cells.dtype === 'object' ? cells.toArray() : [];
+    if (labels.length === 0 || !labels.every(Array.isArray)) return asIndex(cells);
+    const levelled = MultiIndex.fromTuples(labels);
+    return levelled.nlevels === this.nlevels ? levelled.setNames(this.names) : levelled;
   },
 
   [Symbol.iterator]() {

@@ -1,22 +1,24 @@
 // An Index's names and levels, and its labels as cells.
 import { cast } from '../algebra/cast.js';
 import { categoriesIn } from '../algebra/categories.js';
-import { type Expr, rowsOf } from '../algebra/expr.js';
+import type { Expr } from '../algebra/expr.js';
 import { type Frame, indexFrame, newFrame, seriesOver } from '../algebra/frame.js';
 import { coalesce } from '../algebra/functions.js';
 import { Labels } from '../algebra/labels.js';
-import { fromValues, gather, literal, retype } from '../algebra/primitives.js';
+import { fromValues, literal, retype } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
-import { lengthOf, read } from '../planner/look.js';
+import { read } from '../planner/look.js';
 import { type CategoryType, OBJECT } from '../types/dtype.js';
 import { isList, type Label, listOf } from '../values/value.js';
 import { firstLevels, levelPosition, levelPositions, pickLevels } from '../verbs/levels.js';
 import { withLevelNames } from '../verbs/relabel.js';
+import { numbered } from '../verbs/selection.js';
 import { rowLabelValues } from '../verbs/values.js';
 import type { IndexLike } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { Index } from './index-class.js';
 import { mixin } from './mixin.js';
+import { type Codes, decoded, MultiIndex } from './multi-index.js';
 import { aFlag, aList, anything, parseOptions, withFirst } from './options.js';
 import { type Mapper, namesFrom } from './rename.js';
 import { Series } from './series.js';
@@ -56,6 +58,19 @@ declare module './index-class.js' {
       levels: IndexLike | readonly IndexLike[],
       options?: { level?: OneOrMore<Level> },
     ): this;
+    /**
+     * Replaces `codes`, or those of one level.
+     * @example new sb.Index([sb.tuple('a', 1), sb.tuple('b', 2)]).setCodes([1, 1], { level: 0 }).get(0) // ['b', 1]
+     */
+    setCodes(codes: Codes | readonly Codes[], options?: { level?: OneOrMore<Level> }): this;
+    /**
+     * The labels sorted by some levels first, and the positions that they came from.
+     * @example new sb.Index([sb.tuple('a', 2), sb.tuple('b', 1)]).sortlevel(1)[1] // [1, 0]
+     */
+    sortlevel(
+      level?: OneOrMore<Level>,
+      options?: { ascending?: OneOrMore<boolean>; sortRemaining?: boolean },
+    ): [this, number[]];
     /** The same labels: `levels` never has any that no row has. */
     removeUnusedLevels(): this;
     /**
@@ -109,6 +124,30 @@ function setNames(this: Index, given: unknown, options?: unknown): Index {
   );
 }
 
+/** Makes the levels for which a list is given anew. */
+function recoded(
+  self: Index,
+  method: string,
+  lists: unknown,
+  options: unknown,
+  make: (given: IndexLike, level: number) => Index,
+): Index {
+  const { level } = parseOptions(method, options, { level: anything() });
+  const given = level === undefined || isList(level) ? listOf(lists) : [lists];
+  const { frame, names } = self;
+  const all = placed<unknown>(
+    method,
+    frame,
+    names.map(() => null),
+    given,
+    level === undefined ? level : listOf(level),
+  );
+  const arrays = all.map((list, k) =>
+    list === null ? self.getLevelValues(k) : make(list as IndexLike, k),
+  );
+  return MultiIndex.fromArrays(arrays, { names });
+}
+
 mixin(Index, {
   setNames,
   rename: setNames,
@@ -144,38 +183,24 @@ mixin(Index, {
     );
   },
 
-  setLevels(given: unknown, options?: unknown) {
-    const { level } = parseOptions('setLevels', options, { level: anything() });
-    const lists = level === undefined || isList(level) ? listOf(given) : [given];
-    return this.derive(
-      function* (axis, ...levels) {
-        const none = axis.index.map((): Frame | undefined => undefined);
-        const chosen = placed(
-          'setLevels',
-          axis,
-          none,
-          levels,
-          level === undefined ? level : listOf(level),
-        );
-        const index = [...axis.index];
-        for (const [k, labels] of chosen.entries()) {
-          if (!labels) continue;
-          const type = categoryOf(index[k]);
-          const [expected, found] = [
-            yield* lengthOf(rowsOf(type.categories.values)),
-            yield* lengthOf(labels.rows),
-          ];
-          if (found < expected) {
-            throw new ValueError(
-              `setLevels: expected ${expected} labels for level ${k}, found ${found}`,
-            );
-          }
-          index[k] = gather(labels.index[0], retype(cast(index[k], type)));
-        }
-        return { ...axis, index };
-      },
-      ...lists.map((list) => new Index(list as IndexLike)),
+  setLevels(levels: unknown, options?: unknown) {
+    return recoded(this, 'setLevels', levels, options, (given, k) => decoded(given, this.codes[k]));
+  },
+
+  setCodes(codes: unknown, options?: unknown) {
+    return recoded(this, 'setCodes', codes, options, (given, k) =>
+      decoded(this.levels[k], given as Codes),
     );
+  },
+
+  sortlevel(first?: unknown, options?: unknown) {
+    const how = parseOptions('sortlevel', withFirst('level', first, options), {
+      level: anything<Level>(),
+      ascending: anything<boolean>(),
+      sortRemaining: aFlag(),
+    });
+    const sorted = this.deriveAs(Series, numbered).sortIndex({ ...how, level: how.level ?? 0 });
+    return [sorted.index, sorted.toArray()];
   },
 
   removeUnusedLevels() {

@@ -9,14 +9,14 @@ import { ValueError } from '../errors.js';
 import { lengthOf, read } from '../planner/look.js';
 import { INT64 } from '../types/dtype.js';
 import { type Slice, slice } from '../values/slice.js';
-import type { Label, TypedArray } from '../values/value.js';
+import { type Label, listOf, type TypedArray } from '../values/value.js';
 import { locateLabels } from '../verbs/by-label.js';
 import { locatePositions, positionAmong } from '../verbs/by-position.js';
 import { rowLabelAt } from '../verbs/cell.js';
 import { allMatches, lookupItems } from '../verbs/find-labels.js';
 import { type Direction, isMonotonic, labelsAreUnique } from '../verbs/label-facts.js';
 import { sliceBound } from '../verbs/label-slices.js';
-import { isChosen, readPositions, rowsAt } from '../verbs/selection.js';
+import { isChosen, numbered, readPositions, rowsAt } from '../verbs/selection.js';
 import type { IndexLike } from './construct.js';
 import type { Positions } from './iloc.js';
 import { Index } from './index-class.js';
@@ -24,6 +24,7 @@ import { labelsBeside } from './index-sets.js';
 import { isOne, Keys } from './keys.js';
 import { mixin } from './mixin.js';
 import { anything, checked, oneOf, parseOptions, satisfying, withFirst } from './options.js';
+import type { NeighbourOptions } from './reindex.js';
 import { Series } from './series.js';
 
 /** Facts about an Index's labels, or a Series' cells. */
@@ -65,7 +66,22 @@ declare module './index-class.js' {
      * The position of each target, or -1. No label may be repeated.
      * @example new sb.Index(['a', 'b']).getIndexer(['b', 'z']) // [1, -1]
      */
-    getIndexer(targets: IndexLike): number[];
+    getIndexer(targets: IndexLike, options?: NeighbourOptions): number[];
+    /**
+     * The targets as an Index, and what `getIndexer` gives; `null` if they are these very labels.
+     * @example new sb.Index(['a', 'b']).reindex(['b'])[1] // [1]
+     */
+    reindex(targets: IndexLike, options?: NeighbourOptions): [Index, number[] | null];
+    /**
+     * The last of these sorted labels that is not after `label`.
+     * @example new sb.Index([10, 20]).asof(15) // 10
+     */
+    asof(label: Label): Label;
+    /**
+     * The positions of the rows that a key for each of the first levels selects.
+     * @example new sb.Index([sb.tuple('a', 1), sb.tuple('b', 2)]).getLocs([sb.slice(), 2]) // [1]
+     */
+    getLocs(keys: readonly unknown[]): number[];
     /**
      * Every position of each target, or -1.
      * @example new sb.Index(['a', 'b', 'a']).getIndexerFor(['a', 'z']) // [0, 2, -1]
@@ -164,9 +180,38 @@ mixin(Index, {
   },
 
   getIndexer(targets: unknown, options?: unknown) {
-    parseOptions('getIndexer', options, {});
-    if (this.isUnique) return this.getIndexerFor(targets as IndexLike);
-    throw new ValueError('getIndexer: some labels are repeated. Use getIndexerFor');
+    if (!this.isUnique)
+      throw new ValueError('getIndexer: some labels are repeated. Use getIndexerFor');
+    const how = parseOptions('getIndexer', options, {
+      method: anything(),
+      limit: anything(),
+      tolerance: anything(),
+    });
+    const given = labelsBeside(this, 'getIndexer', targets);
+    const positions = this.deriveAs(Series, numbered).reindex(given, how as NeighbourOptions);
+    return positions.look(({ columns }) => orMinusOne(columns[0]));
+  },
+
+  reindex(targets: unknown, options?: NeighbourOptions) {
+    const given = labelsBeside(this, 'reindex', targets);
+    return [given, this.equals(given) ? null : this.getIndexer(given, options)];
+  },
+
+  asof(label: Label) {
+    const [position] = this.getIndexer([label], { method: 'ffill' });
+    return position < 0 ? null : this.get(position);
+  },
+
+  getLocs(parts: unknown) {
+    const keys = new Keys();
+    const readers = listOf(parts).map((part) => keys.add(part));
+    return this.look(
+      function* (axis, ...inputs) {
+        const key = { kind: 'levels', parts: readers.map((readKey) => readKey(inputs)) } as const;
+        return yield* readPositions(axis, (yield* locateLabels(axis, key)).places);
+      },
+      ...keys.inputs,
+    );
   },
 
   getIndexerFor(targets: unknown) {

@@ -10,6 +10,7 @@ import { quote } from '../values/describe.js';
 import { sameLabel } from '../values/label-key.js';
 import type { Slice } from '../values/slice.js';
 import { isList, type Label } from '../values/value.js';
+import { joinOnLabels } from '../verbs/align.js';
 import { locatePositions, positionAmong } from '../verbs/by-position.js';
 import { rowLabelsEqual } from '../verbs/conform.js';
 import { itemsAmong } from '../verbs/find-labels.js';
@@ -21,14 +22,17 @@ import {
   symmetricDifference,
   union,
 } from '../verbs/label-sets.js';
-import { isChosen } from '../verbs/selection.js';
+import { JOINS, type Join } from '../verbs/pair.js';
+import { isChosen, numbered } from '../verbs/selection.js';
 import type { IndexLike } from './construct.js';
 import type { DropOptions } from './drop.js';
 import { Index } from './index-class.js';
 import { itemsIn, itemsOf, Keys } from './keys.js';
 import { Labelled } from './labelled.js';
+import type { TruncateOptions } from './loc.js';
 import { mixin } from './mixin.js';
-import { anything, oneOf, parseOptions } from './options.js';
+import { aFlag, anything, oneOf, parseOptions } from './options.js';
+import { Series } from './series.js';
 
 export interface SetOptions {
   /** With `null`, a union is sorted unless one side is empty or both are equal. */
@@ -57,6 +61,16 @@ declare module './index-class.js' {
      * @example new sb.Index([3, 2]).symmetricDifference([2, 1]).toArray() // [1, 3]
      */
     symmetricDifference(other: IndexLike, options?: SetOptions & { resultName?: Label }): this;
+    /**
+     * The labels that joining two frames on these two gives. By default, a left join.
+     * @example new sb.Index([2, 1]).join(new sb.Index([3]), { how: 'outer' }).toArray() // [1, 2, 3]
+     */
+    join(other: IndexLike, options?: { how?: Join; level?: Label; sort?: boolean }): Index;
+    /**
+     * The sorted labels from one to another.
+     * @example new sb.Index([1, 5, 9]).truncate({ before: 2 }).toArray() // [5, 9]
+     */
+    truncate(options?: { before?: Label; after?: Label }): this;
     /**
      * These labels, and then those of other indexes.
      * @example new sb.Index([1]).append(new sb.Index([1, 2])).toArray() // [1, 1, 2]
@@ -130,6 +144,20 @@ mixin(Index, {
     return resultName === undefined ? result : result.rename(resultName);
   },
 
+  join(other: unknown, options?: unknown) {
+    const { how, level, sort } = parseOptions('join', options, {
+      how: oneOf(JOINS, 'left'),
+      level: anything(),
+      sort: aFlag(false),
+    });
+    const given = labelsBeside(this, 'join', other);
+    return this.derive((a, b) => joinOnLabels(a, b, { join: how, level }, sort).left, given);
+  },
+
+  truncate(options?: TruncateOptions) {
+    return this.deriveAs(Series, numbered).truncate(options).index;
+  },
+
   append(other: unknown) {
     const others = Array.isArray(other) ? other : [other];
     if (!others.every((it) => it instanceof Index)) {
@@ -156,7 +184,7 @@ mixin(Index, {
   },
 
   drop(labels: unknown, options?: unknown) {
-    return this.toSeries().drop(labels as Label, options as DropOptions).index;
+    return this.deriveAs(Series, numbered).drop(labels as Label, options as DropOptions).index;
   },
 
   equals(other: unknown) {

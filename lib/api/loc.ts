@@ -6,14 +6,15 @@ import { IndexError, ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import { Slice, slice } from '../values/slice.js';
 import { type Label, type Scalar, Tuple, tuple } from '../values/value.js';
-import { crossSection, locateLabels, noLabel } from '../verbs/by-label.js';
+import { crossSection, locateLabels, noLabel, rowsLabelled } from '../verbs/by-label.js';
+import { cellAt } from '../verbs/cell.js';
 import { choiceOf } from '../verbs/choose-columns.js';
 import { parsedLabel } from '../verbs/date-labels.js';
 import { partsOf } from '../verbs/find-labels.js';
 import { isMonotonic } from '../verbs/label-facts.js';
 import { placesOfSlice } from '../verbs/label-slices.js';
 import { firstLevels, levelPositions, onAxis } from '../verbs/levels.js';
-import { between, rowsAt, type Selection } from '../verbs/selection.js';
+import { between, onlyPlace, rowsAt, type Selection } from '../verbs/selection.js';
 import { DataFrame } from './dataframe.js';
 import { expectKeys } from './iloc.js';
 import { isOne, type List, type Many } from './keys.js';
@@ -204,9 +205,23 @@ function expectLabels(self: NDFrame, keys: readonly unknown[]): void {
   throw new IndexError(`at: expected a label for each axis, found ${quote(keys)}. Use loc`);
 }
 
+/** Cells are read in loops, so the usual case goes without what `loc` needs for the others. */
+function* cellLabelled(
+  frame: Frame,
+  label: unknown,
+  column: number,
+): Task<{ value: unknown } | undefined> {
+  const row = onlyPlace(yield* rowsLabelled(frame, label));
+  return row === undefined ? undefined : { value: yield* cellAt(frame, row, column) };
+}
+
 function at(this: NDFrame, ...given: unknown[]): unknown {
   const keys = given.map(asLabel);
   expectLabels(this, keys);
+  const columns = this.ndim === 1 ? [0] : this.frame.labels.positionsOf(keys[1]);
+  const cell =
+    columns.length === 1 && this.look((frame) => cellLabelled(frame, keys[0], columns[0]));
+  if (cell) return cell.value;
   return pick(this, locateLabels, keys[0], keys[1]);
 }
 

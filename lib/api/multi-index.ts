@@ -1,12 +1,13 @@
+import { decategorize } from '../algebra/cast.js';
 import { type Frame, indexFrame } from '../algebra/frame.js';
 import { join } from '../algebra/operators/join.js';
 import { singleColumns } from '../algebra/runs.js';
-import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { Recipe } from '../planner/recipe.js';
 import { quote } from '../values/describe.js';
-import { isList, type Label } from '../values/value.js';
-import { withLevelNames, withRowLabels } from '../verbs/relabel.js';
+import { isList, type Label, type TypedArray } from '../values/value.js';
+import { withLevelNames, zipLevels } from '../verbs/relabel.js';
+import { Categorical } from './categorical.js';
 import { type IndexLike, labelsIn } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { Index } from './index-class.js';
@@ -18,22 +19,19 @@ export interface MultiIndexOptions {
   names?: readonly Label[];
 }
 
-/** The levels of `a` and then those of `b`, which is over the same rows. */
-function beside(a: Frame, b: Frame): Frame {
-  return indexFrame([...a.index, ...b.index], [...a.indexNames, ...b.indexNames]);
-}
-
-function* zipped(first: Frame, ...others: Frame[]): Task<Frame> {
-  let result = first;
-  for (const other of others) result = beside(result, yield* withRowLabels(first, other));
-  return result;
-}
-
 function product(...axes: Frame[]): Frame {
   return axes.reduce((outer, inner) => {
     const { left, right } = join(outer, inner, [], [], 'inner');
-    return beside(left, right);
+    return indexFrame([...left.index, ...right.index], [...left.indexNames, ...right.indexNames]);
   });
+}
+
+export type Codes = readonly number[] | TypedArray;
+
+/** The labels at some places of a level. */
+export function decoded(level: IndexLike, codes: Codes): Index {
+  const labels = new Index(Categorical.fromCodes(codes, { categories: level }));
+  return labels.derive(({ index }) => indexFrame(index.map(decategorize), [null]));
 }
 
 function listsIn(method: string, lists: unknown): Recipe[] {
@@ -61,12 +59,38 @@ export class MultiIndex extends Index {
     return value instanceof Index && value.frame.index.length > 1;
   }
 
+  /** From each level's distinct labels, and each row's places among them; -1 is missing. */
+  constructor(
+    parts: MultiIndexOptions & { levels: readonly IndexLike[]; codes: readonly Codes[] },
+  ) {
+    const {
+      levels = [],
+      codes = [],
+      ...options
+    } = parseOptions('MultiIndex', parts, {
+      levels: aList<IndexLike>(),
+      codes: aList<Codes>(),
+      names: aList<Label>(),
+    });
+    if (levels.length !== codes.length) {
+      throw new ValueError(
+        `MultiIndex: expected ${levels.length} lists of codes, one for each level, found ${codes.length}`,
+      );
+    }
+    super(
+      MultiIndex.fromArrays(
+        levels.map((level, k) => decoded(level, codes[k])),
+        options,
+      ),
+    );
+  }
+
   /**
    * From the labels of each level.
    * @example sb.MultiIndex.fromArrays([['a', 'b'], [1, 2]]).toArray() // [['a', 1], ['b', 2]]
    */
   static fromArrays(arrays: readonly IndexLike[], options?: MultiIndexOptions): MultiIndex {
-    return named('fromArrays', Recipe.from(listsIn('fromArrays', arrays), zipped), options);
+    return named('fromArrays', Recipe.from(listsIn('fromArrays', arrays), zipLevels), options);
   }
 
   /**

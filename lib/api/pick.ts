@@ -13,6 +13,7 @@ import {
   isEverything,
   type Key,
   type Locator,
+  onlyPlace,
   type Selection,
   selectRows,
 } from '../verbs/selection.js';
@@ -83,8 +84,8 @@ export function picked(
   const isColumn = self.ndim === 1 || columns.single;
   if (rows.single && isColumn) {
     return self.look(function* (frame) {
-      const [{ places }, choice] = [yield* rows.find(frame, []), yield* columns.find(frame, [])];
-      return yield* cellAt(frame, (places as { start: number }).start, choice?.positions[0] ?? 0);
+      const [row, choice] = [yield* rows.find(frame, []), yield* columns.find(frame, [])];
+      return yield* cellAt(frame, onlyPlace(row) as number, choice?.positions[0] ?? 0);
     });
   }
   function* verb(frame: Frame, ...others: Frame[]): Task<Frame> {

@@ -39,8 +39,9 @@ export function isKept({ id }: Handle): boolean {
 }
 
 export function evictOverLimit(): void {
-  for (const id of kept) {
-    if (addon.liveBytes() <= settings.memoryLimit) return;
+  // Reaching a Set's first entry passes over every hole that `isKept` has left before it.
+  while (kept.size > 0 && addon.liveBytes() > settings.memoryLimit) {
+    const [id] = kept;
     kept.delete(id);
     release({ id });
   }

@@ -17,8 +17,8 @@ interface Request {
   readonly exprs: readonly Expr[];
 }
 
-/** `look` keeps the results for the next query, `own` hands them over, and `both` does both. */
-type Custody = 'look' | 'own' | 'both';
+/** `look` keeps the results for the next query, `own` hands them over; or both, or neither. */
+type Custody = 'look' | 'own' | 'both' | 'neither';
 
 export function* inQuery<T>(work: (query: Query) => Task<T>, runner = localRunner): Task<T> {
   const query = new Query(runner);
@@ -53,6 +53,8 @@ function withResults<T>(
     const wanted = all.map(({ exprs }) => needingCells(exprs));
     all.forEach(({ rows }, i) => query.demand.want(rows, wanted[i]));
 
+    const keeps = custody === 'look' || custody === 'both';
+    const lends = custody === 'own' || custody === 'both';
     const found: Request[] = [];
     const lent: Expr<'stored'>[] = [];
     for (const [i, { rows, exprs }] of all.entries()) {
@@ -61,10 +63,10 @@ function withResults<T>(
       const results = new Map<Expr, Expr>();
       wanted[i].forEach((expr, j) => {
         if (results.has(expr)) return;
-        if (custody !== 'own' && expr.op !== 'stored') keepResult(expr, columns[j]);
+        if (keeps && expr.op !== 'stored') keepResult(expr, columns[j]);
         const result = stored(table, columns[j], expr.type, expr.width);
         results.set(expr, result);
-        if (custody !== 'look' || i >= requests.length) lent.push(result as Expr<'stored'>);
+        if (lends || i >= requests.length) lent.push(result as Expr<'stored'>);
       });
       const resultOf = (expr: Expr): Expr =>
         expr.op === 'range'
@@ -124,6 +126,13 @@ export function* read(exprs: readonly Expr[]): Task<unknown[][]> {
 /** The value of a constant, or of a single column over one row. */
 export function* readScalar(expr: Expr): Task<unknown> {
   return (yield* read([expr]))[0][0];
+}
+
+/** The first values of expressions that are made to be read once, and so are not worth keeping. */
+export function glance(rows: Rows, exprs: readonly Expr[]): Task<unknown[]> {
+  return withResults([{ rows, exprs }], 'neither', ([result]) =>
+    result.exprs.map((expr) => valuesOf(expr, 0, 1)[0]),
+  );
 }
 
 export function* lengthOf(rows: Rows): Task<number> {

@@ -1,7 +1,7 @@
 // Finding rows by label: `loc`, `at`, `xs` and `get`.
 import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, withColumns } from '../algebra/frame.js';
-import { allOf, compare, isna } from '../algebra/functions.js';
+import { allOf, compare, not, notna } from '../algebra/functions.js';
 import { filter } from '../algebra/operators/filter.js';
 import { lookup } from '../algebra/operators/join.js';
 import { sortBy } from '../algebra/operators/sort-by.js';
@@ -91,7 +91,7 @@ export function* predicateFor(mask: Operand, axis: Frame): Task<Expr> {
   if (yield* rowLabelsEqual(axis, mask)) return yield* byPosition(mask.columns[0], axis);
   const marked = withColumns(mask, [mask.columns[0], literal(true)]);
   const [predicate, present] = (yield* conform(marked, axis)).columns;
-  if (yield* holdsEverywhere(compare('eq', isna(present), literal(false)))) return predicate;
+  if (yield* holdsEverywhere(notna(present))) return predicate;
   throw new IndexError('the mask lacks some of the labels that it is to select among');
 }
 
@@ -109,7 +109,7 @@ function* testOfLevel(axis: Frame, level: Expr, key: Key): Task<LevelTest> {
     case 'one': {
       const span = yield* rangeOfTimes(level, key.value);
       const predicate = span ? isWithin(level, span) : hasLabel(level, key.value);
-      if (yield* placesWhere(predicate)) return { predicate };
+      if (!(yield* isVoid(predicate))) return { predicate };
       throw noLabel(key.value);
     }
     case 'slice': {
@@ -141,6 +141,15 @@ function* testOfLevel(axis: Frame, level: Expr, key: Key): Task<LevelTest> {
   }
 }
 
+function isVoid(predicate: Expr): Task<boolean> {
+  return holdsEverywhere(not(predicate));
+}
+
+function* someIsVoid(tests: readonly LevelTest[]): Task<boolean> {
+  for (const { predicate } of tests) if (yield* isVoid(predicate)) return true;
+  return false;
+}
+
 function* locateByLevels(axis: Frame, parts: readonly Key[]): Task<Selection> {
   const { index, rows } = axis;
   if (parts.length > index.length) {
@@ -149,6 +158,10 @@ function* locateByLevels(axis: Frame, parts: readonly Key[]): Task<Selection> {
   const tests: LevelTest[] = [];
   for (const [k, part] of parts.entries()) tests.push(yield* testOfLevel(axis, index[k], part));
   const predicate = over(rows, allOf(tests.map((test) => test.predicate)));
+  const names = parts.some(({ kind }) => kind === 'one' || kind === 'list');
+  if (names && (yield* isVoid(predicate)) && !(yield* someIsVoid(tests))) {
+    throw new KeyError('each level has its labels, but no row has them together');
+  }
   if (!tests.some(({ reorders }) => reorders)) return { places: { by: 'mask', predicate } };
   const orders = tests.flatMap(({ order }) => order ?? []);
   const kept = filter({ ...axis, columns: [rowNumbers(rows)], index: orders }, predicate);

@@ -2,9 +2,10 @@
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { isInMemory, valuesOf } from '../algebra/in-memory.js';
-import { gather, literal } from '../algebra/primitives.js';
+import { gather, rowNumbers } from '../algebra/primitives.js';
+import { tableRows } from '../algebra/rows.js';
 import type { Task } from '../engine/task.js';
-import { lookAt, readScalar } from '../planner/look.js';
+import { glance, lookAt } from '../planner/look.js';
 import type { Label } from '../values/value.js';
 
 /** From this width on, a block's row costs more to read than a query for one of its cells. */
@@ -12,8 +13,10 @@ const WIDE = 256;
 
 /** A run that is not in memory is computed whole and kept, since cells are read in loops. */
 function* cellOfRun(frame: Frame, run: Expr, row: number, column = 0): Task<unknown> {
-  if (run.width >= WIDE)
-    return yield* readScalar(gather(run, literal(row * run.width + column), 1));
+  if (run.width >= WIDE) {
+    const rows = tableRows(1);
+    return (yield* glance(rows, [gather(run, rowNumbers(rows, row * run.width + column), 1)]))[0];
+  }
   if (isInMemory(run)) return valuesOf(run, row, 1)[column];
   return yield* lookAt(
     { ...frame, columns: [run], index: [] },

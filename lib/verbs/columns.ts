@@ -5,7 +5,7 @@ import type { Labels } from '../algebra/labels.js';
 import { filterByTypes } from '../algebra/operators/filter-by-types.js';
 import { maskColumns } from '../algebra/operators/mask.js';
 import { over } from '../algebra/primitives.js';
-import { columnAt, sliceRuns } from '../algebra/runs.js';
+import { sliceRuns } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
 import { KeyError, ValueError } from '../errors.js';
 import { confirmTypes } from '../planner/look.js';
@@ -45,7 +45,7 @@ export function columnPosition(frame: Frame, label: unknown): number {
 }
 
 export function columnNamed(frame: Frame, label: unknown): Expr {
-  return columnAt(frame.columns, columnPosition(frame, label));
+  return maskColumns(frame, [columnPosition(frame, label)]).columns[0];
 }
 
 /** A key to sort, group or join by: a column, or else a level of the row labels. */
@@ -80,6 +80,9 @@ export function* selectByType(frame: Frame, test: (type: DType) => boolean): Tas
 
 export function replaceColumnAt(frame: Frame, position: number, column: Expr): Frame {
   const { columns, labels, rows } = frame;
+  if (columns.length === labels.length) {
+    return { ...frame, columns: columns.with(position, over(rows, column)) };
+  }
   const before = sliceRuns(columns, 0, position);
   return {
     ...frame,

@@ -2,8 +2,9 @@
 import type { Expr } from '../algebra/expr.js';
 import { arithmetic, compare, isna, logical } from '../algebra/functions.js';
 import { literal, retype } from '../algebra/primitives.js';
+import { wallClock } from '../algebra/zones.js';
 import type { Task } from '../engine/task.js';
-import { type DType, valueType } from '../types/dtype.js';
+import { type DatetimeType, type DType, valueType } from '../types/dtype.js';
 import { DAY, parseDuration } from '../values/duration-text.js';
 import type { Resolution } from '../values/time-text.js';
 import { NANOSECONDS } from '../values/time-unit.js';
@@ -39,15 +40,11 @@ export function parsedLabel(type: DType, label: unknown): unknown {
 
 const exactness = new WeakMap<Expr, Map<Resolution, boolean>>();
 
-/** Whether each label starts a period like `span`, on the clocks of its zone. */
-function startsPeriod(level: Expr, span: TimeSpan, period: bigint, unit: bigint): Expr {
-  const since = arithmetic('sub', retype(level), literal(span.first.value / unit));
-  const isPast = (shift: bigint): Expr =>
-    compare('eq', arithmetic('mod', since, literal(period / unit)), literal(shift / unit));
-  const hour = PERIODS.hour as bigint;
-  // Midnights on the other side of a change of the clocks are an hour off.
-  const shifts = span.first.tz !== null && period === DAY ? [0n, hour, DAY - hour] : [0n];
-  return shifts.map(isPast).reduce((a, b) => logical('or', a, b), isna(level));
+/** Whether each label starts a period of so many ticks, on the clocks of its zone. */
+function startsPeriod(level: Expr, type: DatetimeType, ticks: bigint): Expr {
+  const wall = retype(type.tz === null ? level : wallClock(level, type));
+  const past = arithmetic('mod', wall, literal(ticks));
+  return logical('or', compare('eq', past, literal(0)), isna(level));
 }
 
 /** pandas' rule: a date is one label if it is written as finely as the labels go, else a range. */
@@ -59,7 +56,10 @@ export function* isRangeAmong(level: Expr, span: TimeSpan): Task<boolean> {
   const exact = exactness.get(level) ?? new Map<Resolution, boolean>();
   exactness.set(level, exact);
   if (!exact.has(span.resolution)) {
-    exact.set(span.resolution, yield* holdsEverywhere(startsPeriod(level, span, period, unit)));
+    exact.set(
+      span.resolution,
+      yield* holdsEverywhere(startsPeriod(level, level.type, period / unit)),
+    );
   }
   return !exact.get(span.resolution);
 }

@@ -5,13 +5,14 @@ import { Labels } from '../algebra/labels.js';
 import { concatenation } from '../algebra/operators/concat.js';
 import { literal, over, rowNumbers } from '../algebra/primitives.js';
 import { type Rows, tableRows } from '../algebra/rows.js';
+import { isAbsent } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
 import { lengthOf } from '../planner/look.js';
 import { OBJECT } from '../types/dtype.js';
 import type { Label } from '../values/value.js';
 import { rowsLabelled } from './by-label.js';
 import { columnsLabelled } from './choose-columns.js';
-import { setColumn } from './columns.js';
+import { replaceColumnAt, setColumn } from './columns.js';
 import { columnFor, isFrame, type Operand } from './conform.js';
 import { parsedLabel } from './date-labels.js';
 import { partsOf } from './find-labels.js';
@@ -32,7 +33,7 @@ function withRow(frame: Frame, length: number, label: Label): Frame {
     return continues ? rowNumbers(rows, level.start, level.step) : stack([level, literal(part)]);
   };
   const longer = (run: Expr): Expr =>
-    length === 0 ? blank(rows, run) : stack([run, literal(null, run.type)]);
+    length === 0 || isAbsent(run) ? blank(rows, run) : stack([run, literal(null, run.type)]);
   return { ...frame, rows, columns: frame.columns.map(longer), index: frame.index.map(extended) };
 }
 
@@ -68,5 +69,9 @@ function adopting(frame: Frame, operand: Operand): Frame {
 
 export function* assignColumn(frame: Frame, label: Label, operand: Operand): Task<Frame> {
   const target = adopting(frame, operand);
-  return setColumn(target, label, yield* columnFor(operand, target));
+  const column = yield* columnFor(operand, target);
+  // The first levels of a label stand for every column under them.
+  const under = target.labels.nlevels > 1 ? columnsLabelled(target, label) : undefined;
+  if (!under) return setColumn(target, label, column);
+  return under.positions.reduce((result, at) => replaceColumnAt(result, at, column), target);
 }

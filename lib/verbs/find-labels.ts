@@ -1,24 +1,24 @@
 // Finding one label, or a list of them, among some levels of an axis.
 import { decategorize } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
-import { type Frame, indexFrame, labelsFrame } from '../algebra/frame.js';
+import { type Frame, indexFrame } from '../algebra/frame.js';
 import { allOf, compare, isna, notna } from '../algebra/functions.js';
 import { valuesOf } from '../algebra/in-memory.js';
 import { Labels } from '../algebra/labels.js';
 import { filter } from '../algebra/operators/filter.js';
 import { joinFound, type Lookup, lookup } from '../algebra/operators/join.js';
 import { maskSlice } from '../algebra/operators/mask.js';
-import { literal, match, over, rowNumbers } from '../algebra/primitives.js';
+import { fromValues, gather, literal, match, over } from '../algebra/primitives.js';
 import { tableRows } from '../algebra/rows.js';
 import type { Task } from '../engine/task.js';
 import { KeyError } from '../errors.js';
-import { lengthOf, materialize, readScalar } from '../planner/look.js';
-import { isTemporal, sameType, valueType } from '../types/dtype.js';
+import { glance, lengthOf, materialize } from '../planner/look.js';
+import { sameType, valueType } from '../types/dtype.js';
 import { holds } from '../types/infer.js';
 import { quote } from '../values/describe.js';
-import { isMissing, type Label } from '../values/value.js';
+import { isMissing } from '../values/value.js';
 import { parsedLabel } from './date-labels.js';
-import { factsAbout, labelsAreUnique, tableOf } from './label-facts.js';
+import { factsAbout, labelsAreUnique, repeatsOf, tableOf } from './label-facts.js';
 import { between, numbered, type Places } from './selection.js';
 import { rowLabelValues } from './values.js';
 
@@ -41,11 +41,7 @@ export function hasLabel(level: Expr, label: unknown): Expr {
 /** The positions where `predicate` holds, in memory; or undefined if there are none. */
 export function* placesWhere(predicate: Expr): Task<Places | undefined> {
   const axis = numbered(indexFrame([predicate], [null]));
-  return yield* placesAt(filter(axis, predicate).columns[0]);
-}
-
-function* placesAt(planned: Expr): Task<Places | undefined> {
-  const [positions] = yield* materialize([planned]);
+  const [positions] = yield* materialize(filter(axis, predicate).columns);
   const count = rowsOf(positions).length;
   if (count !== 1) return count === 0 ? undefined : { by: 'positions', positions };
   return placeAt(valuesOf(positions)[0] as number);
@@ -68,6 +64,19 @@ export function allMatches(items: Frame, found: Lookup, how: 'inner' | 'left' = 
   return joinFound(items, indexFrame(found.table.from, []), found, how).positions;
 }
 
+/** The first row that has these parts, from the labels' hash table; and whether others have too. */
+function* probe(levels: readonly Expr[], parts: readonly unknown[]): Task<unknown[]> {
+  const keys = levels.map((level, k) => constantFor(level, parts[k]));
+  if (!keys.every((key) => key !== undefined)) return [null];
+  const [table, rows] = [tableOf(levels), tableRows(1)];
+  const first = match(
+    table,
+    keys.map((key) => over(rows, key)),
+  );
+  const isUnique = table.unique ?? (yield* labelsAreUnique(levels));
+  return yield* glance(rows, isUnique ? [first] : [first, gather(repeatsOf(levels), first)]);
+}
+
 /**
  * The rows that have these parts in these levels: a slice if it is one row, and undefined if none.
  * They refer to no plan, and so may be applied to a frame that is planned again.
@@ -78,17 +87,11 @@ export function* findLabel(
 ): Task<Places | undefined> {
   const [first] = levels;
   if (levels.length === 1 && first.op === 'range') return yield* placeInRange(first, parts[0]);
-  if (factsAbout(levels).scans++ < SCANS) {
-    return yield* placesWhere(allOf(levels.map((level, k) => hasLabel(level, parts[k]))));
+  if (factsAbout(levels).scans++ >= SCANS) {
+    const [position, isRepeated] = yield* probe(levels, parts);
+    if (!isRepeated) return placeAt(position as number | null);
   }
-  const constants = levels.map((level, k) => constantFor(level, parts[k]));
-  if (!constants.every((constant) => constant !== undefined)) return undefined;
-  const [table, rows] = [tableOf(levels), tableRows(1)];
-  const keys = constants.map((constant) => over(rows, constant));
-  const positions = match(table, keys);
-  if (yield* labelsAreUnique(levels))
-    return placeAt((yield* readScalar(positions)) as number | null);
-  return yield* placesAt(allMatches(indexFrame([rowNumbers(rows)], []), { positions, table }));
+  return yield* placesWhere(allOf(levels.map((level, k) => hasLabel(level, parts[k]))));
 }
 
 /** A label's parts, for an axis of `depth` levels. */
@@ -104,33 +107,32 @@ export function itemsAmong(levels: readonly Expr[], items: Labels | Frame): Fram
     if (items.index.length <= levels.length) return items;
     throw new KeyError(`expected labels of ${levels.length} levels, found ${items.index.length}`);
   }
-  if (levels.length === 1 && !isTemporal(valueType(levels[0].type))) return labelsFrame(items);
   const labels = items.values.map((item) => partsOf(item, levels.length));
-  const depth = labels[0]?.length ?? 1;
-  const parsed = labels.map((parts) => {
-    if (parts.length !== depth) {
-      throw new KeyError(`expected ${depth} levels in each label, found ${quote(parts)}`);
-    }
-    const label = parts.map((part, k) => parsedLabel(levels[k].type, part));
-    return (depth === 1 ? label[0] : label) as Label;
+  const depth = labels[0]?.length ?? levels.length;
+  const other = labels.find(({ length }) => length !== depth);
+  if (other) throw new KeyError(`expected ${depth} levels in each label, found ${quote(other)}`);
+  const rows = tableRows(labels.length);
+  const index = levels.slice(0, depth).map((level, k) => {
+    const [type, parts] = [
+      valueType(level.type),
+      labels.map((it) => parsedLabel(level.type, it[k])),
+    ];
+    // In the level's own type they can be looked up in its table, which is built only once.
+    return fromValues(parts, parts.every((part) => holds(type, part)) ? type : undefined, rows);
   });
-  return labelsFrame(Labels.of(parsed, new Array(depth).fill(null)));
+  return indexFrame(index, new Array(depth).fill(null));
 }
 
 /** Each item's first row among the levels that it names. */
-export function lookupItems(levels: readonly Expr[], { index, rows }: Frame): Lookup {
+export function lookupItems(levels: readonly Expr[], { index }: Frame): Lookup {
   const named = levels.slice(0, index.length);
-  const table = tableOf(named);
-  const keys = index.map((key, k) =>
-    rows.length === 0 ? over(rows, literal(null, table.from[k].type)) : decategorize(key),
-  );
+  const [table, keys] = [tableOf(named), index.map(decategorize)];
   if (!keys.every((key, k) => sameType(key.type, table.from[k].type))) return lookup(index, named);
   return { positions: match(table, keys), table };
 }
 
 /** Whether each row's label is among the items. */
-export function isAmong(levels: readonly Expr[], { index, rows }: Frame): Expr {
-  if (rows.length === 0) return over(rowsOf(levels[0]), literal(false));
+export function isAmong(levels: readonly Expr[], { index }: Frame): Expr {
   return notna(lookup(levels.slice(0, index.length), index).positions);
 }
 

@@ -8,12 +8,14 @@ import { retype, zip } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { isUnique, lengthOf } from '../planner/look.js';
 import { holdsEverywhere } from './conform.js';
+import { duplicated } from './duplicates.js';
 
 export type Direction = 'increasing' | 'decreasing';
 
 interface Facts extends Partial<Record<Direction, boolean>> {
   readonly levels: readonly Expr[];
   table?: KeyTable;
+  repeats?: Expr;
   /** How often one label has been looked for by reading them all. */
   scans: number;
 }
@@ -37,6 +39,13 @@ export function tableOf(levels: readonly Expr[]): KeyTable {
   const facts = factsAbout(levels);
   facts.table ??= newKeyTable(rowsOf(levels[0]), levels.map(decategorize));
   return facts.table;
+}
+
+/** Whether each row's label is also another's. The same expression each time, like the table. */
+export function repeatsOf(levels: readonly Expr[]): Expr {
+  const facts = factsAbout(levels);
+  facts.repeats ??= duplicated(indexFrame(levels, []), levels, false);
+  return facts.repeats;
 }
 
 export function* labelsAreUnique(levels: readonly Expr[]): Task<boolean> {

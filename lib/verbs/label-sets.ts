@@ -66,7 +66,8 @@ function* onlyIn(a: Frame, b: Frame): Task<Frame> {
 }
 
 export function* difference(a: Frame, b: Frame, sort: Sort): Task<Frame> {
-  return finished(yield* onlyIn(a, b), [a, b], sort);
+  const isWhole = (yield* lengthOf(b.rows)) === 0;
+  return finished(yield* onlyIn(a, b), [a, b], isWhole ? sort === true : sort);
 }
 
 export function* symmetricDifference(a: Frame, b: Frame, sort: Sort): Task<Frame> {

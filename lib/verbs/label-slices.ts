@@ -9,6 +9,8 @@ import { DTypeError, KeyError } from '../errors.js';
 import { lengthOf, read, readScalar } from '../planner/look.js';
 import { quote } from '../values/describe.js';
 import type { Slice } from '../values/slice.js';
+import { NANOSECONDS } from '../values/time-unit.js';
+import { Timedelta } from '../values/timedelta.js';
 import { isMissing } from '../values/value.js';
 import { parsedLabel, spanAmong } from './date-labels.js';
 import { hasLabel, partsOf } from './find-labels.js';
@@ -136,6 +138,13 @@ export function* sliceOfPositions(
   return end === 0 ? between(0, 0) : between(end && end - 1, first ? first - 1 : null, step);
 }
 
+/** The first instant that a label covers, or the last. */
+function edgeOf({ type }: Expr, label: unknown, last: boolean): unknown {
+  const span = spanAmong(type, label);
+  if (!span || !last || type.kind !== 'datetime') return label;
+  return span.next.sub(new Timedelta(NANOSECONDS[type.unit]));
+}
+
 /** Among times that are not ascending, dates in text are a condition on each label. */
 export function* placesOfSlice(index: readonly Expr[], slice: Slice): Task<Places> {
   const [level] = index;
@@ -144,8 +153,9 @@ export function* placesOfSlice(index: readonly Expr[], slice: Slice): Task<Place
   if (!dated || slice.step !== 1 || (yield* isMonotonic(index, 'increasing'))) {
     return yield* sliceOfPositions(index, slice);
   }
-  for (const end of ends) {
-    if ((yield* countOf(isBetween(level, end, end))) > 0) continue;
+  for (const [side, end] of [slice.start, slice.stop].entries()) {
+    if (end === null || (yield* countOf(hasLabel(level, edgeOf(level, end, side === 1)))) > 0)
+      continue;
     throw new KeyError(
       `cannot slice at ${quote(end)}: it is not there, and the times are not ascending. Use sortIndex first`,
     );

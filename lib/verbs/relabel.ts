@@ -1,6 +1,6 @@
 // Changing a frame's labels and their names, and moving them to and from its columns.
 import type { Expr } from '../algebra/expr.js';
-import { type Frame, zipFrame } from '../algebra/frame.js';
+import { type Frame, indexFrame, zipFrame } from '../algebra/frame.js';
 import { Labels } from '../algebra/labels.js';
 import { fromLabels, toLabels } from '../algebra/operators/labels.js';
 import { columnAt } from '../algebra/runs.js';
@@ -21,6 +21,16 @@ export function* withRowLabels(frame: Frame, axis: Frame): Task<Frame> {
   }
   const { index, indexNames } = zipFrame(axis, frame.rows);
   return { ...frame, index, indexNames };
+}
+
+/** The levels of several axes side by side, matched by position. */
+export function* zipLevels(...axes: Frame[]): Task<Frame> {
+  const zipped: Frame[] = [];
+  for (const axis of axes) zipped.push(yield* withRowLabels(axes[0], axis));
+  return indexFrame(
+    zipped.flatMap(({ index }) => index),
+    zipped.flatMap(({ indexNames }) => indexNames),
+  );
 }
 
 export function withColumnLabels(frame: Frame, labels: Labels): Frame {

@@ -1,8 +1,8 @@
 // What users select with, and the places on an axis that it comes to.
 import type { Expr } from '../algebra/expr.js';
-import { type Frame, labelsFrame, seriesOver } from '../algebra/frame.js';
+import { type Frame, seriesOver } from '../algebra/frame.js';
 import { allOf, arithmetic, compare, notna } from '../algebra/functions.js';
-import { Labels } from '../algebra/labels.js';
+import type { Labels } from '../algebra/labels.js';
 import { filter } from '../algebra/operators/filter.js';
 import { lookup } from '../algebra/operators/join.js';
 import { maskRows, maskSlice } from '../algebra/operators/mask.js';
@@ -60,9 +60,9 @@ export function between(start: number | null, stop: number | null, step = 1): Pl
   return { by: 'slice', start, stop, step };
 }
 
-/** A list's items as the row labels of a frame. */
-export function itemsFrame(items: Labels | Frame): Frame {
-  return items instanceof Labels ? labelsFrame(items) : items;
+/** The position of the one place that a key named, if it named one. */
+export function onlyPlace(found: Selection | undefined): number | undefined {
+  return found?.single && found.places.by === 'slice' ? (found.places.start ?? 0) : undefined;
 }
 
 export function* rowsAt(frame: Frame, places: Places): Task<Frame> {

@@ -61,9 +61,6 @@ function* replacements(
   if (cells.ndim === 0) return everywhere(cells.constant);
   const { frame, aligned, ndim } = cells;
   const width = chosen.labels.length;
-  if (ndim === 1 && !aligned && frame.rows.length === 1) {
-    return everywhere(literal((yield* read(frame.columns))[0][0]));
-  }
   if (ndim === 1 && !isOneColumn && (rows.single || (!aligned && width > 1))) {
     return pairRuns(chosen.columns, yield* across(chosen, frame, aligned));
   }

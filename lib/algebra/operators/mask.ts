@@ -22,9 +22,11 @@ export function maskRows(frame: Frame, positions: Expr): Frame {
 
 /** The columns at `positions`, which are in range. */
 export function maskColumns(frame: Frame, positions: readonly number[]): Frame {
+  const { columns, labels } = frame;
+  const hasBlocks = columns.length < labels.length;
   return {
     ...frame,
-    columns: pickRuns(frame.columns, positions),
-    labels: frame.labels.take(positions),
+    columns: hasBlocks ? pickRuns(columns, positions) : positions.map((at) => columns[at]),
+    labels: labels.take(positions),
   };
 }
