@@ -74,10 +74,10 @@ export type Sink =
   /** The positions that order the rows by the outputs, stably; only the first `limit`, if given. */
   | { kind: 'sort'; order: Direction[]; limit?: number }
   /**
-   * From keys to group by, and then keys to sort by: a mask that keeps each group's first `count`
-   * rows in that order, and perhaps some more.
+   * From keys to group by, and then a key to sort by: a mask that keeps each group's first `count`
+   * rows in that order, all that tie with them, and perhaps some more.
    */
-  | { kind: 'leaders'; order: Direction[]; count: number }
+  | ({ kind: 'leaders'; count: number } & Direction)
   /** Each cell's rank in its row, or in its column; there, among those of its partition if given. */
   | {
       kind: 'rank';

@@ -67,8 +67,8 @@ export function thinnedToHeads(
 
   const unsorted = (expr: Expr): Expr => unsorter.unsorted(expr) as Expr;
   const directions = order.sink.order;
-  const sink = { kind: 'leaders', order: directions, count } as const;
-  const predicate = whole(sink, BOOL, input, [...keys.map(unsorted), ...order.from]);
+  const sink = { kind: 'leaders', count, ...directions[0] } as const;
+  const predicate = whole(sink, BOOL, input, [...keys.map(unsorted), order.from[0]]);
   const leaders = newRows({ op: 'filter', input, predicate });
   const carried = new Map<Expr, Expr>();
   const kept = (expr: Expr): Expr => {

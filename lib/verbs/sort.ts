@@ -1,5 +1,6 @@
 // Putting rows in order, taking the first few, and finding places in an order.
 import { cast, commonTypeOf, decategorize } from '../algebra/cast.js';
+import { convert } from '../algebra/convert.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, indexFrame, labelsFrame, seriesOver } from '../algebra/frame.js';
 import {
@@ -26,7 +27,7 @@ import { TAG } from '../columns/object-cells.js';
 import type { Task } from '../engine/task.js';
 import { KeyError, ValueError } from '../errors.js';
 import { lengthOf, materialize, rowLabelsOf } from '../planner/look.js';
-import { INT64, isInteger } from '../types/dtype.js';
+import { INT64, isInteger, isTemporal } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import type { Label } from '../values/value.js';
 import { columnNamed, keyNamed, selectColumns } from './columns.js';
@@ -151,13 +152,15 @@ export function extremeRows(frame: Frame, labels: readonly unknown[], extremes: 
   return sortBy(tied, inOrder(keys.map((key) => carry(tied.rows, key))));
 }
 
-/** A categorical is searched in the order of its categories, and for nothing else. */
+/** A categorical is searched in the order of its categories, and times by their text too. */
 function searchable(sorted: Expr, needles: Expr): [Expr, Expr] {
   if (sorted.type.kind === 'category') {
     const values = decategorize(needles);
     const message = 'cannot search for {}, which is not one of the categories';
     return [sorted, refuseLost(values, cast(values, sorted.type), { message, dtype: true })];
   }
+  if (isTemporal(sorted.type) && needles.type.kind === 'str')
+    return [sorted, convert(needles, sorted.type)];
   const type = commonTypeOf([sorted, decategorize(needles)]);
   return [cast(sorted, type), cast(needles, type)];
 }

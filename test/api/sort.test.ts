@@ -58,6 +58,8 @@ describeEverywhere('sorting', () => {
     expect(s.searchsorted([3, null], { side: 'right' })).toEqual([4, 6]);
     const words = new sb.Series(['c', 'a', 'b']);
     expect(words.searchsorted('bb', { sorter: words.argsort() })).toBe(2);
+    const days = new sb.Index([new Date('2024-01-01'), new Date('2024-02-01')]);
+    expect(days.searchsorted('2024-01-15')).toBe(1);
     expect(() => words.searchsorted(1 as never)).toThrow(sb.DTypeError);
   });
 

@@ -115,3 +115,8 @@ test('malformed data is an error of the call', () => {
 test('a cell that Arrow cannot hold is named by its column', () => {
   expect(() => new sb.DataFrame({ f: [/x/] }).toArrow()).toThrow(/column 'f'/);
 });
+
+test('the bins of cut are structs of their ends, as pandas writes them', () => {
+  const bins = sb.cut(new sb.Series([1], { name: 'n' }), [0, 2]);
+  expect(bins.toArrow().getChild('n')?.get(0).toJSON()).toEqual({ left: 0n, right: 2n });
+});

@@ -6,6 +6,7 @@ import { DTypeError } from '../../errors.js';
 import type { DType } from '../../types/dtype.js';
 import { typeOfValue, typeOfValues } from '../../types/infer.js';
 import { quote } from '../../values/describe.js';
+import { Interval } from '../../values/interval.js';
 import { isMissing, isPlainObject, isTypedArray } from '../../values/value.js';
 import { arrow } from './library.js';
 
@@ -63,6 +64,12 @@ const CONTAINERS: Readonly<Record<string, (cells: readonly unknown[], inner: Inn
     return makeData({ ...presence(cells), type, children });
   },
 
+  interval(cells, inner) {
+    const ends = (cell: unknown) =>
+      cell instanceof Interval ? { left: cell.left, right: cell.right } : null;
+    return inner(cells.map(ends));
+  },
+
   map(cells, inner) {
     const { Field, Map_, makeData, Struct } = arrow();
     const { items, buffers } = flattened<[unknown, unknown]>(cells);
@@ -81,6 +88,7 @@ function kindOf(cell: unknown): string {
   if (cell instanceof Uint8Array) return 'binary';
   if (Array.isArray(cell) || isTypedArray(cell)) return 'list';
   if (cell instanceof Map) return 'map';
+  if (cell instanceof Interval) return 'interval';
   if (isPlainObject(cell)) return 'struct';
   const type = typeOfValue(cell);
   if (type.kind !== 'object') return type.name;

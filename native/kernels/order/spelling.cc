@@ -19,15 +19,22 @@ constexpr size_t kLookAhead = 16;
 
 Word flip_of(const SortKey& key) { return key.descending ? ~Word{0} : 0; }
 
+/// Fetches a later row's offset, and the text of one whose offset has had time to arrive.
+void prefetch_ahead(const Array& cells, int64_t depth, Rows rows, size_t i) {
+  if (i + 2 * kLookAhead >= rows.size()) return;
+  const int64_t* offsets = cells.data<int64_t>();
+  __builtin_prefetch(offsets + rows[i + 2 * kLookAhead]);
+  const char* text = cells.bytes.as<char>() + offsets[rows[i + kLookAhead]] + depth;
+  __builtin_prefetch(text);
+  __builtin_prefetch(text + 63);
+}
+
 void read_text(const SortKey& key, int64_t depth, Rows rows, Word* out) {
   const int64_t* offsets = key.cells.data<int64_t>();
   const uint8_t* bytes = key.cells.bytes.as<uint8_t>() + depth;
   const Word flip = flip_of(key);
   for (size_t i = 0; i < rows.size(); ++i) {
-    if (i + 2 * kLookAhead < rows.size()) {
-      __builtin_prefetch(offsets + rows[i + 2 * kLookAhead]);
-      __builtin_prefetch(bytes + offsets[rows[i + kLookAhead]]);
-    }
+    prefetch_ahead(key.cells, depth, rows, i);
     const int64_t start = offsets[rows[i]];
     const int64_t left = offsets[rows[i] + 1] - start - depth;
     if (!key.cells.is_valid(rows[i])) {
@@ -43,6 +50,7 @@ void read_text(const SortKey& key, int64_t depth, Rows rows, Word* out) {
 /// How many bytes of `model` each of the present `rows` has too, from `depth` on.
 size_t shared_with(std::string_view model, const Array& cells, int64_t depth, Rows rows) {
   for (size_t i = 0; i < rows.size() && !model.empty(); ++i) {
+    prefetch_ahead(cells, depth, rows, i);
     if (!cells.is_valid(rows[i])) continue;
     const std::string_view text = cells.plain_text(rows[i]).substr(depth);
     if (text.starts_with(model)) continue;

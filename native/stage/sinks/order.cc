@@ -11,12 +11,11 @@
 namespace sunbear {
 namespace {
 
-/// The last of `columns`, each with its entry in the sink's `order`.
 std::vector<SortKey> sort_keys(std::span<const Array> columns, const Spec& sink) {
   const Spec::List& order = sink["order"].list();
-  expect(!order.empty() && order.size() <= columns.size(), "a column for each sort key");
+  expect(!order.empty() && order.size() == columns.size(), "a column for each sort key");
   std::vector<SortKey> keys;
-  for (const Array& cells : columns.last(order.size())) {
+  for (const Array& cells : columns) {
     const Spec& way = order[keys.size()];
     keys.push_back({cells, way["descending"].flag(), way["missingFirst"].flag()});
   }
@@ -70,12 +69,13 @@ Outcome sort_sink(Pipeline& pipeline, const Spec& sink) {
 }
 
 Outcome leaders_sink(Pipeline& pipeline, const Spec& sink) {
-  const std::vector<Array> columns = collect_contiguous(pipeline);
-  const std::vector<SortKey> keys = sort_keys(columns, sink);
-  expect(keys.size() < columns.size(), "keys to group by");
-  const auto groups = std::span(columns).first(columns.size() - keys.size());
   const Context& context = pipeline.context();
-  return one_column(mark_leaders(groups, keys, sink["count"].count(), context), context);
+  const Table input = collect(pipeline);
+  expect(input.columns.size() > 1, "keys to group by, and one to sort by");
+  for (const Column& column : input.columns) expect(column.width() == 1, "single columns");
+  const Array marks = mark_leaders(input.columns, sink["descending"].flag(),
+                                   sink["missingFirst"].flag(), sink["count"].count(), context);
+  return one_column(marks, context);
 }
 
 Outcome rank_sink(Pipeline& pipeline, const Spec& sink) {
