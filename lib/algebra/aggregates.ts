@@ -178,6 +178,9 @@ export function aggregateAcross(
     return aggregateAcross('sum', runs.map(notna));
   const operands = fn === 'count' ? runs.map((run) => retype(run)) : summable(runs);
   const type = commonTypeOf(operands);
+  const unrelated = type.kind === 'object' && operands.every((run) => run.type.kind !== 'object');
+  if (unrelated && fn !== 'count' && fn !== 'nunique')
+    throw unsupported(fn, ...new Map(operands.map((run) => [run.type.name, run])).values());
   const plan = planOf(fn, cast(operands[0], type), params);
   const cells = operands.map((run) => cast(cast(run, type), plan.input ?? type));
   const aggregate = { ...params, ...plan.params, fn: plan.fn ?? fn };

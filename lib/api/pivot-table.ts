@@ -1,12 +1,9 @@
 // Tables of aggregates. A groupby makes each part of one, in one pass over the rows.
 import { seriesOver } from '../algebra/frame.js';
-import { allOf, notna } from '../algebra/functions.js';
-import { filter } from '../algebra/operators/filter.js';
 import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import { isList, type Label, listOf, type TypedArray } from '../values/value.js';
-import { columnNamed } from '../verbs/columns.js';
 import {
   type Layout,
   layOut,
@@ -105,12 +102,7 @@ function tableOf(data: DataFrame, aggfunc: unknown, table: Table): DataFrame {
   const labels = [...index, ...columns, ...values].filter(
     (key) => data.frame.labels.positionsOf(key).length > 0,
   );
-  const complete =
-    table.margins && dropna
-      ? data.derive((frame) =>
-          filter(frame, allOf(labels.map((label) => notna(columnNamed(frame, label))))),
-        )
-      : data;
+  const complete = table.margins && dropna ? data.dropna({ subset: labels as Label[] }) : data;
   const [body, ...others] = shapes.map(([byRow, byColumn]) =>
     aggregated(byRow && byColumn ? data : complete, [
       ...(byRow ? index : []),

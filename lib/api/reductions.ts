@@ -5,10 +5,11 @@ import { readScalar } from '../planner/look.js';
 import { type DType, isNumeric } from '../types/dtype.js';
 import type { Timedelta } from '../values/timedelta.js';
 import { selectByType } from '../verbs/columns.js';
-import { withRealTypes } from '../verbs/infer.js';
-import { allCells, reduceAxis } from '../verbs/reduce.js';
+import { inferObjects, withRealTypes } from '../verbs/infer.js';
+import { type Axis, allCells, reduceAxis } from '../verbs/reduce.js';
 import { type ReducerName, type ReducerOptions, reducerNamed } from '../verbs/reducers.js';
 import { DataFrame } from './dataframe.js';
+import type { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import {
   type AxisName,
@@ -201,9 +202,6 @@ const METHODS = {
   all: TRUTH,
 } satisfies Partial<Record<ReducerName, Record<string, Check<unknown>>>>;
 
-/** The methods that take `object` cells of any kinds together. */
-const ANY_CELLS = new Set(['count', 'nunique', 'any', 'all']);
-
 interface Selection {
   readonly numericOnly?: boolean;
   readonly boolOnly?: boolean;
@@ -217,6 +215,21 @@ export function selected(frame: Frame, { numericOnly, boolOnly }: Selection): Ta
     : resultOf(frame);
 }
 
+/** The reductions that take cells of any types as they are. */
+const TYPELESS: readonly string[] = ['count', 'nunique', 'any', 'all'];
+
+/** The columns that a reduction along `axis` works on, with objects as the types that they really have. */
+export function* operands(
+  frame: Frame,
+  name: string,
+  options: Selection & { axis?: Axis | null },
+): Task<Frame> {
+  const chosen = yield* selected(frame, options);
+  if (TYPELESS.includes(name)) return chosen;
+  // Along rows, a column may well mix types.
+  return yield* options.axis === 1 ? inferObjects(chosen) : withRealTypes(chosen, name);
+}
+
 function define(method: string, name: keyof typeof METHODS): void {
   const parse = (given: unknown, dimensions: number) => {
     const axis =
@@ -228,27 +241,22 @@ function define(method: string, name: keyof typeof METHODS): void {
       reducer: reducerNamed(name, options as ReducerOptions),
     };
   };
-  const typed = (frame: Frame): Task<Frame> =>
-    ANY_CELLS.has(name) ? resultOf(frame) : withRealTypes(frame, method);
+  const ofAllCells = (self: NDFrame, options: ReturnType<typeof parse>): unknown =>
+    self.look(function* (frame) {
+      return yield* readScalar(options.reducer(allCells(yield* operands(frame, name, options))));
+    });
   mixin(Series, {
     [method](given?: unknown) {
-      const { reducer } = parse(given, 1);
-      return this.look(function* (frame) {
-        return yield* readScalar(reducer(allCells(yield* typed(frame))));
-      });
+      return ofAllCells(this, parse(given, 1));
     },
   });
   mixin(DataFrame, {
     [method](given?: unknown) {
-      const { axis, reducer, ...only } = parse(given, 2);
-      if (axis === null) {
-        return this.look(function* (frame) {
-          return yield* readScalar(reducer(allCells(yield* typed(yield* selected(frame, only)))));
-        });
-      }
+      const options = parse(given, 2);
+      const { axis, reducer } = options;
+      if (axis === null) return ofAllCells(this, options);
       return this.deriveAs(Series, function* (frame) {
-        const cells = yield* selected(frame, only);
-        return reduceAxis(axis === 0 ? yield* typed(cells) : cells, axis, reducer);
+        return reduceAxis(yield* operands(frame, name, options), axis, reducer);
       });
     },
   });

@@ -3,6 +3,7 @@ import type { Frame } from '../algebra/frame.js';
 import { explode } from '../algebra/operators/explode.js';
 import { toLabels } from '../algebra/operators/labels.js';
 import { fromValues, literal } from '../algebra/primitives.js';
+import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { INT64 } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
@@ -140,10 +141,10 @@ function unstackOptions(first: unknown, given: unknown) {
   return { ...rest, level: listOf(level) };
 }
 
-function exploder(given: unknown): (frame: Frame, positions: readonly number[]) => Frame {
+function exploder(given: unknown): (frame: Frame, positions: readonly number[]) => Task<Frame> {
   const { ignoreIndex } = parseOptions('explode', given, { ignoreIndex: aFlag(false) });
-  return (frame, positions) => {
-    const result = explodeLists(frame, positions);
+  return function* (frame, positions) {
+    const result = yield* explodeLists(frame, positions);
     return ignoreIndex ? toLabels(result, [], []) : result;
   };
 }

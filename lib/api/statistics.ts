@@ -7,7 +7,6 @@ import { quote } from '../values/describe.js';
 import { isList, type Label, listOf, type TypedArray } from '../values/value.js';
 import { describe } from '../verbs/describe.js';
 import { extremeLabels, extremePositions } from '../verbs/extremes.js';
-import { withRealTypes } from '../verbs/infer.js';
 import { allCells, reduceAxis } from '../verbs/reduce.js';
 import { INTERPOLATIONS, type Interpolation, reducerNamed } from '../verbs/reducers.js';
 import { type Summary, summarizeColumns, summarizeRows } from '../verbs/summaries.js';
@@ -18,13 +17,14 @@ import {
   type AxisName,
   aFlag,
   anAxis,
+  anything,
   oneOf,
   orNull,
   parseOptions,
   satisfying,
   withFirst,
 } from './options.js';
-import { type Numeric, type ReduceOptions, selected } from './reductions.js';
+import { type Numeric, operands, type ReduceOptions } from './reductions.js';
 import { Series } from './series.js';
 import type { OneOrMore } from './typing.js';
 
@@ -134,7 +134,7 @@ for (const end of ['min', 'max'] as const) {
         axis: orNull(anAxis(1)),
       });
       return this.look(function* (cells) {
-        const frame = yield* withRealTypes(cells, method);
+        const frame = yield* operands(cells, method, {});
         return yield* readScalar((yield* resultOf(verb(frame, fn, 0, skipna))).columns[0]);
       });
     },
@@ -149,7 +149,7 @@ for (const end of ['min', 'max'] as const) {
       });
       return this.deriveAs(Series, function* (frame) {
         return yield* extremeLabels(
-          yield* selected(frame, options),
+          yield* operands(frame, fn, options),
           fn,
           options.axis,
           options.skipna,
@@ -218,7 +218,7 @@ mixin(DataFrame, {
     const summaries = quantilesOf(options);
     const several = isList(options.q);
     return this.deriveAs<DataFrame | Series>(several ? DataFrame : Series, function* (all: Frame) {
-      const frame = yield* selected(all, options);
+      const frame = yield* operands(all, 'quantile', options);
       if (several && options.axis === 0) return summarizeColumns(frame, summaries);
       if (several) return yield* transposed(summarizeRows(frame, summaries));
       const [[name, reducer]] = summaries;
@@ -228,16 +228,21 @@ mixin(DataFrame, {
   },
 
   describe(first?: unknown, given?: unknown) {
-    const { percentiles, include } = parseOptions(
+    const { percentiles, include, exclude } = parseOptions(
       'describe',
       withFirst('percentiles', first, given),
       {
         ...PERCENTILES,
-        include: oneOf(['all']),
+        include: anything<OneOrMore<string> | null>(),
+        exclude: anything<OneOrMore<string> | null>(),
       },
     );
     const fractions = percentilesOf(percentiles);
-    const wanted = include === 'all' ? () => true : undefined;
-    return this.derive((frame) => describe(frame, fractions, wanted));
+    if (!include && !exclude) return this.derive((frame) => describe(frame, fractions));
+    if (include === 'all' && exclude)
+      throw new ValueError("describe: exclude cannot be given with include: 'all'");
+    const chosen =
+      include === 'all' ? this : this.selectDtypes(include ?? [], { exclude: exclude ?? [] });
+    return chosen.derive((frame) => describe(frame, fractions, () => true));
   },
 });

@@ -3,15 +3,16 @@ import { cast } from '../algebra/cast.js';
 import { categorize } from '../algebra/categories.js';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, withColumns } from '../algebra/frame.js';
-import { allOf, arithmetic, compare, ifElse, notna, unsupported } from '../algebra/functions.js';
+import { allOf, arithmetic, compare, ifElse, notna } from '../algebra/functions.js';
 import { fromValues, gather, literal, retype } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { read } from '../planner/look.js';
-import { category, FLOAT64, INT32, isNumeric, OBJECT } from '../types/dtype.js';
+import { category, FLOAT64, INT32, OBJECT } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { Interval } from '../values/interval.js';
 import { labelKey } from '../values/label-key.js';
+import { floatsOf } from './maths.js';
 import { allCells } from './reduce.js';
 import { searchsorted } from './sort.js';
 
@@ -26,9 +27,8 @@ export interface Binning {
   readonly precision: number;
 }
 
-function numbersOf({ columns: [column] }: Frame): Expr {
-  if (!isNumeric(column.type)) throw unsupported('binning', column);
-  return cast(column, FLOAT64);
+function numbersOf(series: Frame): Expr {
+  return floatsOf(series, 'binning')[0];
 }
 
 /** NumPy's `linspace`, with its rounding. */

@@ -1,17 +1,16 @@
 // How columns vary together. Each pair is measured on the rows where neither is missing.
-import { cast } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, labelsFrame, seriesOver, withColumns } from '../algebra/frame.js';
-import { isna, unsupported } from '../algebra/functions.js';
+import { isna } from '../algebra/functions.js';
 import { concatRows } from '../algebra/operators/concat.js';
 import { filter } from '../algebra/operators/filter.js';
 import { lookup } from '../algebra/operators/join.js';
-import { eachRun } from '../algebra/operators/map.js';
 import { literal, over, whole } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { readScalar } from '../planner/look.js';
-import { FLOAT64, isNumeric } from '../types/dtype.js';
+import { FLOAT64 } from '../types/dtype.js';
 import { alignColumns, alignRows, columnNumbers, joinOnLabels } from './align.js';
+import { floatsOf } from './maths.js';
 import { allCells } from './reduce.js';
 
 export const CORRELATIONS = ['pearson', 'spearman', 'kendall'] as const;
@@ -23,13 +22,6 @@ export interface Measure {
   readonly ddof?: number;
 }
 
-function floatsOf(frame: Frame, { method }: Measure): Expr[] {
-  return eachRun(frame, (run) => {
-    if (isNumeric(run.type) || run.type.kind === 'object') return cast(run, FLOAT64);
-    throw unsupported(method === 'cov' ? 'cov' : 'corr', run);
-  });
-}
-
 function sinkOf({ method, minPeriods, ddof = 1 }: Measure, matched: boolean) {
   return { kind: 'pairwise', method, matched, minPeriods: minPeriods ?? 1, ddof } as const;
 }
@@ -38,7 +30,7 @@ function sinkOf({ method, minPeriods, ddof = 1 }: Measure, matched: boolean) {
 export function* measureAllPairs(frame: Frame, measure: Measure): Task<Frame> {
   const { labels } = frame;
   const axis = labelsFrame(labels);
-  const floats = floatsOf(frame, measure);
+  const floats = floatsOf(frame, measure.method);
   if (floats.length === 0) return withColumns(axis, [], labels);
   // pandas heeds ddof only if no cell is missing.
   const plain =
@@ -51,14 +43,14 @@ export function* measureAllPairs(frame: Frame, measure: Measure): Task<Frame> {
 function measureMatched(frame: Frame, partners: readonly Expr[], measure: Measure): Frame {
   const axis = labelsFrame(frame.labels);
   if (partners.length === 0) return seriesOver(axis, literal(null));
-  const from = [...floatsOf(frame, measure), ...partners];
+  const from = [...floatsOf(frame, measure.method), ...partners];
   return seriesOver(axis, whole(sinkOf(measure, true), FLOAT64, axis.rows, from));
 }
 
 /** Each column with a Series, on the labels that they share. */
 export function* measureWithSeries(frame: Frame, series: Frame, measure: Measure): Task<Frame> {
   const { left, right } = yield* alignRows(frame, series, { join: 'inner' });
-  const [partner] = floatsOf(right, measure);
+  const [partner] = floatsOf(right, measure.method);
   return measureMatched(
     left,
     left.columns.map(({ width }) => over(left.rows, partner, width)),
@@ -75,7 +67,7 @@ export function* measureWithFrame(
 ): Task<Frame> {
   const rows = yield* alignRows(frame, other, { join: 'inner' });
   const [left, right] = alignColumns(rows.left, rows.right, { join: 'inner' });
-  const shared = measureMatched(left, floatsOf(right, measure), measure);
+  const shared = measureMatched(left, floatsOf(right, measure.method), measure);
   if (drop || frame.labels.equals(other.labels)) return shared;
   const all = joinOnLabels(columnNumbers(frame), columnNumbers(other), {}).left;
   const alone = filter(all, isna(lookup(all.index, shared.index).positions));

@@ -25,7 +25,7 @@ function percentLabels(fractions: readonly number[]): string[] {
 }
 
 export function isMeasure(type: DType): boolean {
-  return isNumber(type) || isTemporal(type);
+  return isNumber(type) || isTemporal(type) || type.kind === 'decimal';
 }
 
 export function measures(
@@ -44,7 +44,7 @@ export function measures(
     named('max'),
   ];
   const cells = cellsDown(aggregate, run);
-  const type = isNumber(run.type) ? FLOAT64 : OBJECT;
+  const type = isTemporal(run.type) ? OBJECT : FLOAT64;
   return summaries.map(([name, reducer]) => [name, cast(reducer(cells), type)]);
 }
 

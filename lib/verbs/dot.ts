@@ -2,9 +2,9 @@
 import { cast } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, labelsFrame, withColumns, zipFrame } from '../algebra/frame.js';
-import { arithmetic, notna, unsupported } from '../algebra/functions.js';
+import { arithmetic, notna } from '../algebra/functions.js';
 import { lookup } from '../algebra/operators/join.js';
-import { eachRun, map } from '../algebra/operators/map.js';
+import { map } from '../algebra/operators/map.js';
 import { reduce } from '../algebra/operators/reduce.js';
 import { call, callAcross, gather, literal, over, whole, zip } from '../algebra/primitives.js';
 import { tableRows } from '../algebra/rows.js';
@@ -15,33 +15,27 @@ import { lengthOf, read } from '../planner/look.js';
 import { untransposed } from '../planner/untranspose.js';
 import { FLOAT32, FLOAT64, INT64, isNumeric, STR } from '../types/dtype.js';
 import { conform, holdsEverywhere, rowLabelsEqual } from './conform.js';
+import { floatsOf } from './maths.js';
 import { reduceAxis } from './reduce.js';
 import { reducerNamed } from './reducers.js';
 import { transposed } from './transpose.js';
 
-/** The most cells in a result that is summed from partial products, each of its size. */
-const SMALL_RESULT = 1 << 16;
-
-function floatsOf(frame: Frame): Expr[] {
-  return eachRun(frame, (run) => {
-    if (isNumeric(run.type) || run.type.kind === 'object') return cast(run, FLOAT64);
-    throw unsupported('dot', run);
-  });
-}
+/** A right side larger than this square leaves the cache, and a morsel has too few rows to repay that. */
+const WIDE = 512;
 
 /** Each morsel of the left is multiplied by all of the right. */
 function byRows(left: Frame, right: Frame): Expr {
   const width = right.labels.length;
-  const panels = whole({ kind: 'panels' }, STR, tableRows(1), floatsOf(right));
-  const runs = [...floatsOf(left), gather(panels, literal(0))];
+  const panels = whole({ kind: 'panels' }, STR, tableRows(1), floatsOf(right, 'dot'));
+  const runs = [...floatsOf(left, 'dot'), gather(panels, literal(0))];
   return callAcross('dot', FLOAT64, width, runs, { width });
 }
 
-/** For a long inner dimension: its rows are split, and their products added. */
+/** Both sides as columns over the inner dimension, which the sink splits as suits their shape. */
 function* byInner(left: Frame, right: Frame): Task<Expr> {
   const tall = untransposed(left) ?? (yield* transposed(left));
-  const factors = floatsOf(tall);
-  const from = [...factors, ...floatsOf(zipFrame(right, tall.rows))];
+  const factors = floatsOf(tall, 'dot');
+  const from = [...factors, ...floatsOf(zipFrame(right, tall.rows), 'dot')];
   return whole(
     { kind: 'gram', left: factors.length },
     FLOAT64,
@@ -52,9 +46,10 @@ function* byInner(left: Frame, right: Frame): Task<Expr> {
 }
 
 function* floatProduct(left: Frame, right: Frame): Task<Expr> {
-  const height = left.rows.length ?? 0;
-  const isLong = height > 0 && left.labels.length > 4 * height;
-  return isLong && height * right.labels.length <= SMALL_RESULT
+  const [inner, width] = [left.labels.length, right.labels.length];
+  const isLarge = inner * width > WIDE * WIDE;
+  const height = isLarge ? yield* lengthOf(left.rows) : (left.rows.length ?? 0);
+  return height > 0 && (isLarge || inner > 4 * height)
     ? yield* byInner(left, right)
     : byRows(left, right);
 }

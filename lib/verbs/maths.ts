@@ -1,21 +1,37 @@
-// Functions of each cell that keep its type.
+// Functions of each number.
 import { cast } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
+import type { Frame } from '../algebra/frame.js';
 import { arithmetic, compare, ifElse, negate, unsupported } from '../algebra/functions.js';
+import { eachRun } from '../algebra/operators/map.js';
 import { call, literal, retype } from '../algebra/primitives.js';
 import { FLOAT64, isInteger, isNumber, isNumeric } from '../types/dtype.js';
 
+/** A frame's numbers as float64, for a kernel that `purpose` names in an error. */
+export function floatsOf(frame: Frame, purpose: string): Expr[] {
+  return eachRun(frame, (run) => {
+    const { kind } = run.type;
+    if (isNumeric(run.type) || kind === 'decimal' || kind === 'object') return cast(run, FLOAT64);
+    throw unsupported(purpose, run);
+  });
+}
+
 function ofFloats(fn: string, run: Expr): Expr {
   return call(fn, run.type, [run]);
+}
+
+function withoutSign(run: Expr): Expr {
+  return ifElse(compare('lt', run, literal(0)), negate(run), run);
 }
 
 export function abs(run: Expr): Expr {
   const { type } = run;
   if (type.kind === 'timedelta') return retype(abs(retype(run)), type);
   if (type.kind === 'object') return cast(abs(cast(run, FLOAT64)), type);
+  if (type.kind === 'decimal') return cast(withoutSign(run), type);
   if (!isNumeric(type)) throw unsupported('abs', run);
   if (type.kind === 'float') return ofFloats('abs', run);
-  return type.kind === 'int' ? ifElse(compare('lt', run, literal(0)), negate(run), run) : run;
+  return type.kind === 'int' ? withoutSign(run) : run;
 }
 
 export function toWhole(fn: 'floor' | 'ceil', run: Expr): Expr {

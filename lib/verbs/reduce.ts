@@ -2,7 +2,7 @@
 import { type Aggregator, aggregateAcross, summable } from '../algebra/aggregates.js';
 import { commonTypeOf } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
-import { type Frame, seriesOver } from '../algebra/frame.js';
+import { type Frame, labelsFrame, seriesOver } from '../algebra/frame.js';
 import { concatenation } from '../algebra/operators/concat.js';
 import { explodeCells } from '../algebra/operators/explode.js';
 import { reduce, reductionOf } from '../algebra/operators/reduce.js';
@@ -72,5 +72,6 @@ export function reduceAxis(frame: Frame, axis: Axis, reducer: Reducer): Frame {
   const flipped = untransposed(frame);
   if (flipped) return reduceAxis(flipped, axis === 0 ? 1 : 0, reducer);
   if (axis === 1) return seriesOver(frame, reducer(cellsAcross(frame)));
+  if (frame.columns.length === 0) return seriesOver(labelsFrame(frame.labels), literal(null));
   return rowAsSeries(reduce(frame, (aggregate, run) => reducer(cellsDown(aggregate, run))));
 }

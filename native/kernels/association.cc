@@ -4,37 +4,44 @@
 
 #include "kernels/gather.h"
 #include "kernels/order/sort.h"
-#include "simd/dispatch.h"
+#include "simd/vectors.h"
 
 namespace sunbear {
 namespace {
 
-/// The sums of the three values of `terms(x, y)` over the complete pairs, in eight lanes.
+/// The sums of the three values that `terms(x, y, values)` writes, over the complete pairs. It has
+/// eight lanes at every SIMD level, so they round alike.
 template <class Terms>
 std::array<double, 3> sum_pairs(std::span<const double> x, std::span<const double> y, Terms terms) {
-  return simd::vectorized([terms, x = x.data(), y = y.data(), count = std::ssize(x)](auto) {
-    constexpr int kLanes = 8;
-    double first[kLanes] = {};
-    double second[kLanes] = {};
-    double third[kLanes] = {};
-    const auto add = [&](int lane, double a, double b) {
-      const bool complete = !std::isunordered(a, b);
-      const auto [p, q, r] = terms(a, b);
-      first[lane] += complete ? p : 0.0;
-      second[lane] += complete ? q : 0.0;
-      third[lane] += complete ? r : 0.0;
+  return simd::vectorized([=, count = x.size()]<class Tag>(Tag) {
+    using V = typename simd::Register<double, Tag>::Vector;
+    constexpr int kWidth = simd::Register<double, Tag>::kLanes;
+    constexpr size_t kLanes = 8;
+    V lanes[kLanes / kWidth][3] = {};
+    const auto add = [&](const double* xs, const double* ys) {
+#pragma GCC unroll 4
+      for (size_t r = 0; r < kLanes / kWidth; ++r) {
+        V a, b, values[3];
+        std::memcpy(&a, xs + r * kWidth, sizeof a);
+        std::memcpy(&b, ys + r * kWidth, sizeof b);
+        terms(a, b, values);
+        const V either = a == a ? b : a;
+#pragma GCC unroll 3
+        for (int t = 0; t < 3; ++t) lanes[r][t] += either == either ? values[t] : V{};
+      }
     };
-    int64_t i = 0;
-    for (; i + kLanes <= count; i += kLanes) {
-#pragma GCC unroll 1
-      for (int lane = 0; lane < kLanes; ++lane) add(lane, x[i + lane], y[i + lane]);
+    size_t i = 0;
+    for (; i + kLanes <= count; i += kLanes) add(&x[i], &y[i]);
+    double rest[2][kLanes];
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      rest[0][lane] = i + lane < count ? x[i + lane] : kNaN;
+      rest[1][lane] = i + lane < count ? y[i + lane] : kNaN;
     }
-    for (int lane = 0; i + lane < count; ++lane) add(lane, x[i + lane], y[i + lane]);
+    add(rest[0], rest[1]);
     std::array<double, 3> sums{};
-    for (int lane = 0; lane < kLanes; ++lane) {
-      sums[0] += first[lane];
-      sums[1] += second[lane];
-      sums[2] += third[lane];
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      for (int t = 0; t < 3; ++t) sums[t] += lanes[lane / kWidth][t][lane % kWidth];
     }
     return sums;
   });
@@ -71,14 +78,17 @@ JointSpread joint_spread(std::span<const double> x, std::span<const double> y) {
   if (first == x.size()) return {};
   // Measured from one of the pairs, a constant's mean is exact.
   const auto [count, sum_x, sum_y] =
-      sum_pairs(x, y, [x0 = x[first], y0 = y[first]](double a, double b) {
-        return std::array{1.0, a - x0, b - y0};
+      sum_pairs(x, y, [x0 = x[first], y0 = y[first]]<class V>(const V& a, const V& b, V* terms) {
+        terms[0] = V{} + 1;
+        terms[1] = a - x0;
+        terms[2] = b - y0;
       });
   const double mean_x = x[first] + sum_x / count;
   const double mean_y = y[first] + sum_y / count;
-  const auto [xx, yy, xy] = sum_pairs(x, y, [=](double a, double b) {
-    return std::array{(a - mean_x) * (a - mean_x), (b - mean_y) * (b - mean_y),
-                      (a - mean_x) * (b - mean_y)};
+  const auto [xx, yy, xy] = sum_pairs(x, y, [=]<class V>(const V& a, const V& b, V* terms) {
+    terms[0] = (a - mean_x) * (a - mean_x);
+    terms[1] = (b - mean_y) * (b - mean_y);
+    terms[2] = (a - mean_x) * (b - mean_y);
   });
   return {{count, mean_x, xx}, {count, mean_y, yy}, xy};
 }

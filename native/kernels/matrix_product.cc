@@ -1,5 +1,7 @@
 #include "kernels/matrix_product.h"
 
+#include <span>
+
 #include "core/error.h"
 #include "simd/vectors.h"
 
@@ -33,23 +35,27 @@ void Matrix::pack_rows(int64_t first, double* panel) const {
 }
 
 void Matrix::pack_columns(int64_t first, int64_t count, double* panels, int64_t stride) const {
+  static constexpr double kZero = 0;
+  const double* lines[kPanel];
+  int64_t steps[kPanel];
   int64_t line = 0;
-  const auto pack = [&](auto cell) {
-    double* out = panels + line / kPanel * stride + line % kPanel;
-    for (int64_t p = 0; p < count; ++p) out[p * kPanel] = cell(first + p);
-    ++line;
+  const auto add_line = [&](const double* cells, int64_t step) {
+    lines[line % kPanel] = cells;
+    steps[line % kPanel] = step;
+    if (++line % kPanel != 0) return;
+    double* out = panels + (line / kPanel - 1) * stride;
+    for (int64_t p = 0; p < count; ++p) {
+      for (int l = 0; l < kPanel; ++l) *out++ = lines[l][p * steps[l]];
+    }
   };
-  for (const Block& block : blocks_) {
-    for (int64_t j = 0; j < block.width; ++j)
-      pack([cells = block.cells + j, width = block.width](int64_t row) {
-        return cells[row * width];
-      });
+  for (const auto [cells, width] : blocks_) {
+    for (int64_t j = 0; j < width; ++j) add_line(cells + first * width + j, width);
   }
-  while (line % kPanel != 0) pack([](int64_t) { return 0.0; });
+  while (line % kPanel != 0) add_line(&kZero, 0);
 }
 
-void multiply_panels(const double* left, const double* right, int64_t length, int64_t width,
-                     double* out) {
+void multiply_panels(const double* left, int64_t panels, const double* right, int64_t length,
+                     int64_t width, double* out) {
   simd::vectorized([=]<class Tag>(Tag) {
     using V = typename simd::Register<double, Tag>::Vector;
     // A tile is eight registers: as many rows as one has lanes, by the width of a panel.
@@ -59,14 +65,15 @@ void multiply_panels(const double* left, const double* right, int64_t length, in
     // A last panel that is not full spills into the next row, so it goes first.
     for (int64_t column = (width - 1) / kPanel * kPanel; column >= 0; column -= kPanel) {
       const double* panel = right + column * length;
-      for (int top = 0; top < kPanel; top += kLanes) {
+      for (int64_t top = 0; top < panels * kPanel; top += kLanes) {
+        const double* lines = left + top / kPanel * kPanel * length + top % kPanel;
         V sums[kPanel] = {};
         for (int64_t p = 0; p < length; ++p) {
 #pragma GCC unroll 8
           for (int i = 0; i < kPanel; ++i) {
             V factors;
             std::memcpy(&factors, panel + p * kPanel + i % kAcross * kLanes, sizeof factors);
-            sums[i] += factors * left[p * kPanel + top + i / kAcross];
+            sums[i] += factors * lines[p * kPanel + i / kAcross];
           }
         }
 #pragma GCC unroll 8

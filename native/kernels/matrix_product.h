@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <algorithm>
 #include <vector>
 
 #include "core/array.h"
@@ -43,9 +43,15 @@ class Matrix {
   int64_t columns_ = 0;
 };
 
-/// Writes `kPanel` rows of `width` cells: the products of the lines of one panel, each of `length`,
-/// with `width` lines in `right`'s panels. Up to `kPanel` cells after them are overwritten.
-void multiply_panels(const double* left, const double* right, int64_t length, int64_t width,
-                     double* out);
+/// Writes `kPanel` rows of `width` cells for each of `left`'s panels: the products of their lines,
+/// each of `length`, with the `width` lines in `right`'s. Up to `kPanel` more cells are
+/// overwritten.
+void multiply_panels(const double* left, int64_t panels, const double* right, int64_t length,
+                     int64_t width, double* out);
+
+/// How many panels of the left to multiply at once: they share each of the right's, from the cache.
+constexpr int64_t panels_in_band(int64_t length) {
+  return std::clamp<int64_t>(8192 / std::max<int64_t>(length, 1), 1, 8);
+}
 
 }  // namespace sunbear

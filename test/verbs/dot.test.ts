@@ -44,6 +44,13 @@ test.each([
   for (const other of others) expect(other).toEqual(first);
 });
 
+test('a large result is made a band at a time', () => {
+  const [a, b] = [matrix(70, 290, exact), matrix(290, 1003, exact)];
+  const frame = (rows) => new sb.DataFrame(flip(rows)).T;
+  const found = frame(a).dot(frame(b)).iloc([0, 65, 69]).values;
+  expect(found).toEqual(product([a[0], a[65], a[69]], b));
+});
+
 test('matches rows with columns by label, and refuses other labels', () => {
   const frame = new sb.DataFrame({ a: [1], b: [10] });
   expect(frame.dot(new sb.Series({ b: 2, a: 3 })).toArray()).toEqual([23]);

@@ -63,7 +63,7 @@ function possibleValues(key: Expr): Expr {
   return groupby([concatenation([rowsOf(key), categories]).stack([key, all])]).keys[0];
 }
 
-function everyCombination(keys: readonly Expr[]): readonly Expr[] {
+export function everyCombination(keys: readonly Expr[]): readonly Expr[] {
   const levels = keys.map((key) => unnamed([possibleValues(key)]));
   return levels.reduce((outer, inner) => {
     const { left, right } = join(outer, inner, [], [], 'inner');

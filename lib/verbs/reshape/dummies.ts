@@ -2,6 +2,7 @@
 import { aggregateAcross } from '../../algebra/aggregates.js';
 import { cast } from '../../algebra/cast.js';
 import { categorize } from '../../algebra/categories.js';
+import { convert } from '../../algebra/convert.js';
 import type { Expr } from '../../algebra/expr.js';
 import { type Frame, withColumns } from '../../algebra/frame.js';
 import { coalesce, compare, ifElse, logical, unsupported } from '../../algebra/functions.js';
@@ -16,6 +17,7 @@ import { ValueError } from '../../errors.js';
 import { materialize, read } from '../../planner/look.js';
 import { type CategoryType, type DType, FLOAT64, isNumeric, STR } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
+import { pythonText } from '../../values/python-text.js';
 import { isMissing, type Label } from '../../values/value.js';
 import { dropColumnsAt } from '../columns.js';
 
@@ -50,15 +52,14 @@ export function* indicators(
   // Beside NaN, pandas' integers are floats.
   const shown =
     options.dummyNa && categories.type.kind === 'int' ? cast(categories, FLOAT64) : categories;
-  const [values] = (yield* read([
-    prefix === undefined ? categories : cast(shown, STR),
-  ])) as Label[][];
+  const asIs = prefix === undefined || categories.type.kind === 'object';
+  const [values] = (yield* read([asIs ? categories : convert(shown, STR)])) as Label[][];
   const codes = options.dummyNa ? coalesce(retype(column), literal(values.length)) : retype(column);
   const all = options.dummyNa ? [...values, null] : values;
   const first = Number(options.dropFirst);
   const labels = all
     .slice(first)
-    .map((value) => (prefix === undefined ? value : prefix + (value ?? 'nan')));
+    .map((value) => (prefix === undefined ? value : prefix + pythonText(value ?? Number.NaN)));
   const columns = indicatorsOf(frame, codes, first, all.length).map((run) =>
     cast(run, options.type),
   );

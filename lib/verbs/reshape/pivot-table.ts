@@ -3,12 +3,12 @@
 import { aggregateAcross } from '../../algebra/aggregates.js';
 import { decategorize } from '../../algebra/cast.js';
 import type { Expr } from '../../algebra/expr.js';
-import { type Frame, indexFrame, labelsFrame } from '../../algebra/frame.js';
+import { type Frame, labelsFrame } from '../../algebra/frame.js';
 import { arithmetic, coalesce, compare, ifElse } from '../../algebra/functions.js';
 import { concatRows } from '../../algebra/operators/concat.js';
 import { filter } from '../../algebra/operators/filter.js';
 import { groupby } from '../../algebra/operators/groupby.js';
-import { join, lookup } from '../../algebra/operators/join.js';
+import { lookup } from '../../algebra/operators/join.js';
 import { map } from '../../algebra/operators/map.js';
 import { maskColumns, maskRows } from '../../algebra/operators/mask.js';
 import { reduce } from '../../algebra/operators/reduce.js';
@@ -19,6 +19,7 @@ import { read, rowLabelsOf } from '../../planner/look.js';
 import { quote } from '../../values/describe.js';
 import { isMissing } from '../../values/value.js';
 import { holdsEverywhere } from '../conform.js';
+import { everyCombination } from '../groupby/groups.js';
 import { firstLevels, withoutLevels } from '../levels.js';
 import { onColumnLabels, transposed } from '../transpose.js';
 import { type Arrange, inMemory, sorted, spread } from './spread.js';
@@ -79,13 +80,8 @@ const ORDERS = {
 } satisfies Record<string, Arrange>;
 
 /** A row for every combination of the values that the levels have. */
-function everyCombination(frame: Frame): Frame {
-  const { index } = frame.index
-    .map((key) => indexFrame(groupby([key]).keys, [null]))
-    .reduce((outer, inner) => {
-      const { left, right } = join(outer, inner, [], [], 'inner');
-      return indexFrame([...left.index, ...right.index], [...outer.indexNames, null]);
-    });
+function completed(frame: Frame): Frame {
+  const index = everyCombination(frame.index);
   return { ...maskRows(frame, lookup(index, frame.index).positions), index };
 }
 
@@ -115,7 +111,7 @@ export function* layOut([body, ...margins]: readonly Part[], layout: Layout): Ta
   if (name !== undefined) yield* checkUnused(name, found);
   const isUsed = (): Expr => compare('gt', aggregateAcross('count', found.columns), literal(0));
   const cells = !dropna
-    ? everyCombination(found)
+    ? completed(found)
     : found.columns.length > 0
       ? filter(found, isUsed())
       : found;

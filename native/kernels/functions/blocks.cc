@@ -60,9 +60,32 @@ Array pick(Arguments in, const Spec& call) {
   return take(in[0], positions_in(cells));
 }
 
+/// `pack`, for numbers that need no validity: each block's cells go straight to their places.
+Array interleave(Arguments in, const Blocks& blocks) {
+  Array packed = Array::allocate(in[0].type, blocks.rows * blocks.total_width);
+  visit_size(packed.type, [&]<class T>(T) {
+    T* out = packed.data<T>();
+    for (size_t b = 0; b < in.size(); out += blocks.widths[b++]) {
+      const T* cells = in[b].data<T>();
+      const int64_t width = blocks.widths[b];
+      for (int64_t row = 0, rows = blocks.rows, stride = blocks.total_width; row < rows; ++row) {
+        if (width == 1)
+          out[row * stride] = cells[row];
+        else
+          std::copy_n(cells + row * width, width, out + row * stride);
+      }
+    }
+  });
+  return packed;
+}
+
 /// Blocks side by side, as one.
 Array pack(Arguments in, const Spec& call) {
   const Blocks blocks(in, call);
+  const Type type = in[0].type;
+  const auto is_whole = [=](const Array& cells) { return is_float(type) || !cells.validity; };
+  if (type != Type::Bool && type != Type::Text && std::ranges::all_of(in, is_whole))
+    return interleave(in, blocks);
   struct Origin {
     int64_t first;
     int64_t stride;
@@ -122,11 +145,14 @@ Array dot(Arguments in, const Spec& call) {
          "a matrix with a row for each column");
 
   const Array product = Array::of<double>(Matrix::panel_cells(left.rows(), width));
-  const Buffer lines = Buffer::of<double>(Matrix::kPanel * inner);
-  for (int64_t row = 0; row < left.rows(); row += Matrix::kPanel) {
-    left.pack_rows(row, lines.as<double>());
-    multiply_panels(lines.as<double>(), reinterpret_cast<const double*>(panels.data()), inner,
-                    width, product.data<double>() + row * width);
+  const int64_t band = Matrix::kPanel * panels_in_band(inner);
+  const Buffer lines = Buffer::of<double>(band * inner);
+  for (int64_t first = 0; first < left.rows(); first += band) {
+    int64_t count = 0;
+    for (int64_t row = first; row < std::min(first + band, left.rows()); row += Matrix::kPanel)
+      left.pack_rows(row, lines.as<double>() + count++ * Matrix::kPanel * inner);
+    multiply_panels(lines.as<double>(), count, reinterpret_cast<const double*>(panels.data()),
+                    inner, width, product.data<double>() + first * width);
   }
   return product.slice(0, left.rows() * width);
 }

@@ -75,6 +75,8 @@ using Greatest = Extreme<V, false>;
 
 /// Columns that are read in one pass: enough streams to keep the memory bus busy.
 constexpr size_t kStreams = 8;
+/// Columns of a block that are turned into vectors at a time.
+constexpr int64_t kStrip = 64;
 /// Rows whose states stay in the first-level cache.
 constexpr int64_t kTile = 1024;
 
@@ -109,13 +111,14 @@ std::optional<Array> fold(Arguments in, const Blocks& blocks) {
             const int64_t width = widths[run];
             if (width > 1) {
               each_state([&, block = cells[run++]](Fold<V>& state, int64_t row) {
-                const T* starts[kLanes];
-                for (int lane = 0; lane < kLanes; ++lane)
-                  starts[lane] = block + std::min(row + lane, rows - 1) * width;
-                for (int64_t j = 0; j < width; ++j) {
-                  V x{};
-                  for (int lane = 0; lane < kLanes; ++lane) x[lane] = starts[lane][j];
-                  state.add(x);
+                for (int64_t j = 0; j < width; j += kStrip) {
+                  const int64_t columns = std::min(kStrip, width - j);
+                  T strip[kStrip][kLanes];
+                  for (int lane = 0; lane < kLanes; ++lane) {
+                    const T* line = block + std::min(row + lane, rows - 1) * width + j;
+                    for (int64_t c = 0; c < columns; ++c) strip[c][lane] = line[c];
+                  }
+                  for (int64_t c = 0; c < columns; ++c) add_column(state, strip[c]);
                 }
               });
               continue;
