@@ -55,7 +55,7 @@ function place(type: DType): Plan | undefined {
 }
 
 /** Decimals, and objects whose real type is not known, are aggregated as floats. */
-function countsAsFloat(type: DType): boolean {
+export function countsAsFloat(type: DType): boolean {
   return type.kind === 'decimal' || type.kind === 'object';
 }
 

@@ -21,7 +21,6 @@ import {
   oneOf,
   orAbsent,
   parseOptions,
-  withFirst,
 } from './options.js';
 import { Series } from './series.js';
 import type { Key, OneOrMore } from './typing.js';
@@ -100,18 +99,6 @@ declare module './dataframe.js' {
   }
 }
 
-declare module './index-class.js' {
-  interface Index {
-    /** Whether some label, or a part of one, is missing. */
-    readonly hasnans: boolean;
-    /**
-     * Without the missing labels. Of several levels, `how` says whether any or all must be.
-     * @example new sb.Index(['a', null]).dropna().toArray() // ['a']
-     */
-    dropna(how?: 'any' | 'all' | { how?: 'any' | 'all' }): this;
-  }
-}
-
 const QUORUMS = { any: 'all', all: 'some' } as const;
 const HOW = orAbsent(oneOf(['any', 'all']));
 
@@ -177,15 +164,5 @@ mixin(DataFrame, {
     const { subset } = parseOptions('asof', options, { subset: aSubset });
     const [rows, several] = asofIn(this, where, subset);
     return several ? rows : rows.deriveAs(Series, transposed);
-  },
-});
-
-mixin(Index, {
-  get hasnans() {
-    return !this.look(({ index }: Frame) => holdsEverywhere(hasCells(index, 'all')));
-  },
-  dropna(first?: unknown) {
-    const { how = 'any' } = parseOptions('dropna', withFirst('how', first), { how: HOW });
-    return this.derive((frame) => filter(frame, hasCells(frame.index, QUORUMS[how])));
   },
 });

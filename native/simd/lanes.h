@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <utility>
 
 #include "simd/vectors.h"
@@ -13,6 +14,13 @@ constexpr int kMostLanes = Register<double, Avx512>::kLanes;
 
 template <class V>
 constexpr int kDoubles = sizeof(V) / sizeof(double);
+
+/// `value` where `present`, and NaN elsewhere. As a product, because GCC compiles one `?:` of
+/// another a lane at a time.
+template <class V, class Mask>
+V missing_unless(Mask present, V value) {
+  return value * (present ? V{} + 1 : V{} + std::numeric_limits<double>::quiet_NaN());
+}
 
 template <class V>
 V load_strided(const double* first, int64_t stride) {

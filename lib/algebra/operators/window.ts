@@ -2,10 +2,11 @@
 import type { Params } from '../../engine/stage.js';
 import { type DType, FLOAT64, INT64, isNumeric, isTemporal } from '../../types/dtype.js';
 import { arithmeticType } from '../../types/promote.js';
+import { countsAsFloat } from '../aggregates.js';
 import { cast, commonTypeOf } from '../cast.js';
 import { type Expr, rowsOf } from '../expr.js';
 import type { Frame } from '../frame.js';
-import { compare, ifElse, isna, notna, unsupported } from '../functions.js';
+import { compare, ifElse, isna, unsupported } from '../functions.js';
 import { groupIds, literal, over, retype, whole } from '../primitives.js';
 import { pack } from '../runs.js';
 import { map } from './map.js';
@@ -92,6 +93,7 @@ function running(aggregate: Cumulative, run: Expr, course: Course): Expr {
   if (isNumeric(type)) {
     return cast(scan(cast(run, widest(type))), chooses ? type : arithmeticType(type));
   }
+  if (countsAsFloat(type)) return scan(cast(run, FLOAT64));
   if (chooses && type.kind === 'category' && type.ordered) {
     return retype(running(aggregate, retype(run), course), type);
   }
@@ -110,9 +112,4 @@ export function accumulated(aggregate: Cumulative, run: Expr, course: Course, sk
   if (skipna) return running(aggregate, run, course);
   const unbroken = compare('eq', running('sum', isna(run), course), literal(0));
   return running(aggregate, ifElse(unbroken, run, literal(null, run.type)), course);
-}
-
-/** How many cells are present, up to and including each. */
-export function countSoFar(run: Expr, course: Course): Expr {
-  return running('sum', notna(run), course);
 }

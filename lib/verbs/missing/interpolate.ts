@@ -1,4 +1,5 @@
 // Filling gaps along straight lines.
+import { countsAsFloat } from '../../algebra/aggregates.js';
 import { cast } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
@@ -100,7 +101,8 @@ export function* interpolate(frame: Frame, options: Interpolating): Task<Frame> 
     method === 'linear' ? (run: Expr) => onLines(run, evenly, { axis }) : byLabels(frame, method);
   const plans = eachRun(cells, (run): Substitution[] => {
     if (run.type.kind === 'bool') return [];
-    if (!isNumber(run.type) && !isTemporal(run.type)) throw unsupported('interpolate', run);
+    if (![isNumber, isTemporal, countsAsFloat].some((test) => test(run.type)))
+      throw unsupported('interpolate', run);
     return [{ where: reached(run, options), value: estimate(run) }];
   });
   return yield* substitute(cells, plans);

@@ -1,4 +1,5 @@
 // What `rolling`, `expanding` and `ewm` run over.
+import { countsAsFloat } from '../../algebra/aggregates.js';
 import { cast } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
@@ -48,7 +49,7 @@ export function sceneOf({ rows, index }: Frame, on?: Expr, grouping?: Grouping):
 
 /** Windows work in float64, whatever the cells are. */
 export function asFloats(method: string, run: Expr): Expr {
-  if (isNumeric(run.type) || run.type.kind === 'object') return cast(run, FLOAT64);
+  if (isNumeric(run.type) || countsAsFloat(run.type)) return cast(run, FLOAT64);
   throw unsupported(`a window's ${method}`, run);
 }
 

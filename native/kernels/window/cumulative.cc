@@ -6,6 +6,7 @@
 #include "core/text_builder.h"
 #include "kernels/aggregates/compensated.h"
 #include "kernels/window/scan.h"
+#include "kernels/window/statistics.h"
 
 namespace sunbear {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 }
 
 // A piece is folded without what came before it, so its state must hold what a result cannot.
+// A state may have a faster way to `run` over cells with no bitmap, which says how many it did.
 
 template <class T>
 struct RunningSum {
@@ -27,11 +29,52 @@ struct RunningSum {
     if (static_cast<T>(total) != total) overflow("sum", type_of<T>());
     return total;
   }
+
+  int64_t run(const T* in, T* out, int64_t count) {
+    T sum = value();
+    bool overflowed = false;
+    for (int64_t i = 0; i < count; ++i) {
+      overflowed |= __builtin_add_overflow(sum, in[i], &sum);
+      out[i] = sum;
+    }
+    if (overflowed) overflow("sum", type_of<T>());
+    total = sum;
+    return count;
+  }
 };
 
 template <>
 struct RunningSum<double> : Compensated {
   void merge(const RunningSum& later) { add(later); }
+
+  /// Cuts the cells into as many strips at every SIMD level, and runs those side by side.
+  int64_t run(const double* in, double* out, int64_t count) {
+    constexpr int kStrips = simd::kMostLanes;
+    constexpr int kLine = 8;
+    if (count < 2 * kStrips * kLine) return 0;
+    // An odd number of cache lines, so that the strips do not evict one another.
+    const int64_t length = ((count / (kStrips * kLine) - 1) | 1) * kLine;
+    double sums[kStrips];
+    double errors[kStrips];
+    for (int s = 0; s < kStrips; ++s) {
+      sums[s] = sum;
+      errors[s] = error;
+      add(sum_in_lanes(length, [strip = in + s * length](int64_t i) { return strip[i]; }));
+    }
+    simd::vectorized([=]<class Tag>(Tag) {
+      using V = typename simd::Register<double, Tag>::Vector;
+      for (int s = 0; s < kStrips; s += simd::kDoubles<V>) {
+        statistics::Sum<V> state{.sum = simd::load_strided<V>(sums + s, 1),
+                                 .error = simd::load_strided<V>(errors + s, 1)};
+        for (int64_t i = s * length; i < (s + 1) * length; ++i) {
+          const V x = simd::load_strided<V>(in + i, length);
+          state.add(x, x == x);
+          simd::store_strided(out + i, length, simd::missing_unless(x == x, state.result(0)));
+        }
+      }
+    });
+    return kStrips * length;
+  }
 };
 
 template <class T>
@@ -134,6 +177,10 @@ Array emit_numbers(const Array& cells, ForEachPart for_each_part) {
   Array result = Array::of<T>(cells.length);
   for_each_part([in = cells.data<T>(), valid = cells.valid_bits(), out = result.data<T>()](
                     auto state, Segment part) {
+    if constexpr (requires { state.run(in, out, 0); }) {
+      if (std::is_same_v<T, double> || !valid)
+        part.begin += state.run(in + part.begin, out + part.begin, part.end - part.begin);
+    }
     for (int64_t i = part.begin; i < part.end; ++i) {
       const bool present =
           std::is_same_v<T, double> ? !std::isnan(in[i]) : !valid || bits::get(valid, i);

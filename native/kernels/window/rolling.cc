@@ -109,6 +109,8 @@ void roll_lanes(const double* cells, int64_t width, Thresholds thresholds, State
   };
   State suffix = suffixes[0] = {};
   for (int64_t length = 1; length <= width; ++length) {
+    // The lanes write in an order that the processor cannot foresee.
+    __builtin_prefetch(out + simd::kDoubles<V> * length, 1);
     add(suffix, width - length);
     suffixes[length] = suffix;
   }
@@ -119,7 +121,7 @@ void roll_lanes(const double* cells, int64_t width, Thresholds thresholds, State
     window.merge(prefix);
     const V result = window.result(thresholds.ddof);
     simd::store_strided(out + i, width + 1,
-                        window.count >= thresholds.min_periods ? result : V{} + kNaN);
+                        simd::missing_unless(window.count >= thresholds.min_periods, result));
   }
 }
 

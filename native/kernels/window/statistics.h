@@ -5,6 +5,7 @@
 
 #include "kernels/aggregates/central_moments.h"
 #include "kernels/aggregates/compensated.h"
+#include "simd/lanes.h"
 
 /// What rolling and expanding windows compute. A state can `add` a row and `merge` a later state,
 /// and never takes a row back: so a value that has left a window leaves no trace in its rounding.
@@ -16,9 +17,10 @@ namespace sunbear::statistics {
 
 template <class V>
 struct Sum {
+  // Side by side, `sum` and `error` would be packed in one register, and each wait for the other.
   V sum{};
-  V error{};
   V count{};
+  V error{};
 
   template <class Mask = bool>
   void add(V x, Mask present = true) {
@@ -60,7 +62,7 @@ struct Extreme {
     best = (Sign > 0 ? later.best > best : later.best < best) ? later.best : best;
     count += later.count;
   }
-  V result(double) const { return count > 0 ? best : V{} + kNaN; }
+  V result(double) const { return simd::missing_unless(count > 0, best); }
 };
 
 template <class V>
@@ -88,7 +90,7 @@ struct Variance {
     count = total;
   }
   V result(double ddof) const {
-    return count > std::max(ddof, 0.0) ? m2 / (count - ddof) : V{} + kNaN;
+    return simd::missing_unless(count > std::max(ddof, 0.0), m2 / (count - ddof));
   }
 };
 
