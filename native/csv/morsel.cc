@@ -12,23 +12,39 @@ namespace {
 /// Positions within a morsel take 32 bits.
 constexpr int64_t kMostBytes = int64_t{1} << 30;
 
-/// Undoes in place the quotes of a field that starts with one.
+/// Where the quotes end, in what follows an opening one; `npos` if they do not.
+size_t find_closing(std::string_view rest) {
+  size_t at = rest.find(kQuote);
+  while (at != rest.npos && rest.substr(at + 1).starts_with(kQuote)) at = rest.find(kQuote, at + 2);
+  return at;
+}
+
+/// Undoes in place the quotes of a field that starts with one. What follows them is kept as it is.
 std::string_view unquoted(char* field, size_t size) {
   const std::string_view rest(field + 1, size - 1);
   const size_t first = std::min(rest.find(kQuote), rest.size());
   if (first + 1 >= rest.size()) return rest.substr(0, first);
+  const size_t closing = find_closing(rest);
   char* out = field + 1 + first;
-  bool closed = false;
   for (size_t at = first; at < rest.size(); ++at) {
-    if (!closed && rest[at] == kQuote && !rest.substr(at + 1).starts_with(kQuote)) {
-      closed = true;
-    } else {
-      at += !closed && rest[at] == kQuote;
-      *out++ = rest[at];
-    }
+    if (at == closing) continue;
+    at += at < closing && rest[at] == kQuote && at + 1 < rest.size();
+    *out++ = rest[at];
   }
   return {field + 1, out};
 }
+
+/// Whether a field's quotes span lines and then end in the middle of it. The quote that seems to
+/// close it is then the opening one of a later row, and the rows between would be lost.
+bool swallows_rows(std::string_view field) {
+  if (!field.starts_with(kQuote)) return false;
+  const size_t closing = std::min(find_closing(field.substr(1)), field.size() - 2) + 1;
+  return !text::trimmed(field.substr(closing + 1)).empty() && field.find_first_of("\r\n") < closing;
+}
+
+constexpr char kUnclosed[] =
+    "a quote opens a field and never closes. Close it, and write a quote within a quoted field "
+    "twice.";
 
 }  // namespace
 
@@ -128,6 +144,14 @@ Morsel::Row Morsel::row(int64_t index) const {
 }
 
 void Morsel::check(int64_t wanted) const {
+  const int64_t sound = std::min({rows_, wanted, overlong_.value_or(rows_) + 1});
+  for (int64_t r = 0; tokens_.has_loose_quotes && r < sound; ++r) {
+    for (uint32_t j = 0; j < row(r).count; ++j) {
+      std::string_view value = field(row(r).first + j);
+      value.remove_prefix(layout_.dialect.spaced && j > 0 && value.starts_with(' '));
+      if (swallows_rows(value)) input_.reject(begin_ + (value.data() - text()), kUnclosed);
+    }
+  }
   if (overlong_ && *overlong_ < wanted) {
     const Row bad = row(*overlong_);
     input_.reject(begin_ + (field(bad.first).data() - text()),
@@ -137,9 +161,7 @@ void Morsel::check(int64_t wanted) const {
                       ". Quote a field that holds the separator, or pass { sep } or { names }.");
   }
   if (!tokens_.finished && !layout_.partial && rows_ < wanted) {
-    input_.reject(begin_ + static_cast<uint32_t>(ends()[tokens_.fields - 1] + 1),
-                  "a quote opens a field and never closes. Close it, and write a quote within a "
-                  "quoted field twice.");
+    input_.reject(begin_ + static_cast<uint32_t>(ends()[tokens_.fields - 1] + 1), kUnclosed);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "core/spec.h"
@@ -27,20 +28,25 @@ class RowPrinter {
   std::string bare_row() const;
 
  private:
-  struct Run;
-
   /// As `printf` would take it.
   struct FloatFormat {
     std::chars_format notation;
     int precision;
   };
 
-  bool needs_quotes(std::string_view value) const;
-  char* print_text(char* out, std::string_view value) const;
-  char* print_cell(char* out, const Run& run, int64_t cell) const;
+  /// Cells as they will be written. 32 bytes may be read at the start of each.
+  using Fields = std::span<std::string_view>;
+
+  /// Gives the fields for the cells from `first` on, and the buffer that holds their text.
+  Buffer print_run(const Array& cells, int64_t first, Fields fields) const;
+  Buffer print_texts(const Array& cells, int64_t first, Fields fields) const;
 
   template <class T>
-  char* print_styled(char* out, T value) const;
+  Buffer print_numbers(const Array& cells, int64_t first, Fields fields) const;
+
+  bool has_special(std::string_view text) const;
+  bool needs_quotes(std::string_view value) const;
+  char* print_text(char* out, std::string_view value) const;
 
   std::vector<int64_t> widths_;
   int64_t columns_ = 0;
@@ -48,11 +54,11 @@ class RowPrinter {
   char decimal_;
   std::string line_end_;
   /// Quoted already, if it must be.
-  std::string missing_;
+  std::string_view missing_;
+  Buffer missing_bytes_;
   std::optional<FloatFormat> float_format_;
   /// Whether floats are printed any other way than as they usually are.
   bool styled_;
-  size_t number_room_;
   /// The bytes that a field must be quoted for.
   std::array<bool, 256> special_{};
 };

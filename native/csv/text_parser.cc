@@ -1,3 +1,4 @@
+#include <bit>
 #include <utility>
 
 #include "core/text_builder.h"
@@ -18,25 +19,48 @@ class Dictionary {
   struct Slot {
     uint64_t words[2];
     const char* text;
-    uint32_t size;
+    uint32_t size = UINT32_MAX;
     int32_t code = kUnseen;
+
+    uint64_t hash() const {
+      const auto product = static_cast<unsigned __int128>(words[0] ^ kSeed) * (words[1] ^ kOdd);
+      return (static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product)) * kOdd;
+    }
+
+    bool starts_like(const Slot& other) const {
+      return ((words[0] ^ other.words[0]) | (words[1] ^ other.words[1]) | (size ^ other.size)) == 0;
+    }
   };
+
+  /// Writes the codes of `cells`, up to the first that is new, long or not in its own slot; and
+  /// gives their count. Most rows take only this loop, which keeps all that it needs in registers.
+  size_t find_common(Cells cells, int32_t* out) const {
+    const Slot* const slots = slots_.data();
+    const int shift = shift_;
+    size_t count = 0;
+    for (; count < cells.size() && cells[count].size() <= 16; ++count) {
+      const Slot key = slot_for(cells[count]);
+      const Slot& slot = slots[key.hash() >> shift];
+      if (!slot.starts_like(key)) break;
+      out[count] = slot.code;
+    }
+    return count;
+  }
 
   /// The value's slot; if it has none, one that `claim` may give it.
   Slot& find(std::string_view value) {
     const Slot key = slot_for(value);
-    uint64_t hash = mix(key.words[0] ^ kSeed, key.words[1] ^ kOdd);
-    if (value.size() > 16) [[unlikely]] {
-      for (size_t at = 16; at < value.size(); at += 8) {
-        hash = mix(hash ^ shortcut::load(value.data() + std::min(at, value.size() - 8)), kOdd);
-      }
+    uint64_t hash = key.hash();
+    for (size_t at = 16; at < value.size(); at += 8) {
+      hash = (std::rotl(hash, 29) ^ shortcut::load(value.data() + std::min(at, value.size() - 8))) *
+             kOdd;
     }
-    for (size_t at = hash * kOdd >> shift_;; at = (at + 1) & (slots_.size() - 1)) {
+    for (size_t at = hash >> shift_;; at = (at + 1) & (slots_.size() - 1)) {
       Slot& slot = slots_[at];
-      const bool alike = ((slot.words[0] ^ key.words[0]) | (slot.words[1] ^ key.words[1]) |
-                          (slot.size ^ key.size)) == 0;
-      if (alike && (key.size <= 16 || std::memcmp(slot.text, key.text, key.size) == 0)) return slot;
       if (slot.code == kUnseen) return slot;
+      if (slot.starts_like(key) &&
+          (key.size <= 16 || std::memcmp(slot.text, key.text, key.size) == 0))
+        return slot;
     }
   }
 
@@ -56,11 +80,6 @@ class Dictionary {
  private:
   static constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
   static constexpr uint64_t kSeed = 0xa0761d6478bd642f;
-
-  static uint64_t mix(uint64_t a, uint64_t b) {
-    const auto product = static_cast<unsigned __int128>(a) * b;
-    return static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product);
-  }
 
   static Slot slot_for(std::string_view value) {
     static constexpr char kKept[] =
@@ -126,16 +145,15 @@ class TextParser final : public ColumnParser {
 
   bool encode(Cells cells) {
     int32_t* out = codes_.as<int32_t>() + row_;
-    for (const std::string_view value : cells) {
-      Dictionary::Slot& slot = dictionary_.find(value);
-      int32_t code = slot.code;
-      if (code == Dictionary::kUnseen) [[unlikely]] {
-        const bool missing = missing_.contains(value);
-        if (!missing && !takes(value)) return false;
-        any_missing_ |= missing;
-        code = dictionary_.claim(slot, value, missing);
-      }
-      *out++ = code;
+    for (size_t i = 0; (i += dictionary_.find_common(cells.subspan(i), out + i)) < cells.size();
+         ++i) {
+      Dictionary::Slot& slot = dictionary_.find(cells[i]);
+      out[i] = slot.code;
+      if (slot.code != Dictionary::kUnseen) continue;
+      const bool missing = missing_.contains(cells[i]);
+      if (!missing && !takes(cells[i])) return false;
+      any_missing_ |= missing;
+      out[i] = dictionary_.claim(slot, cells[i], missing);
     }
     return true;
   }

@@ -1,5 +1,7 @@
 #include "csv/tokenizer.h"
 
+#include <utility>
+
 #include "csv/block_masks.h"
 
 namespace sunbear::csv {
@@ -12,7 +14,7 @@ class Quoting {
   template <class Level>
   uint64_t inside(Level level, uint64_t quotes, uint64_t may_open) {
     if (quotes == 0) {
-      just_closed_ = 0;
+      after_closing_ = std::exchange(just_closed_, 0);
       return open_;
     }
     for (;;) {
@@ -22,17 +24,22 @@ class Quoting {
       const uint64_t stray = quotes & inside & ~(may_open | quotes << 1 | just_closed_);
       if (stray == 0) [[likely]] {
         open_ = static_cast<int64_t>(inside) >> 63;
-        just_closed_ = quotes >> 63;
+        const uint64_t closing = quotes & ~inside;
+        after_closing_ = closing << 1 | std::exchange(just_closed_, closing >> 63);
         return inside;
       }
       quotes ^= stray & -stray;
     }
   }
 
+  /// The bytes of the last block that follow a closing quote.
+  uint64_t after_closing() const { return after_closing_; }
+
  private:
   /// All bits, or none.
   uint64_t open_ = 0;
   uint64_t just_closed_ = 0;
+  uint64_t after_closing_ = 0;
 };
 
 /// Whether `text` starts within quotes, by the first quote that plainly opens or closes a field.
@@ -61,6 +68,7 @@ Tokens tokenize(const char* text, uint32_t begin, uint32_t last, uint32_t size, 
     uint32_t* out = ends;
     int64_t lines = 0;
     uint64_t any_quotes = 0;
+    uint64_t any_loose = 0;
     uint64_t any_high = 0;
     uint64_t after_end = 1;
     uint64_t after_separator = 0;
@@ -71,9 +79,8 @@ Tokens tokenize(const char* text, uint32_t begin, uint32_t last, uint32_t size, 
       const uint64_t quotes = bytes_equal(level, block, kQuote);
       const uint64_t separators = bytes_equal(level, block, dialect.separator);
       uint64_t line_ends = bytes_equal(level, block, '\n');
-      if (const uint64_t returns = bytes_equal(level, block, '\r')) {
-        line_ends |= returns & ~bytes_equal(level, block + 1, '\n');
-      }
+      const uint64_t returns = bytes_equal(level, block, '\r');
+      if (returns) line_ends |= returns & ~bytes_equal(level, block + 1, '\n');
       any_quotes |= quotes;
       any_high |= high_bits(level, block);
 
@@ -84,6 +91,7 @@ Tokens tokenize(const char* text, uint32_t begin, uint32_t last, uint32_t size, 
       }
       uint64_t counted = ~quoting.inside(level, quotes, before_field << 1 | after_end);
       after_end = before_field >> 63;
+      any_loose |= quoting.after_closing() & ~(separators | line_ends | returns | quotes);
 
       if (at + 64 > last) [[unlikely]] {
         counted &= bits::lowest(size - at);
@@ -94,7 +102,7 @@ Tokens tokenize(const char* text, uint32_t begin, uint32_t last, uint32_t size, 
       lines += std::popcount(line_ends & counted);
       out = append_positions(level, out, at, (separators | line_ends) & counted);
     }
-    return Tokens{out - ends, lines, finished, any_quotes != 0, any_high == 0};
+    return Tokens{out - ends, lines, finished, any_quotes != 0, any_loose != 0, any_high == 0};
   });
 }
 

@@ -83,6 +83,9 @@ class ValueParser final : public ColumnParser {
   bool append(Cells cells) override {
     const int64_t first = std::exchange(row_, row_ + cells.size());
     uint64_t* out = array_.data<uint64_t>() + first;
+    for (int64_t next = row_; next < std::min(row_ + kTileRows, array_.length); next += 8) {
+      __builtin_prefetch(array_.data<uint64_t>() + next, 1);
+    }
     shortcut_(cells, out);
     if (simd::all_of<uint64_t>(cells.size(), [=](int64_t i) { return out[i] != kLeft; }))
       return true;

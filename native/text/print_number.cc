@@ -19,23 +19,11 @@ char* print_shortest(char* out, T size, double fixed_below) {
 }  // namespace
 
 char* print_float(char* out, double value) {
+  const FewDecimals digits = FewDecimals::of(value);
+  if (digits.whole != FewDecimals::kOther) return digits.print(out, std::signbit(value));
   if (std::isnan(value)) return print(out, "nan");
   *out = '-';
-  out += std::signbit(value);
-  const double size = std::abs(value);
-  // Most data has few decimals. No two decimals of 15 digits are the same double, so one that reads
-  // back as `size` is the shortest, once its last zeros are gone.
-  if (size < 1e8 && (size >= 1e-4 || size == 0)) {
-    const auto scaled = static_cast<int64_t>(size * 1e7 + 0.5);
-    if (static_cast<double>(scaled) / 1e7 == size) {
-      out = print_unsigned(out, scaled / 10'000'000);
-      const uint64_t decimals = eight_digits(scaled % 10'000'000);
-      print_digits(out, decimals, 8);
-      *out = '.';
-      return out + 8 - std::countl_zero(decimals | 0x100) / 8;
-    }
-  }
-  return print_shortest(out, size, 1e16);
+  return print_shortest(out + std::signbit(value), std::abs(value), 1e16);
 }
 
 char* print_float(char* out, float value) {

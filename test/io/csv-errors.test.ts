@@ -46,6 +46,7 @@ describe('a malformed CSV', () => {
       /^ParserError: bad.csv, line 3: a quote opens/,
     );
     expect(reading(`a,b\n${rows}"${rows}${rows}`)).toMatch(/line 20002: a quote opens/);
+    expect(reading('a,b\n1,"x\n2,"y"\n')).toMatch(/line 2: a quote opens/);
     expect(reading('a,"b\n1,2\n')).toMatch(/line 1: a quote opens/);
   });
 

@@ -19,7 +19,7 @@ function column(cells: readonly string[], options?: sb.ReadCsvOptions) {
   ];
 }
 
-/** The rules, a character at a time. Nothing if a quote stays open. */
+/** The rules, a character at a time. Nothing if a quote stays open, or spans lines to end within a field. */
 function naiveRows(text: string): string[][] | undefined {
   const rows: string[][] = [];
   let row = [''];
@@ -32,6 +32,13 @@ function naiveRows(text: string): string[][] | undefined {
       continue;
     }
     line += c;
+    if (
+      state !== 'quoted' &&
+      !' ,'.includes(c) &&
+      (c !== '"' || state === 'plain') &&
+      /[\r\n]/.test(row.at(-1) as string)
+    )
+      return undefined;
     if (c === '"' && state !== 'plain') {
       if (state === 'closed') row[row.length - 1] += c;
       state = state === 'quoted' ? 'closed' : 'quoted';
@@ -48,22 +55,19 @@ function naiveRows(text: string): string[][] | undefined {
 
 describeEverywhere('readCsv', () => {
   it('splits any text as a naive reader does', () => {
+    const usual = [',', '\n', '\r\n', '\r', 'a', 'é', ' ', 'b'.repeat(29), 'c"', 'c""'];
+    const quoted = [',"x\n1,""y"",\r\n",', '\n"""",', ',"a,b"c', `,"${'d,\n'.repeat(30)}"\n`];
     const piece = fc.constantFrom(
+      ...usual,
+      ...usual,
+      ...usual,
+      ...quoted,
+      ...quoted,
+      ...quoted,
       '"',
-      '"',
-      '""',
-      ',',
-      ',',
-      '\n',
-      '\r\n',
-      '\r',
-      'a',
-      'é',
-      ' ',
-      'b'.repeat(29),
     );
     fc.assert(
-      fc.property(fc.array(piece, { maxLength: 150, size: 'max' }), (pieces) => {
+      fc.property(fc.array(piece, { maxLength: 80, size: 'max' }), (pieces) => {
         const text = `${pieces.join('')}\nend`;
         const rows = naiveRows(text);
         const width = rows ? Math.max(...rows.map((row) => row.length)) : text.length;
