@@ -38,11 +38,20 @@ export class Demand {
         this.#results.set(node, retain(ready));
         continue;
       }
-      const dependencies = dependenciesOf(node);
-      this.#pending.set(node, dependencies);
-      this.#noteInterests(node, dependencies);
-      for (const dependency of dependencies) stack.push(dependency);
+      // Rows whose number is known need their operator only for the sake of its columns.
+      if (isRows(node) && node.length !== undefined) continue;
+      this.#begin(node, stack);
+      const origin = !isRows(node) && node.op !== 'keyTable' && isLeaf(node) && node.rows;
+      if (origin && origin.length !== undefined && !this.isPending(origin))
+        this.#begin(origin, stack);
     }
+  }
+
+  #begin(node: Node, unvisited: Node[]): void {
+    const dependencies = dependenciesOf(node);
+    this.#pending.set(node, dependencies);
+    this.#noteInterests(node, dependencies);
+    for (const dependency of dependencies) unvisited.push(dependency);
   }
 
   #noteInterests(node: Node, dependencies: readonly Node[]): void {

@@ -61,7 +61,7 @@ class Addon : public Napi::Addon<Addon> {
 
   template <Napi::Value (Addon::*Method)(Call)>
   static Napi::ClassPropertyDescriptor<Addon> method(const char* name) {
-    return InstanceMethod(name, &Addon::guarded<Method>);
+    return InstanceMethod(name, &Addon::guarded<Method>, napi_default_method);
   }
 
   Napi::Value configure(Call call) {

@@ -1,0 +1,55 @@
+// The built package, in processes of its own.
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+
+function run(code: string, type = 'module', env = {}) {
+  const options = { encoding: 'utf8', env: { ...process.env, ...env }, timeout: 50_000 } as const;
+  return execFileSync(process.execPath, [`--input-type=${type}`, '-e', code], options).trim();
+}
+
+test('import and require give the same package, and load no other library', () => {
+  const code = `
+    const sb = require('sunbear');
+    import('sunbear').then(({ Series }) => {
+      const loaded = Object.keys(require.cache).filter((file) => file.includes('apache-arrow'));
+      console.log(JSON.stringify([Series === sb.Series, new Series([1, 2]).sum(), loaded]));
+    });`;
+  expect(run(code, 'commonjs')).toBe('[true,3,[]]');
+});
+
+test('environment variables choose the settings', () => {
+  const code = `import { info } from 'sunbear'; console.log(info().simd + info().threads)`;
+  expect(run(code, 'module', { SUNBEAR_SIMD: 'baseline', SUNBEAR_THREADS: '3' })).toBe('baseline3');
+});
+
+test('columns that a synchronous loop drops are freed, with no gc left in sight', () => {
+  const code = `
+    import * as sb from 'sunbear';
+    const s = new sb.Series(new Float64Array(5e6));
+    for (let i = 0; i < 60; i++) s.add(i).collectSync();
+    for (let i = 0; i < 60; i++) s.add(i).cache();
+    console.log(JSON.stringify([process.resourceUsage().maxRSS / 1024, typeof gc]));`;
+  const [megabytes, gc] = JSON.parse(run(code));
+  expect(megabytes).toBeLessThan(1000); // of 4,800 made
+  expect(gc).toBe('undefined');
+});
+
+test('workers run queries, may be terminated in mid-query, and the process ends by itself', () => {
+  const code = `
+    const { once } = require('node:events');
+    const { Worker } = require('node:worker_threads');
+    const work = \`
+      const sb = require('sunbear');
+      let s = new sb.Series(new Float64Array(1e6).fill(1));
+      const total = s.sum();
+      for (let i = 0; i < 2000; i++) s = s.sin();
+      s.collect();
+      require('node:worker_threads').parentPort.postMessage(total);\`;
+    Promise.all([1, 2, 3].map(async () => {
+      const worker = new Worker(work, { eval: true, execArgv: [] });
+      const [total] = await once(worker, 'message');
+      await worker.terminate();
+      return total;
+    })).then((totals) => console.log(totals.join()));`;
+  expect(run(code, 'commonjs')).toBe('1000000,1000000,1000000');
+});
