@@ -97,8 +97,13 @@ export function cutAlike(lists: readonly (readonly Expr[])[]): (readonly Expr[])
   );
 }
 
+/** A repeated constant as the constant, which takes the type of what it meets; any other run as it is. */
+export function bare(run: Expr): Expr {
+  return run.op === 'fill' ? run.args[0] : run;
+}
+
 /** Whether a run stands for columns that a frame lacks. They take the type of what they meet. */
 export function isAbsent(run: Expr): boolean {
-  const [cell] = run.op === 'fill' ? run.args : [run];
+  const cell = bare(run);
   return cell.op === 'literal' && cell.value === null;
 }

@@ -9,8 +9,8 @@ import { read } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
 import { quote } from '../values/describe.js';
 import { sameLabel } from '../values/label-key.js';
-import type { Label, Scalar } from '../values/value.js';
-import { combineFirst, united, withMissingAs } from '../verbs/combine.js';
+import { isMissing, type Label, type Scalar } from '../values/value.js';
+import { combineFirst, united } from '../verbs/combine.js';
 import { differences, equals } from '../verbs/compare.js';
 import { columnFor } from '../verbs/conform.js';
 import { DataFrame } from './dataframe.js';
@@ -179,11 +179,12 @@ mixin(DataFrame, {
       (a, b) => united(a, b, false),
       ofSameKind('combine', this, other),
     );
-    const filled = (column: Frame): Frame => withMissingAs(column, fillValue);
+    const filled = (column: Series): Series =>
+      isMissing(fillValue) ? column : column.fillna(fillValue as Scalar);
     const results = left.labels.values.map((_, j) => {
       const [a, b] = [left, right].map((side) => wrap(Series, Recipe.of(maskColumns(side, [j]))));
       if (!overwrite && b.count() === 0) return a;
-      return fn(a.derive(filled), b.derive(filled));
+      return fn(filled(a), filled(b));
     });
     const { inputs, verb } = operandsOf(...results);
     const assembled = verb(function* (frame, ...operands) {

@@ -99,6 +99,10 @@ export function concat(objects: unknown, options?: unknown): NDFrame {
   const { pieces, keys } = piecesOf(objects, given.keys);
   if (keys && given.ignoreIndex)
     throw new ValueError('concat: ignoreIndex would drop the keys. Give one or the other.');
+  if (given.names && !keys)
+    throw new ValueError(
+      'concat: names are for the levels that keys add. Give keys, or use renameAxis.',
+    );
   const settings = { ...given, keys, names: given.names?.slice() };
   const recipes = pieces.map(({ recipe }) => recipe);
   const isSeries = pieces.map(({ ndim }) => ndim === 1);

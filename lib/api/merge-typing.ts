@@ -23,7 +23,7 @@ type Indicator<Options> = Options extends { indicator: infer Name extends string
   : unknown;
 
 /** The columns of both sides. Those that both have take a suffix, unless they are `Keys`. */
-export type SideBySide<Left, Right, Keys, Suffix extends [unknown, unknown], More = unknown> = [
+type SideBySide<Left, Right, Keys, Suffix extends [unknown, unknown], More = unknown> = [
   IsKnown<Left>,
   IsKnown<Right>,
 ] extends [true, true]

@@ -148,7 +148,7 @@ function reindex(self: NDFrame, index: unknown, columns: unknown, options: Reind
   return wrap(self.constructor, Recipe.from([result.recipe, labelsIn(index)], verb));
 }
 
-export function checkedOther(method: string, other: unknown): NDFrame {
+function checkedOther(method: string, other: unknown): NDFrame {
   if (other instanceof NDFrame) return other;
   throw new ValueError(`${method}: expected a Series or a DataFrame, found ${quote(other)}`);
 }

@@ -5,7 +5,7 @@ import { Labels } from '../algebra/labels.js';
 import { map } from '../algebra/operators/map.js';
 import { transpose } from '../algebra/operators/transpose.js';
 import { gather, literal, over } from '../algebra/primitives.js';
-import { cutAlike, isAbsent, pairRuns } from '../algebra/runs.js';
+import { bare, cutAlike, isAbsent, pairRuns } from '../algebra/runs.js';
 import { runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { lengthOf } from '../planner/look.js';
@@ -112,7 +112,6 @@ export function mapWith(
   fn: (run: Expr, ...pieces: Expr[]) => Expr,
 ): Frame {
   const [columns, ...rest] = cutAlike([frame, ...others].map((it) => it.columns));
-  const bare = (run: Expr): Expr => (run.op === 'fill' ? run.args[0] : run);
   let i = -1;
   return map({ ...frame, columns }, (run) => {
     i++;

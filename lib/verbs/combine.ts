@@ -1,14 +1,13 @@
 // Two whole objects at once: aligning them, and patching one with the other.
 import type { Frame } from '../algebra/frame.js';
 import { coalesce } from '../algebra/functions.js';
-import { map } from '../algebra/operators/map.js';
 import { literal } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { lengthOf } from '../planner/look.js';
-import { isMissing } from '../values/value.js';
 import { type Alignment, alignColumns, alignRows, fillAdded } from './align.js';
 import { mapWith } from './broadcast.js';
 import { withSameColumns } from './concat.js';
+import { fillna } from './missing/fillna.js';
 import type { Paired } from './pair.js';
 import type { Axis } from './reduce.js';
 import { transposed } from './transpose.js';
@@ -27,10 +26,6 @@ export function* alignFrames(left: Frame, right: Frame, options: Align): Task<[F
   return axis === 0 ? [a, b] : alignColumns(a, b, options, fillValue);
 }
 
-export function withMissingAs(frame: Frame, value: unknown): Frame {
-  return isMissing(value) ? frame : map(frame, (run) => coalesce(run, literal(value)));
-}
-
 /** As in pandas, `fillValue` here also fills the cells that were missing before. */
 export function* alignWithSeries(
   left: Frame,
@@ -39,7 +34,9 @@ export function* alignWithSeries(
 ): Task<[Frame, Frame]> {
   const across = options.axis === 1;
   const [a, b] = yield* alignFrames(left, across ? yield* transposed(series) : series, options);
-  return [withMissingAs(a, fillValue), withMissingAs(across ? yield* transposed(b) : b, fillValue)];
+  const filled = (frame: Frame) =>
+    fillna(frame, { shape: 'scalar', values: literal(fillValue) }, 0, { axis: 0 });
+  return [yield* filled(a), yield* filled(across ? yield* transposed(b) : b)];
 }
 
 /** The union of the rows, and of the columns in order of appearance. Series have one column already. */

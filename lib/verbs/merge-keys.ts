@@ -55,7 +55,7 @@ function chosenLabels(
 }
 
 /** Keys that can never be equal are a mistake, not an empty result. */
-export function checkComparable(left: Expr, right: Expr, label: Label): void {
+function checkComparable(left: Expr, right: Expr, label: Label): void {
   const types = [left, right].map(({ type }) => valueType(type));
   const related =
     types.includes(OBJECT) || types.every(isNumeric) || commonType(types[0], types[1]) !== OBJECT;

@@ -59,6 +59,12 @@ test('keys of different types match by value', () => {
   expect(keysOf(a, b)).toEqual(['y']);
 });
 
+test('categories that only the right has do not count as repeats', () => {
+  const [a, b] = [['x'], ['y', 'z', 'x']].map((k) => new sb.DataFrame({ k }).astype('category'));
+  const result = a.merge(b);
+  expect([result.values, result.frame.rows.table.unique]).toEqual([[['x']], true]);
+});
+
 test.each([
   [{ on: 'nope' }, sb.KeyError],
   [{ leftOn: 'k', rightOn: 'v' }, /str on the left and int64 on the right/],

@@ -2,7 +2,7 @@ import { INT32, isInteger, isNumber, OBJECT } from '../../types/dtype.js';
 import { cast, commonTypeOf, decategorize } from '../cast.js';
 import { type Expr, type KeyTable, newExpr, newKeyTable, rowsOf } from '../expr.js';
 import { bytesPerRow, type Frame, moveFrame } from '../frame.js';
-import { coalesce, ifElse, isna, notna } from '../functions.js';
+import { arithmetic, coalesce, notna } from '../functions.js';
 import { carry, literal, match, over, retype } from '../primitives.js';
 import { newRows } from '../rows.js';
 import { maskRows } from './mask.js';
@@ -10,9 +10,11 @@ import { maskRows } from './mask.js';
 /** A pair of keys as one type, in which they are equal exactly if their values are. */
 function comparableKeys(left: Expr, right: Expr): [Expr, Expr] {
   if (left.type.kind === 'category' && right.type.kind === 'category') {
-    // Codes are the fastest keys. A category that only the right has must not match a missing cell.
-    const recoded = coalesce(retype(cast(right, left.type)), literal(-1));
-    return [retype(left), ifElse(isna(right), literal(null), recoded)];
+    if (left.type.categories === right.type.categories) return [retype(left), retype(right)];
+    // Codes are the fastest keys. Each category that only the right has gets a negative one of its own:
+    // it must not match a missing cell, and keys that were unique must stay so.
+    const unshared = cast(arithmetic('sub', literal(-1), retype(right)), INT32);
+    return [retype(left), coalesce(retype(cast(right, left.type)), unshared)];
   }
   const values = [decategorize(left), decategorize(right)];
   const countsAsNumber = values.some(({ type }) => isNumber(type));
