@@ -1,12 +1,11 @@
 // A user's function of each row or column, or of the whole. It is called now, once for each.
-import { commonTypeOf } from '../algebra/cast.js';
+
 import { type Frame, labelsFrame, seriesOver } from '../algebra/frame.js';
 import type { Labels } from '../algebra/labels.js';
 import { maskColumns } from '../algebra/operators/mask.js';
-import { fromValues, zip } from '../algebra/primitives.js';
+import { zip } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
-import { Recipe } from '../planner/recipe.js';
-import { OBJECT, valueType } from '../types/dtype.js';
+
 import { isList, type Label } from '../values/value.js';
 import { sortedByLabels } from '../verbs/align.js';
 import { frameOfRows } from '../verbs/construct.js';
@@ -23,10 +22,11 @@ import {
   tableOfSeries,
 } from './callbacks.js';
 import { DataFrame } from './dataframe.js';
-import { NDFrame, wrap } from './labelled.js';
+import { NDFrame } from './labelled.js';
 import { callOnCells, columnFrom, withResults } from './map.js';
 import { mixin } from './mixin.js';
 import { type AxisName, aFlag, anAxis, oneOf, orNull, parseOptions } from './options.js';
+import { rowSeriesOf } from './row-series.js';
 import { Series } from './series.js';
 import type { AnyRow, CellOf } from './typing.js';
 
@@ -119,15 +119,10 @@ function callOnColumns(df: DataFrame, call: (column: Series) => unknown): unknow
 
 function callOnRows(df: DataFrame, call: (cells: unknown) => unknown, raw: boolean): unknown[] {
   const [rows, names] = [df.toArray(), df.index.toArray()];
-  const { columns, labels } = df.frame;
-  const type = columns.length > 0 ? valueType(commonTypeOf(columns)) : OBJECT;
-  // One axis for all the rows, so that finding a label in one prepares it for the rest.
-  const axis = labelsFrame(labels);
-  const seriesAt = (i: number): Series =>
-    wrap(Series, Recipe.of(seriesOver(axis, fromValues(rows[i], type, axis.rows), names[i])));
+  const seriesOf = rowSeriesOf(df.frame);
   return callEach(
     rows.length,
-    (i) => call(raw ? rows[i] : seriesAt(i)),
+    (i) => call(raw ? rows[i] : seriesOf(rows[i], names[i])),
     'row',
     (i) => names[i],
   );

@@ -59,9 +59,9 @@ type NamedFor<Row, Spec> = {
 declare module './classes.js' {
   interface DataFrameGroupBy<Values, Lead, Row> {
     /** Results with names of your choice. */
-    agg<
-      const Spec extends Record<string, NamedAgg<Key<Row>, AggName | ((group: never) => unknown)>>,
-    >(named: Spec): Summary<Lead, NamedFor<Row, Spec>>;
+    agg<const Spec extends Record<string, NamedAgg<Key<Row>, HowOf<unknown>>>>(
+      named: Spec,
+    ): Summary<Lead, NamedFor<Row, Spec>>;
     /** Every column, in one way. */
     agg<const How extends HowOf<CellOf<Values, keyof Values>>>(
       how: How,
