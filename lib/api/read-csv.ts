@@ -57,6 +57,8 @@ export interface ReadCsvOptions {
   parseDates?: boolean | readonly ColumnKey[];
   /** Whether a space after a separator is dropped. By default, if the header has one after each. */
   skipinitialspace?: boolean;
+  /** What becomes of a row with too many fields. */
+  onBadLines?: 'error' | 'skip';
   /** Such as `'windows-1252'`. By default it is found from the bytes. */
   encoding?: string;
 }
@@ -136,6 +138,7 @@ const OPTIONS = {
   dayfirst: aFlag(),
   parseDates: flagOrKeys,
   skipinitialspace: aFlag(),
+  onBadLines: oneOf(['error', 'skip'], 'error'),
   encoding: satisfying<string>("an encoding such as 'utf-8' or 'windows-1252'", isEncoding),
 };
 

@@ -30,6 +30,8 @@ export type CsvSource = CsvBytes & {
   rowBytes: number;
   /** The most rows to read. */
   limit: number | undefined;
+  /** Whether a row with too many fields is left out, instead of being an error. */
+  skipBadLines: boolean;
   /** Whether bytes that are not UTF-8 are reported, instead of being an error. */
   reportForeign: boolean;
   readings: readonly string[];

@@ -19,7 +19,7 @@ class Missing {
       has_empty_ |= word.empty();
       if (word.empty()) continue;
       sizes_[static_cast<uint8_t>(word[0])] |= size_bit(word);
-      has_figures_ |= word.find_first_not_of("0123456789.-: T") == word.npos;
+      has_figures_ |= word.find_first_not_of("0123456789.,+-: TZ") == word.npos;
     }
   }
 

@@ -120,11 +120,14 @@ void Morsel::list_rows() {
   listed_.reserve(tokens_.lines);
   for (int64_t first = 0, last = 0; last < tokens_.fields; ++last) {
     if (!ends_line(last)) continue;
-    for (int64_t extra = first + layout_.columns; extra <= last && !overlong_; ++extra) {
+    bool overlong = false;
+    for (int64_t extra = first + layout_.columns; extra <= last; ++extra) {
       const std::string_view value = text::trimmed(field(extra));
-      if (!value.empty() && value != "\"\"") overlong_ = listed_.size();
+      overlong |= !value.empty() && value != "\"\"";
     }
-    if (last > first || !text::trimmed(field(first)).empty()) {
+    const bool blank = last == first && text::trimmed(field(first)).empty();
+    if (!blank && !(overlong && layout_.skips_overlong)) {
+      if (overlong && !overlong_) overlong_ = listed_.size();
       listed_.push_back({static_cast<uint32_t>(first), static_cast<uint32_t>(last + 1 - first)});
     }
     first = last + 1;
@@ -154,11 +157,11 @@ void Morsel::check(int64_t wanted) const {
   }
   if (overlong_ && *overlong_ < wanted) {
     const Row bad = row(*overlong_);
-    input_.reject(begin_ + (field(bad.first).data() - text()),
-                  "expected " + std::to_string(layout_.columns) +
-                      (layout_.columns == 1 ? " field" : " fields") + ", found " +
-                      std::to_string(bad.count) +
-                      ". Quote a field that holds the separator, or pass { sep } or { names }.");
+    input_.reject(
+        begin_ + (field(bad.first).data() - text()),
+        "expected " + std::to_string(layout_.columns) +
+            (layout_.columns == 1 ? " field" : " fields") + ", found " + std::to_string(bad.count) +
+            ". Quote a field that holds the separator, or pass { sep } or { onBadLines: 'skip' }.");
   }
   if (!tokens_.finished && !layout_.partial && rows_ < wanted) {
     input_.reject(begin_ + static_cast<uint32_t>(ends()[tokens_.fields - 1] + 1), kUnclosed);
@@ -206,9 +209,14 @@ void Morsel::cells(int64_t column, int64_t first, std::span<std::string_view> ou
   if (layout_.dialect.spaced && column > 0) {
     for (std::string_view& cell : out) cell.remove_prefix(cell.starts_with(' '));
   }
-  if (tokens_.has_quotes) {
+  if (tokens_.has_doubled_quotes || tokens_.has_loose_quotes) {
     for (std::string_view& cell : out) {
       if (cell.starts_with(kQuote)) cell = unquoted(bytes + (cell.data() - bytes), cell.size());
+    }
+  } else if (tokens_.has_quotes) {
+    for (std::string_view& cell : out) {
+      const size_t quoted = (cell.size() > 1) & (*cell.data() == kQuote);
+      cell = {cell.data() + quoted, cell.size() - 2 * quoted};
     }
   }
 }

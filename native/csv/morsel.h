@@ -22,6 +22,8 @@ struct Layout {
   int64_t end;
   /// The input is only the start of a CSV, so a last row with no line end is not whole.
   bool partial;
+  /// A row with a value beyond the last column is left out, and is not an error.
+  bool skips_overlong;
 };
 
 /// The rows that start within one range of bytes. The last may end far beyond it.

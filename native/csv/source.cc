@@ -42,7 +42,8 @@ class CsvSource final : public Source {
     layout_ = {{separator[0], spec["spaced"].flag()},
                spec["columns"].count(),
                partial ? input_.size() : input_.end_of_table(start_, separator[0]),
-               partial};
+               partial,
+               spec["skipBadLines"].flag()};
     expect(layout_.columns > 0 && layout_.columns <= kMaxPosition && limit_ >= 0, "a table");
     // A little under a chunk of rows, so that later stages seldom have to cut one in two.
     const int64_t row_bytes = std::clamp<int64_t>(spec["rowBytes"].count(), 2, 120);
@@ -56,7 +57,7 @@ class CsvSource final : public Source {
 
   Batch read(int64_t index) override {
     Turns<Place>::Ticket ticket(turns_, index);
-    if (exhausted_ < index) return nothing();
+    if (exhausted_ < index || limit_ == 0) return nothing();
     // The byte before the range says whether a row starts with it.
     const int64_t begin = start_ + index * morsel_bytes_;
     Morsel morsel(input_, layout_, begin - (index > 0),

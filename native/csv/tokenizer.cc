@@ -68,6 +68,7 @@ Tokens tokenize(const char* text, uint32_t begin, uint32_t last, uint32_t size, 
     uint32_t* out = ends;
     int64_t lines = 0;
     uint64_t any_quotes = 0;
+    uint64_t any_doubled = 0;
     uint64_t any_loose = 0;
     uint64_t any_high = 0;
     uint64_t after_end = 1;
@@ -91,6 +92,7 @@ Tokens tokenize(const char* text, uint32_t begin, uint32_t last, uint32_t size, 
       }
       uint64_t counted = ~quoting.inside(level, quotes, before_field << 1 | after_end);
       after_end = before_field >> 63;
+      any_doubled |= quoting.after_closing() & quotes;
       any_loose |= quoting.after_closing() & ~(separators | line_ends | returns | quotes);
 
       if (at + 64 > last) [[unlikely]] {
@@ -102,7 +104,8 @@ Tokens tokenize(const char* text, uint32_t begin, uint32_t last, uint32_t size, 
       lines += std::popcount(line_ends & counted);
       out = append_positions(level, out, at, (separators | line_ends) & counted);
     }
-    return Tokens{out - ends, lines, finished, any_quotes != 0, any_loose != 0, any_high == 0};
+    return Tokens{out - ends,       lines,          finished,     any_quotes != 0,
+                  any_doubled != 0, any_loose != 0, any_high == 0};
   });
 }
 

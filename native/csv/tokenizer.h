@@ -22,6 +22,8 @@ struct Tokens {
   /// False if the text ran out first. Fields after the last whole line are still counted.
   bool finished = false;
   bool has_quotes = false;
+  /// Some field may have a doubled quote.
+  bool has_doubled_quotes = false;
   /// Some field may go on after its closing quote.
   bool has_loose_quotes = false;
   /// It may be false because of a few bytes after the last line.

@@ -47,11 +47,15 @@ void integers(Cells cells, uint64_t* out) {
     heads.parse<shortcut::short_integer>(out);
 }
 
-void decimals(Cells cells, uint64_t* out) { Heads(cells).parse<shortcut::decimal>(out); }
+template <char Point>
+void decimals(Cells cells, uint64_t* out) {
+  Heads(cells).parse<shortcut::decimal<Point>>(out);
+}
 
+template <bool Zoned>
 void iso_times(Cells cells, uint64_t* out) {
-  shortcut::IsoTime parse;
-  for (const std::string_view value : cells) *out++ = parse(value);
+  shortcut::IsoTime time;
+  for (const std::string_view value : cells) *out++ = Zoned ? time.zoned(value) : time.naive(value);
 }
 
 void no_shortcut(Cells cells, uint64_t* out) { std::fill_n(out, cells.size(), kLeft); }
@@ -60,8 +64,14 @@ constexpr struct {
   std::string_view reading;
   Shortcut shortcut;
 } kShortcuts[] = {
-    {"int64", integers},   {"int64 1,000.0", integers},   {"int64 1.000,0", integers},
-    {"float64", decimals}, {"float64 1,000.0", decimals}, {"ymd us", iso_times},
+    {"int64", integers},
+    {"int64 1,000.0", integers},
+    {"int64 1.000,0", integers},
+    {"float64", decimals<'.'>},
+    {"float64 1,000.0", decimals<'.'>},
+    {"float64 1.000,0", decimals<','>},
+    {"ymd us", iso_times<false>},
+    {"ymd us zoned", iso_times<true>},
 };
 
 Shortcut shortcut_for(const Reading& reading, const Missing& missing) {

@@ -59,9 +59,8 @@ inline constexpr double kPowersOfTen[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e
 /// `parse_double` for any unsigned text.
 std::optional<double> parse_magnitude(std::string_view text);
 
-/// The nearest double. Takes an exponent, and `inf`, `infinity` and `nan` in any case.
-inline std::optional<double> parse_double(std::string_view text) {
-  const bool negative = take_sign(text);
+/// `parse_magnitude` for up to 16 characters, and faster for plain digits and a point.
+inline std::optional<double> parse_short_magnitude(std::string_view text) {
   // Up to 15 digits are exact in a double, so one division rounds correctly (Clinger, 1990).
   uint64_t digits = 0;
   size_t at = 0;
@@ -74,9 +73,15 @@ inline std::optional<double> parse_double(std::string_view text) {
   if (at < text.size() && text[at] == '.') ++at;
   const size_t decimals = take_digits();
   const bool exact = at == text.size() && whole + decimals > 0 && whole + decimals <= 15;
+  return exact ? static_cast<double>(digits) / kPowersOfTen[decimals] : parse_magnitude(text);
+}
+
+/// The nearest double. Takes an exponent, and `inf`, `infinity` and `nan` in any case.
+inline std::optional<double> parse_double(std::string_view text) {
+  const double sign = take_sign(text) ? -1 : 1;
   const std::optional<double> size =
-      exact ? static_cast<double>(digits) / kPowersOfTen[decimals] : parse_magnitude(text);
-  return size && negative ? -*size : size;
+      text.size() <= 16 ? parse_short_magnitude(text) : parse_magnitude(text);
+  return size ? std::optional(sign * *size) : std::nullopt;
 }
 
 /// `true`, `True` or `TRUE`, and the same for false.

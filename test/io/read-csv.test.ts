@@ -206,6 +206,29 @@ describe('types', () => {
     expect(column(cells)).toEqual(['float64', ...cells.map(Number)]);
   });
 
+  it('reads near misses the same with and without its fast paths', () => {
+    const usual = [
+      '-1234567.12345678',
+      '-123456789012345',
+      '0,25',
+      '2024-02-29 23:59:59.123456',
+      '2024-12-01T00:00:00Z',
+    ];
+    const slip = fc.tuple(
+      fc.constantFrom(...usual),
+      fc.nat(27),
+      fc.nat(9),
+      fc.stringMatching(/^[0-9.,:+ eTZ-]{0,2}$/),
+    );
+    const cells = fc
+      .sample(slip, { seed: 4, numRuns: 1500 })
+      .map(([text, at, cut, put]) => `"${text.slice(0, at)}${put}${text.slice(at + cut)}"`);
+    const text = `${cells.map((_, j) => j)}\n${cells}`;
+    const facts = (df: sb.DataFrame) => [df.dtypes.toArray(), df.toCsv()];
+    // A missing value that is spelled as a number turns them off.
+    expect(facts(read(text))).toEqual(facts(read(text, { naValues: -4242 })));
+  });
+
   it('keeps text exactly, whether or not it repeats', () => {
     const cells = Array.from(
       { length: 3000 },
@@ -341,6 +364,14 @@ describe('options', () => {
     expect(column(['01/02/2020'], { dayfirst: true })[1]).toBe('2020-02-01T00:00:00.000Z');
     expect(column(['2020-01-02'], { parseDates: false })).toEqual(['str', '2020-01-02']);
     expect(() => column(['soon'], { parseDates: ['x'] })).toThrow(/'soon'/);
+  });
+
+  it('skips bad lines only when told to', () => {
+    const df = read('a,b\n1,2\nx,y,z\n3,4\n', { onBadLines: 'skip' });
+    expect([df.index.toArray(), df.get('b').toArray()]).toEqual([
+      [0, 1],
+      [2, 4],
+    ]);
   });
 
   it('refuses what it cannot use, at the call', () => {

@@ -16,6 +16,7 @@ export const SAMPLE_BYTES = 2 ** 16;
 export interface TableOptions extends LayoutOptions {
   readonly encoding: string | undefined;
   readonly nrows: number | undefined;
+  readonly onBadLines: 'error' | 'skip';
 }
 
 export interface Table {
@@ -28,6 +29,7 @@ export interface Table {
   readonly layout: Layout;
   readonly width: number;
   readonly limit: number | undefined;
+  readonly skipBadLines: boolean;
 }
 
 /** A column that is wanted, and how missing values are spelled in it. */
@@ -73,7 +75,8 @@ export function openTable(source: Content, options: TableOptions): Table {
     if (!layout) continue;
     const undecided = !options.encoding && content === unpacked && isAscii(sample.bytes);
     const width = options.names?.length ?? layout.width;
-    return { content, encoding, undecided, sample, layout, width, limit: options.nrows };
+    const rules = { limit: options.nrows, skipBadLines: options.onBadLines === 'skip' };
+    return { content, encoding, undecided, sample, layout, width, ...rules };
   }
   throw new ParserError(
     `${content.name}: its first rows run on for over 256 MB. Look for a quote that never closes.`,
@@ -127,6 +130,7 @@ export function sourceFor(
     columns: table.width,
     rowBytes,
     limit: table.limit,
+    skipBadLines: table.skipBadLines,
     reportForeign: false,
     readings: READINGS.map(({ name }) => name),
     missing,

@@ -1,5 +1,4 @@
 // toCsv: pandas' text, except where a reader would lose a row of it.
-import { createReadStream, createWriteStream } from 'node:fs';
 import { dirname } from 'node:path';
 import { decategorize } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
@@ -17,7 +16,7 @@ import { Recipe } from '../../planner/recipe.js';
 import { isNumeric, STR } from '../../types/dtype.js';
 import type { Label } from '../../values/value.js';
 import { astype } from '../../verbs/astype.js';
-import { zlib } from '../gzip.js';
+import { gzipFile } from '../gzip.js';
 import type { Place } from '../paths.js';
 import { replaceFile, withDraft } from '../replace-file.js';
 import { SEPARATORS } from './layout.js';
@@ -147,11 +146,7 @@ export function writeCsv(
   return replaceFile(place, (draft) =>
     withDraft(dirname(draft), 0o600, async (plain) => {
       await writeTo(plain);
-      const { pipeline } = await import('node:stream/promises');
-      const { signal } = control;
-      await pipeline(createReadStream(plain), zlib().createGzip(), createWriteStream(draft), {
-        signal,
-      });
+      await runAsync(gzipFile(plain, draft), control);
     }),
   );
 }
