@@ -59,6 +59,10 @@ export function countsAsFloat(type: DType): boolean {
   return type.kind === 'decimal' || type.kind === 'object';
 }
 
+function numberType(type: DType): DType {
+  return countsAsFloat(type) ? FLOAT64 : kernelType(type);
+}
+
 function total(type: DType): Plan | undefined {
   if (countsAsFloat(type)) return { input: FLOAT64, output: FLOAT64 };
   if (!isNumeric(type)) return undefined;
@@ -78,7 +82,7 @@ function quantile(type: DType, { interpolation }: Params): Plan | undefined {
     return { ...choice(type), params: { keepsType: true } };
   }
   const plan = statistic(type);
-  return plan && { ...plan, input: kernelType(type) };
+  return plan && { ...plan, input: numberType(type) };
 }
 
 /** For each aggregate, its plan for cells of a type; undefined where it has no meaning. */
@@ -95,7 +99,7 @@ const AGGREGATES = {
   mean(type) {
     if (isTemporal(type)) return { fn: 'wholeMean', output: type };
     const plan = statistic(type);
-    return plan && { ...plan, input: countsAsFloat(type) ? FLOAT64 : kernelType(type) };
+    return plan && { ...plan, input: numberType(type) };
   },
   min: extreme,
   max: extreme,

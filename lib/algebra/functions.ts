@@ -44,7 +44,7 @@ export function isNull(expr: Expr): boolean {
 }
 
 /** Decimals and objects are floats wherever they have no arithmetic of their own. */
-function asNumbers(expr: Expr): Expr {
+export function asNumbers(expr: Expr): Expr {
   return expr.type.kind === 'decimal' || expr.type.kind === 'object' ? cast(expr, FLOAT64) : expr;
 }
 

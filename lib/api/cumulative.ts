@@ -1,4 +1,4 @@
-import { isNumeric } from '../types/dtype.js';
+import { isQuantity } from '../types/dtype.js';
 import { selectByType } from '../verbs/columns.js';
 import { cumulate } from '../verbs/cumulative.js';
 import { NDFrame } from './labelled.js';
@@ -74,7 +74,7 @@ for (const aggregate of ['sum', 'prod', 'min', 'max'] as const) {
         numericOnly: aFlag(false),
       });
       const narrows = numericOnly && this.ndim === 2;
-      const cells = narrows ? this.derive((frame) => selectByType(frame, isNumeric)) : this;
+      const cells = narrows ? this.derive((frame) => selectByType(frame, isQuantity)) : this;
       return cells.derive((frame) => cumulate(frame, aggregate, { axis }, skipna));
     },
   });

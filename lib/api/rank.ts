@@ -1,6 +1,6 @@
 // Ranks, and the rows at either end of an order.
 import { nameOf } from '../algebra/frame.js';
-import { isNumeric } from '../types/dtype.js';
+import { isQuantity } from '../types/dtype.js';
 import { listOf } from '../values/value.js';
 import { selectByType } from '../verbs/columns.js';
 import { NA_OPTIONS, RANK_METHODS, type Ranking, rank } from '../verbs/rank.js';
@@ -100,7 +100,7 @@ const ranks = {
       numericOnly: aFlag(false),
     });
     const narrows = numericOnly && this.ndim === 2;
-    const cells = narrows ? this.derive((frame) => selectByType(frame, isNumeric)) : this;
+    const cells = narrows ? this.derive((frame) => selectByType(frame, isQuantity)) : this;
     return cells.derive((frame) => rank(frame, { axis }, ranking));
   },
 };

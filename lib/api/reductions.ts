@@ -2,7 +2,7 @@
 import type { Frame } from '../algebra/frame.js';
 import { resultOf, type Task } from '../engine/task.js';
 import { readScalar } from '../planner/look.js';
-import { type DType, isNumeric } from '../types/dtype.js';
+import { type DType, isQuantity } from '../types/dtype.js';
 import type { Timedelta } from '../values/timedelta.js';
 import { selectByType } from '../verbs/columns.js';
 import { inferObjects, withRealTypes } from '../verbs/infer.js';
@@ -211,7 +211,7 @@ interface Selection {
 export function selected(frame: Frame, { numericOnly, boolOnly }: Selection): Task<Frame> {
   const isBool = ({ kind }: DType): boolean => kind === 'bool';
   return numericOnly || boolOnly
-    ? selectByType(frame, boolOnly ? isBool : isNumeric)
+    ? selectByType(frame, boolOnly ? isBool : isQuantity)
     : resultOf(frame);
 }
 

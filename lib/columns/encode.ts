@@ -2,9 +2,11 @@
 import type { Buffers, Column } from '../engine/addon.js';
 import { importColumn } from '../engine/local.js';
 import { settings } from '../engine/settings.js';
+import { OverflowError } from '../errors.js';
 import { type DType, isTemporal } from '../types/dtype.js';
 import { typeOfValues } from '../types/infer.js';
 import { digitsAt } from '../values/decimal.js';
+import { quote } from '../values/describe.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import type { Timedelta } from '../values/timedelta.js';
 import { nanosecondsOf } from '../values/timestamp.js';
@@ -99,7 +101,9 @@ function cellsOf(values: Values, type: DType, heap: Heap): Buffers {
 
 /** A Date or a Timedelta as a count of units. */
 export function ticksOf(value: unknown, unit: bigint): bigint {
-  return (value instanceof Date ? nanosecondsOf(value) : (value as Timedelta).value) / unit;
+  const ticks = (value instanceof Date ? nanosecondsOf(value) : (value as Timedelta).value) / unit;
+  if (BigInt.asIntN(64, ticks) === ticks) return ticks;
+  throw new OverflowError(`${quote(value)} does not fit 64 bits in the unit of its column`);
 }
 
 /** Cuts `length` cells into chunks of whole rows. */

@@ -116,9 +116,14 @@ export function isNumber(type: DType): type is NumberType {
   return isInteger(type) || type.kind === 'float';
 }
 
-/** What `numericOnly` keeps. */
+/** What the kernels of arithmetic take, once it is widened. */
 export function isNumeric(type: DType): boolean {
   return isNumber(type) || type.kind === 'bool';
+}
+
+/** What `numericOnly` keeps. */
+export function isQuantity(type: DType): boolean {
+  return isNumeric(type) || type.kind === 'decimal';
 }
 
 export function isTemporal(type: DType): type is TemporalType {

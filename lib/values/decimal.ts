@@ -6,13 +6,15 @@ export interface Decimal {
   readonly scale: number;
 }
 
-const NUMBER = /^([+-]?)(?=\.?\d)(\d*)\.?(\d*?)0*(?:e([+-]?\d{1,3}))?$/i;
+const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d{1,3}))?$/i;
 
 /** The exact value of a number, as it prints, or of text; with no more decimals than it needs. */
 export function decimalOf(value: unknown): Decimal | undefined {
   const printable = ['string', 'number', 'bigint'].includes(typeof value);
-  const [, sign, whole, fraction, exponent = '0'] = (printable && NUMBER.exec(String(value))) || [];
+  const [, sign, whole, decimals = '', exponent = '0'] =
+    (printable && NUMBER.exec(String(value))) || [];
   if (whole === undefined) return undefined;
+  const fraction = decimals.slice(0, 1 + [...decimals].findLastIndex((digit) => digit !== '0'));
   const scale = fraction.length - Number(exponent);
   const digits = BigInt(`${sign}0${whole}${fraction}`) * 10n ** BigInt(Math.max(0, -scale));
   return { digits, scale: Math.max(0, scale) };

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { ValueError } from '../errors.js';
 
 /** `brief` tells a frame to give its class alone: an error message must compute nothing. */
 const BRIEFLY = {
@@ -28,6 +29,14 @@ export function suggestion(given: unknown, known: Iterable<unknown>): string {
     if (distance < least) [best, least] = [name, distance];
   }
   return best === undefined ? '' : ` Did you mean ${quote(best)}?`;
+}
+
+/** For the values' own constructors. Methods have `parseOptions`. */
+export function refuseOtherOptions(name: string, options: object, known: readonly string[]): void {
+  for (const option in options) {
+    if (known.includes(option)) continue;
+    throw new ValueError(`${name} has no option ${quote(option)}. It has: ${known.join(', ')}.`);
+  }
 }
 
 function editDistance(a: string, b: string): number {

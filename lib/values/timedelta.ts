@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { DTypeError, ValueError } from '../errors.js';
-import { quote } from './describe.js';
+import { quote, refuseOtherOptions } from './describe.js';
 import { DAY, fractionText, lengthOfUnit, parseDuration, scaled } from './duration-text.js';
 import { floorDivide, NANOSECONDS } from './time-unit.js';
 import { isPlainObject } from './value.js';
@@ -45,6 +45,7 @@ export class Timedelta {
 
   /** From text, from parts such as `{ days: 1 }`, or from a number of `unit`s: by default, nanoseconds. */
   constructor(value: TimedeltaLike, options?: { unit?: string }) {
+    if (options) refuseOtherOptions('Timedelta', options, ['unit']);
     this.value =
       typeof value === 'bigint' && !options ? value : nanosecondsIn(value, options?.unit);
   }

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
-import { DTypeError, ValueError } from '../errors.js';
-import { quote } from './describe.js';
+import { DTypeError, OverflowError, ValueError } from '../errors.js';
+import { quote, refuseOtherOptions } from './describe.js';
 import { DAY, fractionText, lengthOfUnit, scaled } from './duration-text.js';
 import { parseTime, type Resolution } from './time-text.js';
 import { floorDivide, NANOSECONDS } from './time-unit.js';
@@ -15,6 +15,8 @@ export interface TimestampOptions {
   /** What a number counts since 1970, in UTC. By default nanoseconds, as in pandas. */
   unit?: string;
 }
+
+const OPTIONS = ['tz', 'unit'];
 
 type Placed = [nanoseconds: bigint, tz: string | null];
 
@@ -49,9 +51,12 @@ export class Timestamp extends Date {
   readonly value: bigint;
 
   constructor(value: TimestampLike, options?: TimestampOptions) {
+    if (options) refuseOtherOptions('Timestamp', options, OPTIONS);
     const plain = typeof value === 'bigint' && !options?.tz && !options?.unit;
     const [nanoseconds, tz] = plain ? [value, null] : place(value, options ?? {});
     super(Number(floorDivide(nanoseconds, NANOSECONDS.ms)));
+    if (Number.isNaN(this.getTime()))
+      throw new OverflowError(`${nanoseconds} ns from 1970 is out of the range of a Date`);
     this.value = nanoseconds;
     this.tz = tz;
   }

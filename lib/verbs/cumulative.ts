@@ -1,5 +1,7 @@
 import { summable } from '../algebra/aggregates.js';
+import { cast } from '../algebra/cast.js';
 import { type Frame, seriesOver } from '../algebra/frame.js';
+import { asNumbers } from '../algebra/functions.js';
 import {
   accumulated,
   type Course,
@@ -16,7 +18,10 @@ export function cumulate(
   skipna = true,
 ): Frame {
   const cells = course.axis === 1 ? { ...frame, columns: summable(frame.columns) } : frame;
-  return window(cells, course, (run) => accumulated(aggregate, run, course, skipna));
+  return window(cells, course, (run) => {
+    const result = accumulated(aggregate, asNumbers(run), course, skipna);
+    return run.type.kind === 'object' ? cast(result, run.type) : result;
+  });
 }
 
 /** A Series that numbers the rows of each partition from 0, or down to 0. */

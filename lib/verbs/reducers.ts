@@ -74,6 +74,7 @@ const FALSY: Partial<Record<DType['kind'], unknown>> = {
   bool: false,
   int: 0,
   uint: 0,
+  decimal: 0,
   float: 0,
   str: '',
 };

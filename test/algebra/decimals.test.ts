@@ -35,7 +35,11 @@ test('decimals group and compare by digits that a float would lose', () => {
 test('other arithmetic on decimals is in floats', () => {
   const price = new sb.Series(['1.50', '-2.25'], { dtype: 'decimal(20, 2)' });
   expect(price.mul(2).toArray()).toEqual([3, -4.5]);
-  expect(price.mean()).toBe(-0.375);
+  expect([price.mean(), price.median()]).toEqual([-0.375, -0.375]);
+  expect(price.abs().cumsum().round(1).toArray()).toEqual([1.5, 3.8]);
+  expect(new sb.DataFrame({ price, s: 'x' }).sum({ numericOnly: true }).toArray()).toEqual([
+    '-0.75',
+  ]);
   expect(price.astype('int8').toArray()).toEqual([1, -2]);
 });
 

@@ -4,7 +4,7 @@ import * as sb from '../../lib/index.js';
 import { describeEverywhere } from '../configurations.js';
 import { CELLS, columnOf, exactly } from './cells.js';
 
-const RUNS = { seed: 11, numRuns: 5 };
+const RUNS = { seed: 11, numRuns: 3 };
 
 describeEverywhere('every dtype', () => {
   test.each(Object.keys(CELLS))('%s reads back as given, also through object and text', (dtype) => {

@@ -32,6 +32,12 @@ test('a time that a calendar or a zone lacks is refused', () => {
   ).toThrow("'2024-10-27 02:30:00' does not exist or happens twice");
 });
 
+test('a time that its column or a Date cannot hold is an error', () => {
+  const times = [new sb.Timestamp('9999-01-01'), new sb.Timestamp(1n)];
+  expect(() => new sb.Series(times)).toThrow(sb.OverflowError);
+  expect(() => new sb.Timestamp(1e30)).toThrow(sb.OverflowError);
+});
+
 test('a partial date covers its period', () => {
   const span = timeSpanOf('2024Q4', null);
   expect([span?.resolution, String(span?.first), String(span?.next)]).toEqual([
