@@ -63,16 +63,6 @@ Array import_plain(Type type, Napi::Object buffers) {
   return array;
 }
 
-/// Arrow lets a dictionary repeat entries and miss some; ours do neither.
-Array encoded(const Array& codes, const Array& entries) {
-  const Groups distinct = group_rows({&entries, 1}, Context{});
-  if (entries.length == 0 || entries.nulls > 0) return gather(entries, codes);
-  Array text = gather(distinct.ids, codes);
-  text.type = Type::Text;
-  text.dictionary = std::make_shared<const Array>(take(entries, positions_in(distinct.firsts)));
-  return text;
-}
-
 Napi::Value copy_out(Napi::Env env, const void* data, size_t size) {
   return Napi::Buffer<uint8_t>::Copy(env, static_cast<const uint8_t*>(data), size);
 }
@@ -90,8 +80,10 @@ Array import_array(Type type, Napi::Value value) {
   const Napi::Value dictionary = buffers["dictionary"];
   if (dictionary.IsUndefined()) return import_plain(type, buffers);
   require(type == Type::Text, "a dictionary of text");
-  return encoded(import_plain(Type::Int32, buffers),
-                 import_plain(type, dictionary.As<Napi::Object>()));
+  // Arrow lets a dictionary repeat entries and miss some; ours do neither.
+  const Array entries = import_plain(type, dictionary.As<Napi::Object>());
+  return gather(entries.length > 0 ? dictionary_encoded(entries, Context{}) : entries,
+                import_plain(Type::Int32, buffers));
 }
 
 Napi::Object export_array(Napi::Env env, const Array& given, bool share) {

@@ -13,14 +13,25 @@ Bounds bounds_of(const Array& array) {
   return simd::vectorized([=](auto) {
     T low = std::numeric_limits<T>::max();
     T high = std::numeric_limits<T>::min();
-    const auto see = [&](int64_t i) {
-      low = std::min(low, cells[i]);
-      high = std::max(high, cells[i]);
+    const auto see = [&](T cell) {
+      low = std::min(low, cell);
+      high = std::max(high, cell);
     };
-    if (valid)
-      bits::for_each<true>(valid, length, see);
-    else
-      for (int64_t i = 0; i < length; ++i) see(i);
+    for (int64_t first = 0; first < length;) {
+      const int64_t size = valid ? std::min<int64_t>(64, length - first) : length;
+      const uint64_t present = valid ? bits::word(valid, first / 64) : ~uint64_t{0};
+      if (present == ~uint64_t{0}) {
+        for (int64_t i = 0; i < size; ++i) see(cells[first + i]);
+      } else if (const uint64_t within = present & bits::lowest(size)) {
+        // A missing cell reads as one that is present, so that the loop has no branch.
+        const T stand_in = cells[first + std::countr_zero(within)];
+        for (int64_t i = 0; i < size; ++i) {
+          const T keep = -static_cast<T>(present >> i & 1);
+          see((cells[first + i] & keep) | (stand_in & ~keep));
+        }
+      }
+      first += size;
+    }
     return low > high ? Bounds{} : Bounds{static_cast<int64_t>(low), static_cast<int64_t>(high)};
   });
 }

@@ -23,16 +23,13 @@ std::vector<Array> unified(std::span<const Array> parts, const Context& context)
   std::vector<Array> dictionaries;
   for (const Array& part : parts) dictionaries.push_back(*part.dictionary);
   const auto starts = starts_of(dictionaries, [](const Array& entries) { return entries.length; });
-  const Array entries = concat(Type::Text, dictionaries, context);
-  const Groups distinct = group_rows({&entries, 1}, context);
-  const auto dictionary =
-      std::make_shared<const Array>(take(entries, positions_in(distinct.firsts)));
+  const Array entries = dictionary_encoded(concat(Type::Text, dictionaries, context), context);
 
   std::vector<Array> recoded(parts.begin(), parts.end());
   parallel_for(context, parts.size(), [&](int64_t i) {
-    const Array codes = distinct.ids.slice(starts[i], dictionaries[i].length);
+    const Array codes = entries.slice(starts[i], dictionaries[i].length);
     recoded[i].values = take(codes, positions_in(parts[i])).values;
-    recoded[i].dictionary = dictionary;
+    recoded[i].dictionary = entries.dictionary;
   });
   return recoded;
 }

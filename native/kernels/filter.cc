@@ -31,6 +31,31 @@ template <class T>
 }
 #endif
 
+uint64_t extract(simd::Baseline, uint64_t word, uint64_t mask) {
+  uint64_t packed = 0;
+  for (int at = 0; mask != 0; mask &= mask - 1)
+    packed |= (word >> std::countr_zero(mask) & 1) << at++;
+  return packed;
+}
+
+#ifdef SUNBEAR_X86
+[[SUNBEAR_AVX2]] uint64_t extract(simd::Avx2, uint64_t word, uint64_t mask) {
+  return _pext_u64(word, mask);
+}
+#endif
+
+Buffer compressed_bits(const uint8_t* in, const uint64_t* mask, int64_t length, int64_t count) {
+  Buffer kept = bits::filled(count + 64, false);
+  simd::vectorized([=, out = kept.as<uint64_t>()](auto level) {
+    for (int64_t w = 0, at = 0; w < bits::words(length); at += std::popcount(mask[w++])) {
+      const uint64_t packed = extract(level, bits::word(in, w), mask[w]);
+      out[at / 64] |= packed << at % 64;
+      out[at / 64 + 1] = packed >> 1 >> (63 - at % 64);
+    }
+  });
+  return kept;
+}
+
 template <class T>
 Buffer compressed(const T* in, const uint64_t* mask, int64_t length, int64_t count) {
   Buffer kept = Buffer::of<T>(count);
@@ -69,16 +94,24 @@ const Array& Selection::positions() {
 Array Selection::apply(const Array& values, int64_t width) {
   expect(values.length == length_ * width, "a mask as long as its column");
   if (count_ == length_) return values;
-  const bool in_one_pass = width == 1 && (is_float(values.type) || !values.validity) &&
-                           (is_number(values.type) || values.dictionary);
-  if (!in_one_pass) return gather(values, positions(), width);
-  Array kept{.type = values.type,
-             .length = count_,
-             .nulls = values.nulls == 0 ? 0 : Array::kUncounted,
-             .dictionary = values.dictionary};
-  kept.values = visit_size(values.dictionary ? Type::Int32 : values.type, [&]<class T>(T) {
-    return compressed(values.data<T>(), bits_.as<uint64_t>(), length_, count_);
-  });
+  if (width > 1) return gather(values, positions(), width);
+  if (values.type == Type::Text && !values.dictionary)
+    return take(values, positions_in(positions()));
+
+  const uint64_t* mask = bits_.as<uint64_t>();
+  Array kept{.type = values.type, .length = count_, .dictionary = values.dictionary};
+  if (values.type == Type::Bool) {
+    kept.values = compressed_bits(values.data<uint8_t>(), mask, length_, count_);
+  } else {
+    kept.values = visit_size(values.dictionary ? Type::Int32 : values.type, [&]<class T>(T) {
+      return compressed(values.data<T>(), mask, length_, count_);
+    });
+  }
+  if (values.nulls == 0) return kept;
+  if (is_float(values.type))
+    kept.nulls = Array::kUncounted;
+  else
+    kept.set_validity(compressed_bits(values.valid_bits(), mask, length_, count_));
   return kept;
 }
 

@@ -9,6 +9,7 @@
 #include "kernels/functions/cast.h"
 #include "kernels/functions/function.h"
 #include "kernels/gather.h"
+#include "kernels/keys/groups.h"
 #include "kernels/keys/key_index.h"
 #include "simd/masks.h"
 
@@ -36,6 +37,16 @@ Array literal(Type type, const Spec& value) {
         "a number");
   });
   return sealed(cast(cell, type));
+}
+
+/// A column to gather from. Text that will be repeated is encoded, so that only codes are copied.
+Array gather_source(const Column& column, const Source& source, const Context& context) {
+  const Array cells = contiguous(column, context);
+  const bool repeated =
+      cells.length > 0 && 4 * cells.length < source.rows().value_or(4 * context.chunk_rows);
+  return repeated && cells.type == Type::Text && !cells.dictionary
+             ? dictionary_encoded(cells, context)
+             : cells;
 }
 
 Array range(const Spec& spec, const Batch& morsel) {
@@ -113,7 +124,7 @@ Program::Instruction Program::decode(const Spec& spec, const Source& source, con
     if (few && instruction.width == column.width())
       instruction.sparse = &column;
     else
-      instruction.constant = contiguous(column, context);
+      instruction.constant = gather_source(column, source, context);
   }
   return instruction;
 }

@@ -51,6 +51,17 @@ Groups group_rows(std::span<const Array> keys, const Context& context) {
   return groups_of(KeyIndex(codes, context), context);
 }
 
+Array dictionary_encoded(const Array& text, const Context& context) {
+  Array cells = text;
+  cells.set_validity({});
+  const Groups distinct = group_rows({&cells, 1}, context);
+  Array encoded = text;
+  encoded.values = distinct.ids.values;
+  encoded.bytes = {};
+  encoded.dictionary = std::make_shared<const Array>(take(cells, positions_in(distinct.firsts)));
+  return encoded;
+}
+
 Groups groups_of(const KeyIndex& index, const Context& context) {
   // A group's id is the rank of its first row: a count of bits, in a bitmap that fits the cache.
   const int64_t rows = index.earlier().length;

@@ -22,6 +22,9 @@ struct Groups {
 /// There is at least one key, and all have the same length.
 Groups group_rows(std::span<const Array> keys, const Context& context);
 
+/// Plain text, which is not empty, with a dictionary.
+Array dictionary_encoded(const Array& text, const Context& context);
+
 /// The groups of the indexed rows.
 Groups groups_of(const KeyIndex& index, const Context& context);
 

@@ -155,6 +155,7 @@ KeyIndex::KeyIndex(std::span<const Array> keys, const Context& context)
   check_addressable(rows);
   for (const Array& key : keys) types_.push_back(key.type);
   const std::vector<Array> integers = as_integers(keys);
+  has_missing_ = std::ranges::any_of(integers, [](const Array& key) { return key.nulls > 0; });
   packer_ = packer_for(integers);
   direct_ = packer_ && !constant_hash_ &&
             packer_->size() <=
@@ -170,7 +171,7 @@ KeyIndex::KeyIndex(std::span<const Array> keys, const Context& context)
 
 std::vector<Array> KeyIndex::comparable(std::span<const Array> keys, const Context& context) const {
   std::vector<Array> result;
-  if (packer_ && keys.size() > 1) {
+  if (packer_ && (keys.size() > 1 || has_missing_)) {
     const Array& words = result.emplace_back(Array::of<uint64_t>(keys[0].length));
     parallel_ranges(context, words.length, context.chunk_rows, [&](int64_t begin, int64_t end) {
       packer_->pack(keys, begin, end - begin, words.data<uint64_t>() + begin);
@@ -270,13 +271,31 @@ bool KeyIndex::fill_hashed(const uint64_t* hashes, double expected, const Contex
 
 Array KeyIndex::find(std::span<const Array> keys) const {
   expect(std::ranges::equal(keys, types_, {}, &Array::type), "keys of the index's types");
-  const int64_t count = keys[0].length;
-  if (keys.size() == 1 && keys[0].dictionary && !keys[0].validity &&
-      keys[0].dictionary->length < count) {
-    return take(find({keys[0].dictionary.get(), 1}), positions_in(keys[0]));
+  std::vector<Array> integers = as_integers(keys);
+  // If no indexed key is missing, a missing one cannot match, whatever its cell holds.
+  Array complete{.length = keys[0].length};
+  for (Array& key : integers) {
+    if (has_missing_) break;
+    complete.validity = both_valid(complete, key);
+    key.set_validity({});
   }
 
-  const std::vector<Array> integers = as_integers(keys);
+  const Array& first = integers[0];
+  const bool by_entry = keys.size() == 1 && first.dictionary && !first.validity &&
+                        first.dictionary->length < first.length;
+  Array rows = by_entry ? take(first_rows({first.dictionary.get(), 1}), positions_in(first))
+                        : first_rows(integers);
+  Position* found = rows.data<Position>();
+  rows.validity = simd::bitmap_of(rows.length, [=](int64_t i) { return found[i] >= 0; });
+  rows.set_validity(both_valid(rows, complete));
+  // A gather then finds every position in range, and need not look at which are missing.
+  if (rows.validity)
+    simd::generate(found, rows.length, [=](int64_t i) { return std::max(found[i], 0); });
+  return rows;
+}
+
+Array KeyIndex::first_rows(std::span<const Array> integers) const {
+  const int64_t count = integers[0].length;
   Array rows = Array::of<Position>(count);
   if (direct_) {
     packer_->pack(integers, 0, count, rows.data<uint32_t>());
@@ -302,8 +321,6 @@ Array KeyIndex::find(std::span<const Array> keys) const {
       });
     });
   }
-  rows.set_validity(
-      simd::bitmap_of(count, [found = rows.data<Position>()](int64_t i) { return found[i] >= 0; }));
   return rows;
 }
 

@@ -35,6 +35,8 @@ class KeyIndex {
  private:
   /// `keys` as the hashed table compares them: one packed word, or Int64 and Text.
   std::vector<Array> comparable(std::span<const Array> keys, const Context& context) const;
+  /// `find`, with -1 for no row.
+  Array first_rows(std::span<const Array> integers) const;
   void build_direct(std::span<const Array> keys, const Context& context);
   void build_hashed(const Context& context);
   /// False if the table proved too small.
@@ -44,6 +46,7 @@ class KeyIndex {
   std::vector<Type> types_;
   std::optional<KeyPacker> packer_;
   bool direct_ = false;
+  bool has_missing_ = false;
   bool constant_hash_;
   std::vector<Array> keys_;
   Buffer slots_;
