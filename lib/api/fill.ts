@@ -1,11 +1,8 @@
 // Filling missing cells.
 
-import { withColumns } from '../algebra/frame.js';
-import { Labels } from '../algebra/labels.js';
-import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
-import { isList, type Label } from '../values/value.js';
+import { isList } from '../values/value.js';
 import { type Area, propagate } from '../verbs/fill.js';
 import { fillna, fillnaByColumn } from '../verbs/missing/fillna.js';
 import {
@@ -15,7 +12,6 @@ import {
   METHODS,
 } from '../verbs/missing/interpolate.js';
 import { entriesOf } from './construct.js';
-import { Index } from './index-class.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import {
@@ -77,16 +73,6 @@ declare module './labelled.js' {
   }
 }
 
-declare module './index-class.js' {
-  interface Index {
-    /**
-     * With a value in place of each missing label.
-     * @example new sb.Index(['a', null]).fillna('b').toArray() // ['a', 'b']
-     */
-    fillna(value: Label): this;
-  }
-}
-
 const LIMIT = { limit: orAbsent(aPositiveCount()) };
 const GAPS = { ...LIMIT, limitArea: orAbsent(oneOf(['inside', 'outside'])) };
 
@@ -126,17 +112,6 @@ mixin(NDFrame, {
       },
     );
     return this.derive((frame) => interpolate(frame, { ...options, limitDirection }));
-  },
-});
-
-mixin(Index, {
-  fillna(value: unknown) {
-    checkFiller(value);
-    const other = { shape: 'scalar', values: literal(value) } as const;
-    return this.derive(function* (axis) {
-      const levels = withColumns(axis, axis.index, Labels.range(axis.index.length));
-      return { ...axis, index: (yield* fillna(levels, other, 0, { axis: 0 })).columns };
-    });
   },
 });
 

@@ -23,6 +23,7 @@ import type { Level } from './set-index.js';
 type Values = Parameters<Series['isin']>[0];
 
 const GIVING_INDEX = [
+  'fillna',
   'astype',
   'diff',
   'inferObjects',
