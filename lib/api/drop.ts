@@ -9,6 +9,7 @@ import { itemsIn, itemsOf } from './keys.js';
 import { Labelled, type NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { anAxis, anything, oneOf, parseOptions, withFirst } from './options.js';
+import { promptly } from './pick.js';
 import { forEachAxis } from './rename.js';
 import { Series } from './series.js';
 import type { Level } from './set-index.js';
@@ -63,7 +64,11 @@ function dropped(self: NDFrame, axis: Axis, labels: unknown, settings: Settings)
     return self.derive((frame, given) => verb(frame, itemsIn(given), settings), labels);
   }
   const items = itemsOf(isList(labels) ? labels : [labels]);
-  return self.derive((frame) => verb(frame, items, settings));
+  return promptly(
+    self,
+    self.derive((frame) => verb(frame, items, settings)),
+    [],
+  );
 }
 
 function drop(this: NDFrame, first?: unknown, options?: unknown): NDFrame {

@@ -6,6 +6,7 @@ import { allOf, logical, notna } from '../algebra/functions.js';
 import { Labels } from '../algebra/labels.js';
 import { filter } from '../algebra/operators/filter.js';
 import { read } from '../planner/look.js';
+import { slice } from '../values/slice.js';
 import type { Label, Scalar } from '../values/value.js';
 import { holdsEverywhere } from '../verbs/conform.js';
 import { isAmong } from '../verbs/find-labels.js';
@@ -14,9 +15,7 @@ import { Index } from './index-class.js';
 import { labelsBeside } from './index-sets.js';
 import type { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
-import { MultiIndex } from './multi-index.js';
 import { anything, oneOf, parseOptions, withFirst } from './options.js';
-import type { Mapper } from './rename.js';
 import { Series } from './series.js';
 import type { Level } from './set-index.js';
 
@@ -35,8 +34,6 @@ const GIVING_INDEX = [
 const GIVING_FLAGS = ['isna', 'isnull', 'notna', 'notnull'] satisfies (keyof Series)[];
 
 const GIVING_VALUE = [
-  'min',
-  'max',
   'argmin',
   'argmax',
   'any',
@@ -65,6 +62,16 @@ declare module './index-class.js' {
     readonly empty: boolean;
     /** Whether some label is missing. */
     readonly hasnans: boolean;
+    /**
+     * The least label.
+     * @example new sb.Index([2, 1]).min() // 1
+     */
+    min(options?: { skipna?: boolean }): Label;
+    /**
+     * The greatest label.
+     * @example new sb.Index([2, 1]).max() // 2
+     */
+    max(options?: { skipna?: boolean }): Label;
     /** The Index itself. */
     readonly T: this;
     /** The Index itself. */
@@ -86,11 +93,6 @@ declare module './index-class.js' {
      * @example new sb.Index([1, 2]).putmask([true, false], 9).toArray() // [9, 2]
      */
     putmask(mask: readonly boolean[] | Series<boolean>, value: Scalar | IndexLike): Index;
-    /**
-     * Each label through a function or a dict. If they all become arrays, those are their levels.
-     * @example new sb.Index(['a']).map((label) => sb.tuple(label, 1)).nlevels // 2
-     */
-    map(mapper: Mapper, options?: { naAction?: 'ignore' | null }): Index;
     [Symbol.iterator](): Iterator<Label>;
   }
 }
@@ -106,6 +108,19 @@ function cellsOf(self: Index): Series {
 
 function asIndex(cells: NDFrame): Index {
   return cells.deriveAs(Index, ({ columns, labels }) => indexFrame(columns, labels.values));
+}
+
+/** Labels of several levels are in no order as cells, but they can be sorted. */
+function extreme(name: 'min' | 'max') {
+  return function label(this: Index, options?: { skipna?: boolean }): unknown {
+    if (this.nlevels === 1) return cellsOf(this)[name](options);
+    parseOptions(name, options, {});
+    return (
+      this.sortValues({ ascending: name === 'min' })
+        .get(slice(0, 1))
+        .toArray()[0] ?? null
+    );
+  };
 }
 
 function through(names: readonly (keyof Series)[], finish: (result: Series) => unknown) {
@@ -130,6 +145,9 @@ mixin(
 );
 
 mixin(Index, {
+  min: extreme('min'),
+  max: extreme('max'),
+
   get values() {
     return this.toArray();
   },
@@ -179,14 +197,6 @@ mixin(Index, {
 
   putmask(mask: boolean[] | Series, value: Scalar | Index) {
     return asIndex(cellsOf(this).mask(mask instanceof Series ? asIndex(mask) : mask, value));
-  },
-
-  map(mapper: Series, options?: { naAction?: 'ignore' | null }) {
-    const cells = cellsOf(this).map(mapper, options);
-    const labels = cells.dtype === 'object' ? cells.toArray() : [];
-    if (labels.length === 0 || !labels.every(Array.isArray)) return asIndex(cells);
-    const levelled = MultiIndex.fromTuples(labels);
-    return levelled.nlevels === this.nlevels ? levelled.setNames(this.names) : levelled;
   },
 
   [Symbol.iterator]() {

@@ -110,7 +110,7 @@ function placed<T>(
   const places = level ? levelPositions(axis.indexNames, level) : firstLevels(items.length);
   if (given.length !== places.length) {
     throw new ValueError(
-      `${method}: expected ${places.length}, one for each level, found ${given.length}`,
+      `${method}: expected one for each of ${places.length} levels, found ${given.length}`,
     );
   }
   return items.map((item, k) => (places.includes(k) ? given[places.indexOf(k)] : item));

@@ -14,7 +14,7 @@ import { locateLabels } from '../verbs/by-label.js';
 import { locatePositions, positionAmong } from '../verbs/by-position.js';
 import { rowLabelAt } from '../verbs/cell.js';
 import { allMatches, lookupItems } from '../verbs/find-labels.js';
-import { type Direction, isMonotonic, labelsAreUnique } from '../verbs/label-facts.js';
+import { isMonotonic } from '../verbs/label-facts.js';
 import { sliceBound } from '../verbs/label-slices.js';
 import { isChosen, numbered, readPositions, rowsAt } from '../verbs/selection.js';
 import type { IndexLike } from './construct.js';
@@ -27,22 +27,8 @@ import { anything, checked, oneOf, parseOptions, satisfying, withFirst } from '.
 import type { NeighbourOptions } from './reindex.js';
 import { Series } from './series.js';
 
-/** Facts about an Index's labels, or a Series' cells. */
-interface Orderable {
-  /** Whether none is repeated. */
-  readonly isUnique: boolean;
-  /** Whether none is missing, and none is less than the one before. */
-  readonly isMonotonicIncreasing: boolean;
-  /** Whether none is missing, and none is greater than the one before. */
-  readonly isMonotonicDecreasing: boolean;
-}
-
-declare module './series.js' {
-  interface Series<T> extends Orderable {}
-}
-
 declare module './index-class.js' {
-  interface Index extends Orderable {
+  interface Index {
     /** Whether some label is repeated. */
     readonly hasDuplicates: boolean;
     /**
@@ -120,35 +106,12 @@ function* orMinusOne(positions: Expr): Task<unknown[]> {
   return (yield* read([coalesce(cast(positions, INT64), literal(-1))]))[0];
 }
 
-/** A Series' cells, or an Index's levels. */
-function keysOf({ columns, index }: Frame): readonly Expr[] {
-  return columns.length > 0 ? columns : index;
-}
-
-function inOrder(self: Series | Index, direction: Direction): boolean {
-  return self.look((frame) => isMonotonic(keysOf(frame), direction));
-}
-
-for (const kind of [Series, Index]) {
-  mixin<Series | Index>(kind, {
-    get isUnique(): boolean {
-      return this.look((frame) => labelsAreUnique(keysOf(frame)));
-    },
-    get isMonotonicIncreasing() {
-      return inOrder(this, 'increasing');
-    },
-    get isMonotonicDecreasing() {
-      return inOrder(this, 'decreasing');
-    },
-  });
-}
-
 mixin(Index, {
   get hasDuplicates() {
     return !this.isUnique;
   },
 
-  get(key: unknown) {
+  get(key: unknown = null) {
     if (isOne(key)) {
       return this.look(function* (axis) {
         return yield* rowLabelAt(axis, positionAmong(yield* lengthOf(axis.rows), key));

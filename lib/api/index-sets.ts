@@ -171,7 +171,7 @@ mixin(Index, {
     return this.derive((axis, added) => inserted(axis, position, added), item);
   },
 
-  delete(positions: unknown) {
+  delete(positions: unknown = null) {
     const keys = new Keys();
     const read = keys.add(positions);
     return this.derive(

@@ -4,17 +4,15 @@ import { labelsFrame } from '../algebra/frame.js';
 import { runSync, type Task } from '../engine/task.js';
 import { IndexError, ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
-import { Slice, slice } from '../values/slice.js';
+import { Slice } from '../values/slice.js';
 import { type Label, type Scalar, Tuple, tuple } from '../values/value.js';
 import { crossSection, locateLabels, noLabel, rowsLabelled } from '../verbs/by-label.js';
 import { cellAt } from '../verbs/cell.js';
 import { choiceOf } from '../verbs/choose-columns.js';
-import { parsedLabel } from '../verbs/date-labels.js';
 import { partsOf } from '../verbs/find-labels.js';
-import { isMonotonic } from '../verbs/label-facts.js';
-import { placesOfSlice } from '../verbs/label-slices.js';
+import { truncated } from '../verbs/label-slices.js';
 import { firstLevels, levelPositions, onAxis } from '../verbs/levels.js';
-import { between, onlyPlace, rowsAt, type Selection } from '../verbs/selection.js';
+import { between, onlyPlace, type Selection } from '../verbs/selection.js';
 import { DataFrame } from './dataframe.js';
 import { expectKeys } from './iloc.js';
 import { isOne, type List, type Many } from './keys.js';
@@ -118,7 +116,7 @@ declare module './series.js' {
 }
 
 /** Where only a label can be meant, an array is one: labels of several levels read as arrays. */
-export function asLabel(key: unknown): unknown {
+function asLabel(key: unknown): unknown {
   return Array.isArray(key) ? tuple(...key) : key;
 }
 
@@ -168,19 +166,6 @@ export function locRows(self: NDFrame, key: unknown): unknown {
     key.some(isOpen) &&
     key.every((part) => isOpen(part) || isOne(part));
   return isSection ? xs.call(self, key) : pick(self, locateLabels, key);
-}
-
-function* truncated(axis: Frame, before: Label, after: Label): Task<Frame> {
-  const increasing = yield* isMonotonic(axis.index, 'increasing');
-  if (!increasing && !(yield* isMonotonic(axis.index, 'decreasing'))) {
-    throw new ValueError('truncate: the labels are not sorted. Use sortIndex first');
-  }
-  const [low, high] = [before, after].map((end) => parsedLabel(axis.index[0].type, end) as Label);
-  if (low !== null && high !== null && low > high) {
-    throw new ValueError(`truncate: ${quote(after)} must not come before ${quote(before)}`);
-  }
-  const ends = increasing ? slice(low, high) : slice(high, low);
-  return yield* rowsAt(axis, yield* placesOfSlice(axis.index, ends));
 }
 
 mixin(NDFrame, {

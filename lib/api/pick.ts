@@ -1,5 +1,6 @@
 // Selecting on both axes. What comes back is a DataFrame, a Series or a cell, as the keys say.
 import type { Frame } from '../algebra/frame.js';
+import { isInMemory } from '../algebra/in-memory.js';
 import { runSync, type Task } from '../engine/task.js';
 import { locateLabels } from '../verbs/by-label.js';
 import { cellAt } from '../verbs/cell.js';
@@ -44,12 +45,7 @@ export function settled<Found extends { readonly single?: boolean } | undefined>
 }
 
 /** Whether a label is one row depends on the labels, so it is looked for at the call. */
-export function rowPicker(
-  self: NDFrame,
-  keys: Keys,
-  locate: Locator,
-  key: unknown,
-): Picker<Selection> {
+function rowPicker(self: NDFrame, keys: Keys, locate: Locator, key: unknown): Picker<Selection> {
   const read = keys.add(key);
   const find = (frame: Frame, inputs: readonly Frame[]) => locate(frame, read(inputs));
   if (locate === locateLabels && isOne(key)) return settled(self.look((frame) => find(frame, [])));
@@ -60,7 +56,7 @@ function* someColumns(frame: Frame, locate: Locator, key: Key): Task<ColumnChoic
   return isEverything(key) ? undefined : yield* chooseColumns(frame, locate, key);
 }
 
-export function columnPicker(
+function columnPicker(
   self: NDFrame,
   keys: Keys,
   locate: Locator,
@@ -69,6 +65,28 @@ export function columnPicker(
   const read = keys.add(key);
   const find = (frame: Frame, inputs: readonly Frame[]) => someColumns(frame, locate, read(inputs));
   return isOne(key) ? settled(runSync(find(self.frame, []))) : { single: false, find };
+}
+
+/** Labels that are looked up in about the time that a call takes. */
+const FEW = 2 ** 16;
+
+/**
+ * A verb that looks up row labels waits until its result is needed. Among few labels in memory there
+ * is nothing to gain by that, so it runs now, and a wrong label throws at the call.
+ */
+export function promptly<T extends NDFrame>(
+  source: NDFrame,
+  result: T,
+  inputs: readonly unknown[],
+): T {
+  const { known } = source.recipe;
+  const isCheap =
+    known &&
+    inputs.length === 0 &&
+    known.index.every(isInMemory) &&
+    (known.rows.length ?? FEW) < FEW;
+  if (isCheap && !result.recipe.known) result.look(() => undefined);
+  return result;
 }
 
 export function picked(
@@ -93,9 +111,8 @@ export function picked(
     if (rows.single) return asSeries(yield* transposed(part));
     return isColumn ? asSeries(part) : part;
   }
-  return rows.single || isColumn
-    ? self.deriveAs(Series, verb, ...inputs)
-    : self.derive(verb, ...inputs);
+  const kind = rows.single || isColumn ? Series : self.constructor;
+  return promptly(self, self.deriveAs<NDFrame>(kind, verb, ...inputs), inputs);
 }
 
 /** `loc` or `iloc`. A key that is `undefined` selects everything. */

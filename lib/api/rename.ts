@@ -7,14 +7,24 @@ import { quote } from '../values/describe.js';
 import { sameLabel } from '../values/label-key.js';
 import { type Label, listOf } from '../values/value.js';
 import type { DropOptions } from '../verbs/drop.js';
+import { onAxis } from '../verbs/levels.js';
 import type { Axis } from '../verbs/reduce.js';
 import { mapLabels, withLevelNames, withRowLabels } from '../verbs/relabel.js';
-import { type Renaming, renameColumns, renameRows } from '../verbs/rename.js';
+import { affixed, type Renaming, renameColumns, renameRows } from '../verbs/rename.js';
 import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
-import { type AxisName, anAxis, anything, oneOf, parseOptions, withFirst } from './options.js';
+import {
+  type AxisName,
+  anAxis,
+  anything,
+  aString,
+  checked,
+  oneOf,
+  parseOptions,
+  withFirst,
+} from './options.js';
 import { Series } from './series.js';
 import type { Level } from './set-index.js';
 import type { OneOrMore, Renamed } from './typing.js';
@@ -159,25 +169,18 @@ function withAxisNames(frame: Frame, axis: Axis, names: readonly Label[]): Frame
   return { ...frame, labels: frame.labels.withNames(indexNames) };
 }
 
-function affixed(
-  self: NDFrame,
-  method: string,
-  options: unknown,
-  affix: (text: string) => string,
-): NDFrame {
-  const { axis } = parseOptions(method, options, {
-    axis: anAxis(self.ndim, (self.ndim - 1) as Axis),
-  });
-  return renamed(self, axis, (label: Label) => affix(String(label)));
+function affixer(method: string, side: 'before' | 'after') {
+  return function affix(this: NDFrame, given: unknown, options?: unknown): NDFrame {
+    const text = checked(method, 'its first argument', given ?? null, aString(''));
+    const { axis } = parseOptions(method, options, {
+      axis: anAxis(this.ndim, (this.ndim - 1) as Axis),
+    });
+    return this.derive((frame) => onAxis(frame, axis, (labels) => affixed(labels, text, side)));
+  };
 }
 
-function addPrefix(this: NDFrame, prefix: string, options?: unknown): NDFrame {
-  return affixed(this, 'addPrefix', options, (text) => `${prefix}${text}`);
-}
-
-function addSuffix(this: NDFrame, suffix: string, options?: unknown): NDFrame {
-  return affixed(this, 'addSuffix', options, (text) => `${text}${suffix}`);
-}
+const addPrefix = affixer('addPrefix', 'before');
+const addSuffix = affixer('addSuffix', 'after');
 
 const RENAME = { level: anything(), errors: oneOf(['ignore', 'raise'], 'ignore') };
 

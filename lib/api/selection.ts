@@ -1,9 +1,12 @@
 // pandas' square brackets, `filter`, and the rows at either end.
+import { cast } from '../algebra/cast.js';
+import { withColumns } from '../algebra/frame.js';
 import { maskSlice } from '../algebra/operators/mask.js';
 import { DTypeError, KeyError, ValueError } from '../errors.js';
+import { BOOL } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { Slice } from '../values/slice.js';
-import { isPlainObject, type Label } from '../values/value.js';
+import { isList, type Label } from '../values/value.js';
 import { locateLabels } from '../verbs/by-label.js';
 import { locatePositions } from '../verbs/by-position.js';
 import { chooseColumns, chosenColumns } from '../verbs/choose-columns.js';
@@ -175,38 +178,46 @@ function withLabelsMatching(self: NDFrame, axis: Axis, test: (text: string) => b
   return self.take(positions, { axis });
 }
 
-function filter(this: NDFrame, first: unknown, options?: unknown): unknown {
-  const { items, like, regex, axis } = parseOptions(
-    'filter',
-    withFirst('items', applied(first, this), options),
-    {
-      items: anything(),
-      like: aString(),
-      regex: aPattern(),
-      axis: anAxis(this.ndim, undefined),
-    },
-  );
-  if ([items, like, regex].filter((given) => given !== undefined).length !== 1) {
+/** A Series that is given first is a mask whatever its type: an empty one has none to go by. */
+function withMask(self: NDFrame, mask: Series, axis: Axis): NDFrame {
+  return self.derive((frame, given) => {
+    const [{ type }] = given.columns;
+    if (type.kind !== 'bool' && type.kind !== 'object') {
+      throw new DTypeError(`filter: expected a mask of booleans, found a Series of ${type.name}`);
+    }
+    const flags = withColumns(given, [cast(given.columns[0], BOOL)]);
+    return onAxis(frame, axis, (labels) => keepWhere(labels, flags));
+  }, mask);
+}
+
+function filter(this: NDFrame, given: unknown, options?: unknown): unknown {
+  const first = applied(given, this);
+  const { items, like, regex, axis } = parseOptions('filter', withFirst('items', first, options), {
+    items: anything(),
+    like: aString(),
+    regex: aPattern(),
+    axis: anAxis(this.ndim, undefined),
+  });
+  if ([items, like, regex].filter((it) => it !== undefined).length !== 1) {
     throw new ValueError('filter: expected a mask, or one of items, like and regex');
   }
+  if (first instanceof Series) return withMask(this, first, axis ?? 0);
   const labelAxis = axis ?? ((this.ndim - 1) as Axis);
   if (like !== undefined) return withLabelsMatching(this, labelAxis, (text) => text.includes(like));
   if (regex) return withLabelsMatching(this, labelAxis, (text) => text.search(regex) >= 0);
+  // The mask of a frame that has no rows.
+  if (isList(first) && first.length === 0 && this.length === 0) return this;
 
   const keys = new Keys();
   const read = keys.add(items);
-  const isSeriesMask = items instanceof Series && !isPlainObject(first);
   return this.derive(
     (frame, ...inputs) => {
       const key = read(inputs);
       if (key.kind === 'mask')
         return onAxis(frame, axis ?? 0, (labels) => keepWhere(labels, key.mask));
-      if (key.kind === 'list' && !isSeriesMask)
+      if (key.kind === 'list')
         return onAxis(frame, labelAxis, (labels) => keepItems(labels, key.items));
-      const found = isSeriesMask ? `a Series of ${inputs[0].columns[0].type.name}` : quote(items);
-      throw new DTypeError(
-        `filter: expected a mask of booleans or a list of labels, found ${found}`,
-      );
+      throw new ValueError(`filter: expected a mask or a list of labels, found ${quote(items)}`);
     },
     ...keys.inputs,
   );

@@ -15,10 +15,11 @@ import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { Index } from './index-class.js';
 import { isOne, Keys, type Many } from './keys.js';
-import { NDFrame } from './labelled.js';
+import { Labelled, NDFrame } from './labelled.js';
 import type { One } from './loc.js';
 import { mixin } from './mixin.js';
 import { applied } from './operands.js';
+import { promptly } from './pick.js';
 import { Series } from './series.js';
 import type { CellsIn, Extended, Key, OneOrMore } from './typing.js';
 
@@ -108,7 +109,7 @@ function setter(method: string, locate: Locator) {
     const table = isCell && entriesOf(value) ? undefined : tableOf(value);
     const constant = table ? literal(null) : literal(value);
     const aligned = locate === locateLabels && !isList(value) && !(value instanceof Index);
-    return this.derive(
+    const result = this.derive(
       (frame, ...inputs) => {
         const cells: NewCells = table
           ? { ndim: table.ndim, frame: inputs[keys.inputs.length], aligned }
@@ -123,6 +124,7 @@ function setter(method: string, locate: Locator) {
       ...keys.inputs,
       ...(table ? [table] : []),
     );
+    return promptly(this, result, value instanceof Labelled ? [value] : keys.inputs);
   };
 }
 

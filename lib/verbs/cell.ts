@@ -2,8 +2,8 @@
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { isInMemory, valuesOf } from '../algebra/in-memory.js';
-import { gather, rowNumbers } from '../algebra/primitives.js';
-import { tableRows } from '../algebra/rows.js';
+import { maskSlice } from '../algebra/operators/mask.js';
+import { sliceRun } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
 import { glance, lookAt } from '../planner/look.js';
 import type { Label } from '../values/value.js';
@@ -11,17 +11,28 @@ import type { Label } from '../values/value.js';
 /** From this width on, a block's row costs more to read than a query for one of its cells. */
 const WIDE = 256;
 
+/** From this length on, one cell is not worth computing the whole run for. */
+const LONG = 2 ** 16;
+
+/** The long runs of which one cell has been computed alone. */
+const sampled = new WeakSet<Expr>();
+
 /** A run that is not in memory is computed whole and kept, since cells are read in loops. */
 function* cellOfRun(frame: Frame, run: Expr, row: number, column = 0): Task<unknown> {
   if (run.width >= WIDE) {
-    const rows = tableRows(1);
-    return (yield* glance(rows, [gather(run, rowNumbers(rows, row * run.width + column), 1)]))[0];
+    const cell = maskSlice(
+      { ...frame, columns: [sliceRun(run, column, 1)], index: [] },
+      row,
+      row + 1,
+    );
+    return (yield* glance(cell.rows, cell.columns))[0];
   }
   if (isInMemory(run)) return valuesOf(run, row, 1)[column];
-  return yield* lookAt(
-    { ...frame, columns: [run], index: [] },
-    ({ columns }) => valuesOf(columns[0], row, 1)[column],
-  );
+  const whole = { ...frame, columns: [run], index: [] };
+  const isAlone = (frame.rows.length ?? 0) >= LONG && !sampled.has(run);
+  if (isAlone) sampled.add(run);
+  const [part, at] = isAlone ? [maskSlice(whole, row, row + 1), 0] : [whole, row];
+  return yield* lookAt(part, ({ columns }) => valuesOf(columns[0], at, 1)[column]);
 }
 
 /** The cell at two positions, which are in range. */

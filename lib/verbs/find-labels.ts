@@ -35,7 +35,8 @@ function constantFor(level: Expr, label: unknown): Expr | undefined {
 export function hasLabel(level: Expr, label: unknown): Expr {
   if (isMissing(label)) return isna(level);
   const constant = constantFor(level, label);
-  return constant ? compare('eq', level, constant) : over(rowsOf(level), literal(false));
+  // Never true; but it reads the labels, whose type may be a guess.
+  return constant ? compare('eq', level, constant) : allOf([isna(level), notna(level)]);
 }
 
 /** The positions where `predicate` holds, in memory; or undefined if there are none. */

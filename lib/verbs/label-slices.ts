@@ -1,21 +1,22 @@
 // Slices of labels, which include both ends.
 import { cast } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
+import type { Frame } from '../algebra/frame.js';
 import { allOf, compare, ifElse } from '../algebra/functions.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
 import { literal, over, rowNumbers } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
-import { DTypeError, KeyError } from '../errors.js';
+import { DTypeError, KeyError, ValueError } from '../errors.js';
 import { lengthOf, read, readScalar } from '../planner/look.js';
 import { quote } from '../values/describe.js';
-import type { Slice } from '../values/slice.js';
+import { type Slice, slice } from '../values/slice.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
-import { isMissing } from '../values/value.js';
+import { isMissing, type Label } from '../values/value.js';
 import { parsedLabel, spanAmong } from './date-labels.js';
 import { hasLabel, partsOf } from './find-labels.js';
 import { isMonotonic, ordinal, precedes } from './label-facts.js';
-import { between, type Places } from './selection.js';
+import { between, type Places, rowsAt } from './selection.js';
 
 export type Side = 'left' | 'right';
 
@@ -127,10 +128,7 @@ export function isBetween(level: Expr, start: unknown, stop: unknown): Expr {
 }
 
 /** The positions that a slice of labels comes to. */
-export function* sliceOfPositions(
-  index: readonly Expr[],
-  { start, stop, step }: Slice,
-): Task<Places> {
+function* sliceOfPositions(index: readonly Expr[], { start, stop, step }: Slice): Task<Places> {
   const [low, high] = step > 0 ? [start, stop] : [stop, start];
   const first = low === null ? null : yield* sliceBound(index, low, 'left');
   const end = high === null ? null : yield* sliceBound(index, high, 'right');
@@ -146,19 +144,37 @@ function edgeOf({ type }: Expr, label: unknown, last: boolean): unknown {
 }
 
 /** Among times that are not ascending, dates in text are a condition on each label. */
-export function* placesOfSlice(index: readonly Expr[], slice: Slice): Task<Places> {
+export function* placesOfSlice(index: readonly Expr[], key: Slice): Task<Places> {
   const [level] = index;
-  const ends = [slice.start, slice.stop].filter((end) => end !== null);
+  const ends = [key.start, key.stop].filter((end) => end !== null);
   const dated = index.length === 1 && ends.some((end) => spanAmong(level.type, end));
-  if (!dated || slice.step !== 1 || (yield* isMonotonic(index, 'increasing'))) {
-    return yield* sliceOfPositions(index, slice);
+  if (!dated || key.step !== 1 || (yield* isMonotonic(index, 'increasing'))) {
+    return yield* sliceOfPositions(index, key);
   }
-  for (const [side, end] of [slice.start, slice.stop].entries()) {
+  for (const [side, end] of [key.start, key.stop].entries()) {
     if (end === null || (yield* countOf(hasLabel(level, edgeOf(level, end, side === 1)))) > 0)
       continue;
     throw new KeyError(
       `cannot slice at ${quote(end)}: it is not there, and the times are not ascending. Use sortIndex first`,
     );
   }
-  return { by: 'mask', predicate: isBetween(level, slice.start, slice.stop) };
+  return { by: 'mask', predicate: isBetween(level, key.start, key.stop) };
+}
+
+/** The rows from one label to another, among sorted labels. A partial date is its first instant. */
+export function* truncated(axis: Frame, before: Label, after: Label): Task<Frame> {
+  const { index } = axis;
+  const increasing = yield* isMonotonic(index, 'increasing');
+  if (!increasing && !(yield* isMonotonic(index, 'decreasing'))) {
+    throw new ValueError('truncate: the labels are not sorted. Use sortIndex first');
+  }
+  const [low, high] = [before, after].map((end) => parsedLabel(index[0].type, end) as Label);
+  const [first, last] = [low, high].map((end) => literal(partsOf(end, index.length)[0]));
+  if (yield* readScalar(compare('gt', first, last))) {
+    throw new ValueError(`truncate: ${quote(after)} must not come before ${quote(before)}`);
+  }
+  return yield* rowsAt(
+    axis,
+    yield* sliceOfPositions(index, increasing ? slice(low, high) : slice(high, low)),
+  );
 }

@@ -1,15 +1,16 @@
-// Replacing some labels by others, from a dict.
+// Replacing labels by others.
 import { decategorize } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
-import { type Frame, labelsFrame } from '../algebra/frame.js';
-import { ifElse, isna, notna } from '../algebra/functions.js';
+import { type Frame, labelsFrame, withColumns } from '../algebra/frame.js';
+import { arithmetic, ifElse, isna, notna } from '../algebra/functions.js';
 import { Labels } from '../algebra/labels.js';
 import { lookup } from '../algebra/operators/join.js';
-import { fromValues, gather } from '../algebra/primitives.js';
+import { fromValues, gather, literal } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
-import { sameType } from '../types/dtype.js';
+import { STR, sameType } from '../types/dtype.js';
 import { labelKey } from '../values/label-key.js';
 import type { Label } from '../values/value.js';
+import { astype } from './astype.js';
 import { noColumn } from './columns.js';
 import { holdsEverywhere } from './conform.js';
 import type { DropOptions } from './drop.js';
@@ -67,4 +68,18 @@ export function renameColumns(
   const absent = renaming.find(([from]) => !seen.has(labelKey(from)));
   if (absent && errors === 'raise') throw noColumn(frame, absent[0]);
   return { ...frame, labels };
+}
+
+/** The row labels as text, with more before or after them. */
+export function* affixed(frame: Frame, text: string, side: 'before' | 'after'): Task<Frame> {
+  const { columns } = yield* astype(
+    withColumns(frame, frame.index, Labels.of(frame.indexNames)),
+    STR,
+  );
+  const index = columns.map((level) =>
+    side === 'before'
+      ? arithmetic('add', literal(text), level)
+      : arithmetic('add', level, literal(text)),
+  );
+  return { ...frame, index };
 }

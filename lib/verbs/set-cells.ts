@@ -4,11 +4,12 @@ import { type Frame, indexFrame, labelsFrame, withColumns } from '../algebra/fra
 import { ifElse } from '../algebra/functions.js';
 import { lookup } from '../algebra/operators/join.js';
 import { maskColumns } from '../algebra/operators/mask.js';
+import { transpose } from '../algebra/operators/transpose.js';
 import { gather, literal, over, rowNumbers } from '../algebra/primitives.js';
 import { isAbsent, pairRuns, pickRuns } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
-import { read } from '../planner/look.js';
+import { lengthOf, read } from '../planner/look.js';
 import type { ColumnChoice } from './choose-columns.js';
 import { byPosition, conform } from './conform.js';
 import { reindexColumns } from './reindex.js';
@@ -42,12 +43,16 @@ function expectWidth(expected: number, found: number): void {
   throw new ValueError(`expected ${expected} values, one for each column, found ${found}`);
 }
 
-/** A constant for each chosen column. */
+/** One value for each chosen column, on every row: a constant for each, or a block for a block. */
 function* across(chosen: Frame, values: Frame, aligned: boolean): Task<Expr[]> {
-  const { columns } = aligned ? yield* conform(values, labelsFrame(chosen.labels)) : values;
-  const [cells] = yield* read(columns);
-  expectWidth(chosen.labels.length, cells.length);
-  return cells.map((cell) => literal(cell));
+  const row = aligned ? yield* conform(values, labelsFrame(chosen.labels)) : values;
+  const width = chosen.labels.length;
+  expectWidth(width, yield* lengthOf(row.rows));
+  if (chosen.columns.length === 1 && width > 1) {
+    const [block] = transpose(row, chosen.labels).columns;
+    return [gather(block, over(chosen.rows, literal(0)))];
+  }
+  return (yield* read(row.columns))[0].map((cell) => literal(cell));
 }
 
 /** Pairs each run of the chosen columns with what may replace its cells. */

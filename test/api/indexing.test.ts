@@ -158,6 +158,17 @@ describe('dates in text', () => {
     expect(hours.loc(sb.slice(null, '2024-01-01')).toArray()).toEqual([0, 1]);
   });
 
+  test('may be times of day, on the clocks of the zone and across midnight', () => {
+    const night = times(
+      ['2024-03-30 23:00', '2024-03-31 06:00', '2024-03-31 12:00'],
+      'Europe/Paris',
+    );
+    expect(night.betweenTime('10pm', '06:00').toArray()).toEqual([0, 1]);
+    expect(night.betweenTime('06:00', '12:00', { inclusive: 'right' }).toArray()).toEqual([2]);
+    expect(night.atTime('6:00').toArray()).toEqual([1]);
+    expect(() => night.atTime('25:00')).toThrow(/time of day/);
+  });
+
   test('give no rows in a gap, and an error beyond the ends', () => {
     expect((times(days).loc('2024-05') as sb.Series).length).toBe(0);
     expect(() => times(days).loc('2025')).toThrow(sb.KeyError);
@@ -193,9 +204,18 @@ describe('setting cells', () => {
     expect(scores.setLoc(['a', 'a'], 'x', [1, 2]).at('a', 'x')).toBe(2);
   });
 
+  test('spreads a list along a row of a block, which stays one', () => {
+    const set = scores.T.setLoc('y', [1, 2, 3.5]);
+    expect(set.values).toEqual([
+      [4, -1, 7],
+      [1, 2, 3.5],
+    ]);
+    expect(set.frame.columns).toHaveLength(1);
+  });
+
   test('refuses a list of the wrong length', () => {
     expect(() => scores.setIloc(sb.slice(0, 2), 0, [1, 2, 3])).toThrow(/expected 2 values/);
-    expect(() => scores.setIloc(0, [1, 2, 3]).values).toThrow(/one for each column/);
+    expect(() => scores.setIloc(0, [1, 2, 3])).toThrow(/one for each column/);
   });
 });
 
@@ -209,7 +229,7 @@ describe('keys', () => {
 
   test('that are wrong name the cause', () => {
     expect(() => scores.get('X' as 'x')).toThrow("no column 'X'. Did you mean 'x'?");
-    expect(() => scores.loc(['a', 'zz']).values).toThrow(/not there: \[ 'zz' \]/);
+    expect(() => scores.loc(['a', 'zz'])).toThrow(/not there: \[ 'zz' \]/);
     expect(() => scores.iloc([3])).toThrow(sb.IndexError);
     expect(() => scores.iloc('a' as never)).toThrow(/use loc/);
     expect(() => scores.loc([true])).toThrow(/expected 3 values/);
@@ -275,4 +295,10 @@ describe('assign', () => {
       [2, 'x'],
     ]);
   });
+});
+
+test('a label is found although it does not fit the type that was guessed for its column', () => {
+  const lines = Array.from({ length: 60_000 }, (_, i) => `${i === 30_123 ? 'odd' : i},${i}`);
+  const frame = sb.readCsv(Buffer.from(['k,v', ...lines].join('\n')));
+  expect(frame.setIndex('k').at('odd', 'v')).toBe(30_123);
 });
