@@ -2,6 +2,9 @@ import { promises as fs } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileError, type Place } from './paths.js';
 
+/** These may lead to a plain file, to which other output goes as well. */
+const OWN_STREAM = /^\/dev\/(stdout|stderr|fd\/\d+)$/;
+
 let drafts = 0;
 
 /** Calls `use` on the path of a new, empty file in `folder`, which is gone afterwards. */
@@ -14,7 +17,7 @@ export async function withDraft(
     folder,
     `.sunbear-${process.pid}-${drafts++}-${Math.random().toString(36).slice(2)}`,
   );
-  const file = await fs.open(path, 'wx', mode);
+  const file = await fs.open(path, 'wx+', mode);
   try {
     await use(path, file);
   } finally {
@@ -33,12 +36,12 @@ export async function replaceFile(
 ): Promise<void> {
   try {
     const old = await fs.stat(place.path).catch(() => undefined);
-    if (old && !old.isFile()) {
+    if (old && (!old.isFile() || OWN_STREAM.test(place.path))) {
       // A pipe or a device must be written to, and not replaced.
       const { tmpdir } = await import('node:os');
       return await withDraft(tmpdir(), 0o600, async (draft, file) => {
         await write(draft);
-        await fs.writeFile(place.path, file.createReadStream({ autoClose: false }));
+        await fs.writeFile(place.path, file.createReadStream({ autoClose: false }), { flag: 'a' });
       });
     }
     if (old) await fs.access(place.path, fs.constants.W_OK);

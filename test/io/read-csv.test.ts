@@ -264,6 +264,24 @@ describe('layout', () => {
     'item, qty\nfig, "3"\npear, 10\n',
   ])('finds the table in %j', (text) => expect(table(read(text))).toEqual(fruit));
 
+  it.each([
+    ['Staff\nname\tcity\nAnn\tOslo\n', ['name', 'city']],
+    ['Report,Sales\nShop,North\ncountry,2019,2020\nPeru,1,5\n', ['country', '2019', '2020']],
+    ['Report,Sales,,\na,b,c,d\nw,x,y,z\n', ['a', 'b', 'c', 'd']],
+    ['name,\nAnn,x\nBo,y\n', ['name', 'Unnamed: 1']],
+    ['tags\nred;green\nblue;grey\n', ['tags']],
+  ])('tells titles from the header in %j', (text, names) => {
+    expect(read(text).columns.toArray()).toEqual(names);
+  });
+
+  it('reads a field that is far longer than the sample', () => {
+    expect(
+      read(`a,b\n1,"${'x""'.repeat(2e6)}"\n2,y\n`)
+        .get('a')
+        .toArray(),
+    ).toEqual([1, 2]);
+  });
+
   it('fills short rows, and keeps stray quotes', () => {
     expect(read('a,b\n5" disk\n8" x 10",2\n').values).toEqual([
       ['5" disk', null],

@@ -1,4 +1,12 @@
-import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -152,6 +160,13 @@ describe('the file', () => {
   it('is compressed if its name says so', async () => {
     await new sb.Series([1]).toCsv(join(folder, 'one.csv.gz'));
     expect(gunzipSync(readFileSync(join(folder, 'one.csv.gz'))).toString()).toBe(',0\n0,1\n');
+  });
+
+  it('may be one that is open already, which is added to and not replaced', async () => {
+    const path = file('before\n');
+    const descriptor = openSync(path, 'a');
+    await new sb.Series([1]).toCsv(`/dev/fd/${descriptor}`).finally(() => closeSync(descriptor));
+    expect(readFileSync(path, 'utf8')).toBe('before\n,0\n0,1\n');
   });
 
   it('needs its folder', async () => {

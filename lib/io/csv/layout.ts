@@ -29,7 +29,11 @@ export interface Layout {
   readonly start: number;
 }
 
+/** From this much of a file on, a header is enough to go by, even with no row in sight. */
+const AMPLE_BYTES = 2 ** 22;
+
 const isFigure = (field = ''): boolean => /^ ?"?([-+]?[.,]?\d|NA"?$)/.test(field);
+const isYear = (field = ''): boolean => /^ ?"?(19|20)\d\d"?$/.test(field);
 
 /**
  * Whether `lines[at]` is a header, and those above it titles. A row with a field too many can look
@@ -38,18 +42,25 @@ const isFigure = (field = ''): boolean => /^ ?"?([-+]?[.,]?\d|NA"?$)/.test(field
 function isHeaderUnderTitles(lines: readonly Line[], at: number, separator: string): boolean {
   const { fields, reach, start } = lines[at];
   const [titles, body] = [lines.slice(0, at), lines.slice(at + 1)];
-  const fitting = body.filter((row) => row.fields.length >= reach && row.reach <= fields.length);
-  if (titles.some((title) => title.reach >= reach) || isFigure(fields[0])) return false;
-  if (2 * fitting.length <= body.length) return false;
+  const widest = Math.max(...titles.map((title) => title.reach));
+  if (widest >= reach) return false;
+  const rows = body.filter((row) => row.fields.length >= reach && row.reach <= fields.length);
+  if (2 * rows.length <= body.length) return false;
 
-  const hasFigures = fields.some(
-    (_, j) => 2 * fitting.filter((row) => isFigure(row.fields[j])).length > fitting.length,
-  );
+  const isName = (field: string, j: number): boolean =>
+    !isFigure(field) || (isYear(field) && !isYear(rows[0].fields[j]));
+  if (!isName(fields[0], 0)) return false;
   if (titles[at - 1].end < start) return true;
-  if (titles.some((title) => title.reach > 1))
-    return hasFigures && !fields.some((field) => isFigure(field));
-  // Other separators may just be the text of a single column.
-  return hasFigures || separator === ',' || titles[0].fields.length > 1;
+
+  const overFigures = fields.some(
+    (_, j) => 2 * rows.filter((row) => isFigure(row.fields[j])).length > rows.length,
+  );
+  if (widest > 1) return fields.every(isName) && (overFigures || 2 * widest <= reach);
+  if (overFigures) return true;
+  // Words above words may be one column with separators in it, or a header that lacks its last name.
+  if (titles.length > rows.length + 1) return false;
+  if (titles[0].fields.length > 1) return reach > 2;
+  return separator === ',' || separator === '\t' || titles[0].fields[0].includes(' ');
 }
 
 /** The lines of the table, from its header or else its first row on. */
@@ -109,7 +120,7 @@ export function findLayout(
   };
   const separator = options.sep ?? declared ?? chooseSeparator(excerpt, options);
   const table = tableIn(excerpt, separator, options);
-  if (table.length < 3 && !whole) return undefined;
+  if (!whole && table.length < (head.length < AMPLE_BYTES ? 3 : 1)) return undefined;
   if (table.length === 0) {
     if (options.names)
       return {

@@ -21,8 +21,14 @@ export interface Excerpt {
   readonly start: number;
 }
 
-const QUOTED = '"([^"]*(?:""[^"]*)*)';
 const LINE_END = /\r\n?|\n/g;
+
+/** The quote that closes the one at `opening`, or -1. */
+function closingQuote(text: string, opening: number): number {
+  let at = text.indexOf('"', opening + 1);
+  while (at >= 0 && text[at + 1] === '"') at = text.indexOf('"', at + 2);
+  return at;
+}
 
 /** The first `count` lines that are not blank, and the blank ones among them. */
 export function splitLines(
@@ -32,37 +38,35 @@ export function splitLines(
   count: number,
 ): Line[] {
   const { text, whole } = excerpt;
-  const mark = `\\x${separator.charCodeAt(0).toString(16).padStart(2, '0')}`;
-  const padding = spaced ? `(?:(?<=${mark}) )?` : '';
-  const field = new RegExp(
-    `((?:${padding}${QUOTED}("|$))?[^${mark}\\r\\n]*)(${mark}|\\r\\n?|\\n|$)`,
-    'y',
-  );
   const lines: Line[] = [];
   for (let start = excerpt.start, filled = 0; start < text.length && filled < count; ) {
     const fields: string[] = [];
-    let match: RegExpExecArray;
-    field.lastIndex = start;
+    let at = start;
+    let unclosed = false;
     do {
-      match = field.exec(text) as RegExpExecArray;
-      fields.push(match[1]);
-    } while (match[4] === separator);
-    const end = field.lastIndex;
+      const first = at;
+      if (spaced && fields.length > 0 && text.startsWith(' "', at)) at++;
+      if (text[at] === '"') at = closingQuote(text, at);
+      if (at < 0) [at, unclosed] = [text.length, true];
+      while (at < text.length && text[at] !== separator && text[at] !== '\n' && text[at] !== '\r')
+        at++;
+      fields.push(text.slice(first, at));
+    } while (text[at++] === separator);
+    const end = Math.min(text.startsWith('\r\n', at - 1) ? at + 1 : at, text.length);
     if (end === text.length && !whole) break;
     const reach = fields.findLastIndex((value) => /[^ \t]/.test(value)) + 1;
-    lines.push({ fields, reach, start, end, unclosed: match[3] === '' });
+    lines.push({ fields, reach, start, end, unclosed });
     filled += Number(reach > 0);
     start = end;
   }
   return lines;
 }
 
-const UNQUOTE = new RegExp(`^${QUOTED}"`);
-
 /** The text that a field stands for. */
 export function textOf(field: string): string {
-  const bare = field.replace(UNQUOTE, (_, inner: string) => inner.replaceAll('""', '"'));
-  return Buffer.from(bare, 'latin1').toString();
+  const closing = field.startsWith('"') ? closingQuote(field, 0) : -1;
+  const quoted = closing < 0 ? '' : field.slice(1, closing).replaceAll('""', '"');
+  return Buffer.from(quoted + field.slice(closing + 1), 'latin1').toString();
 }
 
 /** The offset after `count` lines, quotes or no quotes; or the end, if there are not so many. */

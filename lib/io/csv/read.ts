@@ -142,6 +142,7 @@ export class CsvReader {
 
     const aimOf = (column: number): Aim => {
       const target = targets[column];
+      if (target?.kind === 'datetime' && target.tz !== null) return 'zoned';
       if (target) return target.kind === 'categories' ? 'str' : target.kind;
       if (dated.has(column)) return 'datetime';
       return parseDates === false ? 'any but dates' : 'any';

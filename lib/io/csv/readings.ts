@@ -85,7 +85,7 @@ function timeOrder({ dayfirst }: Conventions): Reading[] {
 }
 
 /** What a column is to become: a kind of dtype, or whatever it looks like. */
-export type Aim = DType['kind'] | 'any' | 'any but dates';
+export type Aim = DType['kind'] | 'zoned' | 'any' | 'any but dates';
 
 /** The readings for a column, best first. The last takes anything. */
 export function preferences(aim: Aim, conventions: Conventions): Reading[] {
@@ -99,6 +99,8 @@ export function preferences(aim: Aim, conventions: Conventions): Reading[] {
     int: [...integers, ...figures],
     uint: [...integers, ...figures],
     float: figures.filter(({ type }) => type === FLOAT64),
+    // Other times are converted from their text, which puts them on the zone's clocks.
+    zoned: dates.filter(({ type }) => type.kind === 'datetime' && type.tz !== null),
     datetime: dates,
   };
   return [...(typed[aim] ?? []), CODES, TEXT];

@@ -43,6 +43,11 @@ export interface Wanted {
 const OTHER_FORMATS: readonly (readonly [start: string, what: string])[] = [
   ['PK\x03\x04', 'a zip archive or an Excel workbook'],
   ['\xd0\xcf\x11\xe0', 'an Excel workbook'],
+  ['[{"', 'JSON'],
+  ['[\n  {', 'JSON'],
+  ['{"', 'JSON'],
+  ['<?xml', 'XML'],
+  ['%PDF-', 'PDF'],
   ['PAR1\x15', 'Parquet'],
   ['ARROW1\0', 'Arrow'],
   ['\x28\xb5\x2f\xfd', 'compressed with zstd'],
@@ -56,7 +61,7 @@ function sampleEncoding(content: Content): string {
   const other = OTHER_FORMATS.find(([start]) => opening.startsWith(start));
   if (other) {
     throw new ParserError(
-      `${content.name} is ${other[1]}, not CSV. Unpack it or save it as CSV first.`,
+      `${content.name} is ${other[1]}, not CSV. Convert it to plain CSV first.`,
     );
   }
   // A sample may end within a character. UTF-16 with no mark has NULs from its first name on.
