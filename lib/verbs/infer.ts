@@ -90,11 +90,3 @@ export function* withRealTypes(frame: Frame, purpose: string): Task<Frame> {
   );
   return columns === frame.columns ? frame : { ...frame, columns };
 }
-
-/** The same, for one single column. */
-export function* withRealType(column: Expr, purpose: string): Task<Expr> {
-  return (yield* retyped(
-    [column],
-    realChoice(purpose, () => null),
-  ))[0];
-}

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
 
-function contents(frame: sb.DataFrame<object>) {
+function contents<Row>(frame: sb.DataFrame<Row>) {
   return [frame.index.toArray(), frame.columns.toArray(), frame.values];
 }
 

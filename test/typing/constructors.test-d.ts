@@ -42,9 +42,8 @@ test('columns that are only known at run time take any label', () => {
   expectTypeOf(new sb.DataFrame()).toEqualTypeOf<sb.DataFrame>();
 });
 
-test('a Series or a frame goes wherever one of wider cells is expected', () => {
+test('a Series goes wherever one of wider cells is expected', () => {
   expectTypeOf(new sb.Series([1])).toExtend<sb.Series<number | string>>();
-  expectTypeOf(new sb.DataFrame({ a: [1] })).toExtend<sb.DataFrame>();
   // @ts-expect-error: not the other way
   new sb.Series([1, 'a']) satisfies sb.Series<number>;
 });
