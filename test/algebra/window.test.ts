@@ -8,6 +8,7 @@ import {
   accumulated,
   type Course,
   filled,
+  interpolated,
   positionIn,
   shifted,
   within,
@@ -139,6 +140,21 @@ describeEverywhere('window', () => {
           (line) => line.map((_, i) => near(line, i).find((cell) => cell !== null) ?? null),
         );
       }),
+      SEEDED,
+    );
+  });
+
+  test('draws lines across gaps, and level ones at the ends', () => {
+    const onLine = (line, i) => {
+      const left = line.findLastIndex((cell, k) => k <= i && cell !== null);
+      const right = line.findIndex((cell, k) => k >= i && cell !== null);
+      if (left < 0 || right < 0 || left === right) return line[Math.max(left, right)] ?? null;
+      return ((line[right] - line[left]) / (right - left)) * (i - left) + line[left];
+    };
+    fc.assert(
+      fc.property(grids(['float64']), (grid) =>
+        agree(grid, interpolated, (line) => line.map((_, i) => onLine(line, i))),
+      ),
       SEEDED,
     );
   });

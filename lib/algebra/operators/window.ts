@@ -78,6 +78,14 @@ export function filled(run: Expr, { backward, limit }: Fill, course: Course): Ex
   return callWindow('fill', run.type, [run], course, { backward, limit });
 }
 
+/**
+ * Each missing float64 on the line between its present neighbours, or level with the only one.
+ * @param x Each cell's place, as float64. By default they are evenly spaced.
+ */
+export function interpolated(y: Expr, course: Course, x?: Expr): Expr {
+  return callWindow('interpolate', FLOAT64, x ? [y, x] : [y], course);
+}
+
 export type Cumulative = 'sum' | 'prod' | 'min' | 'max';
 
 /** The kernels take only the widest numbers. */

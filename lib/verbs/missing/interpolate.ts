@@ -3,20 +3,10 @@ import { countsAsFloat } from '../../algebra/aggregates.js';
 import { cast } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
-import {
-  allOf,
-  arithmetic,
-  coalesce,
-  ifElse,
-  isna,
-  logical,
-  not,
-  notna,
-  unsupported,
-} from '../../algebra/functions.js';
+import { allOf, ifElse, isna, logical, not, notna, unsupported } from '../../algebra/functions.js';
 import { eachRun } from '../../algebra/operators/map.js';
 import { sortOrder } from '../../algebra/operators/sort-by.js';
-import { type Course, DOWN, filled, positionIn, window } from '../../algebra/operators/window.js';
+import { type Course, DOWN, filled, interpolated, window } from '../../algebra/operators/window.js';
 import { call, gather, literal, retype, zip } from '../../algebra/primitives.js';
 import { refuseWhere } from '../../algebra/refuse.js';
 import type { Task } from '../../engine/task.js';
@@ -41,18 +31,12 @@ export interface Interpolating {
   readonly limitArea?: Area;
 }
 
-/** Each cell on the line between its present neighbours, or level with the only one. */
-function onLines(cells: Expr, x: Expr, course: Course): Expr {
-  const y = isTemporal(cells.type) ? retype(cells) : cast(cells, FLOAT64);
-  const known = ifElse(isna(y), literal(null), x);
-  const [x0, y0] = [known, y].map((run) => filled(run, {}, course));
-  const [x1, y1] = [known, y].map((run) => filled(run, { backward: true }, course));
-  const slope = arithmetic('div', arithmetic('sub', y1, y0), arithmetic('sub', x1, x0));
-  const rise = arithmetic('mul', slope, arithmetic('sub', x, x0));
-  if (y.type === FLOAT64)
-    return cast(coalesce(arithmetic('add', y0, rise), coalesce(y0, y1)), fractionType(cells.type));
-  const ticks = cast(call('floor', FLOAT64, [arithmetic('add', rise, literal(0.5))]), INT64);
-  return retype(coalesce(arithmetic('add', y0, ticks), coalesce(y0, y1)), cells.type);
+function onLines(cells: Expr, course: Course, x?: Expr): Expr {
+  const { type } = cells;
+  if (!isTemporal(type))
+    return cast(interpolated(cast(cells, FLOAT64), course, x), fractionType(type));
+  const ticks = interpolated(cast(retype(cells), FLOAT64), course, x);
+  return retype(cast(call('floor', FLOAT64, [ticks]), INT64), type);
 }
 
 /** The missing cells that are to be filled. */
@@ -87,8 +71,8 @@ function byLabels(frame: Frame, method: string): (run: Expr) => Expr {
   const x = labelsAsNumbers(frame, method);
   const order = sortOrder(frame.rows, [{ key: x }]);
   const back = zip(frame.rows, sortOrder(rowsOf(order), [{ key: order }]));
-  const sorted = gather(x, order);
-  return (run) => gather(onLines(gather(run, order), sorted, DOWN), back);
+  const sorted = cast(gather(x, order), FLOAT64);
+  return (run) => gather(onLines(gather(run, order), DOWN, sorted), back);
 }
 
 export function* interpolate(frame: Frame, options: Interpolating): Task<Frame> {
@@ -96,9 +80,8 @@ export function* interpolate(frame: Frame, options: Interpolating): Task<Frame> 
   if (axis === 1 && method !== 'linear')
     return yield* alongColumns(frame, (flipped) => interpolate(flipped, { ...options, axis: 0 }));
   const cells = window(frame, { axis }, (run) => run);
-  const evenly = positionIn(frame, { axis }, { width: axis === 1 ? cells.labels.length : 1 });
   const estimate =
-    method === 'linear' ? (run: Expr) => onLines(run, evenly, { axis }) : byLabels(frame, method);
+    method === 'linear' ? (run: Expr) => onLines(run, { axis }) : byLabels(frame, method);
   const plans = eachRun(cells, (run): Substitution[] => {
     if (run.type.kind === 'bool') return [];
     if (![isNumber, isTemporal, countsAsFloat].some((test) => test(run.type)))

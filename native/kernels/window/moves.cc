@@ -1,43 +1,11 @@
-// The window functions that move cells of any type, or only count them.
-#include <limits>
-#include <utility>
+// The window functions that shift cells of any type, or only count them.
 #include <vector>
 
-#include "core/parallel.h"
 #include "kernels/concat.h"
 #include "kernels/gather.h"
 #include "kernels/window/window.h"
 
 namespace sunbear {
-namespace {
-
-constexpr int64_t kNone = -1;
-
-/// The last cell that is present, or the first.
-int64_t outermost_present(const Array& cells, bool first) {
-  if (cells.nulls == cells.length) return kNone;
-  int64_t i = first ? 0 : cells.length - 1;
-  while (!cells.is_valid(i)) i += first ? 1 : -1;
-  return i;
-}
-
-/// For each piece, the row of the nearest cell before it (or after it) that is present.
-std::vector<int64_t> donors_of(const Column& column, std::span<const RowRange> pieces,
-                               bool backward, const Context& context) {
-  std::vector<int64_t> donors(pieces.size());
-  parallel_for(context, pieces.size(), [&](int64_t p) {
-    const int64_t cell = outermost_present(piece_of(column, pieces[p]), backward);
-    donors[p] = cell == kNone ? kNone : pieces[p].first + cell;
-  });
-  int64_t nearest = kNone;
-  for (size_t step = 0; step < donors.size(); ++step) {
-    const int64_t own = std::exchange(donors[backward ? donors.size() - 1 - step : step], nearest);
-    if (own != kNone) nearest = own;
-  }
-  return donors;
-}
-
-}  // namespace
 
 Column shift_rows(const Column& column, int64_t periods, const Context& context) {
   const int64_t width = column.width();
@@ -76,42 +44,6 @@ Column window_shift(const WindowCall& call) {
     stays.set_validity(inside);
     const Array cells = contiguous(shifted.slice(piece.first, piece.count), call.context.serial());
     return stays.validity ? gather(cells, stays) : cells;
-  });
-}
-
-Column window_fill(const WindowCall& call) {
-  const Column& column = call.arguments[0];
-  if (column.nulls() == 0) return column;
-  const bool backward = call.options["backward"].flag();
-  const int64_t limit = call.options["limit"].integer_or(std::numeric_limits<int64_t>::max());
-  const auto pieces = call.pieces();
-  const auto donors = donors_of(column, pieces, backward, call.context);
-
-  return map_pieces(column.type(), pieces.size(), call.context, [&](int64_t p) {
-    const auto [first, count] = pieces[p];
-    const Array cells = piece_of(column, pieces[p]);
-    if (cells.nulls == 0) return cells;
-    // A cell that is not filled is taken from itself. The donor from outside is put at `count`.
-    const Array sources = Array::of<Position>(count);
-    bool borrows = false;
-    call.segments.for_each(pieces[p], [&](Segment segment, Segment part) {
-      Position* out = sources.data<Position>();
-      int64_t donor = donors[p] - first;
-      bool found = donors[p] != kNone && donor >= segment.begin && donor < segment.end;
-      for (int64_t step = part.begin; step < part.end; ++step) {
-        const int64_t i = backward ? part.begin + part.end - 1 - step : step;
-        const bool present = cells.is_valid(i);
-        donor = present ? i : donor;
-        found |= present;
-        const int64_t source = found && std::abs(i - donor) <= limit ? donor : i;
-        const bool outside = source < 0 || source >= count;
-        borrows |= outside;
-        out[i] = outside ? count : source;
-      }
-    });
-    if (!borrows) return take(cells, positions_in(sources));
-    const Array parts[] = {cells, piece_of(column, {donors[p], 1})};
-    return take(concat(column.type(), parts, call.context.serial()), positions_in(sources));
   });
 }
 

@@ -15,13 +15,14 @@ namespace {
 /// Some of the finite cells of an array, as a Fenwick tree of counts over its sorted values.
 class Multiset {
  public:
-  explicit Multiset(const Array& cells) : levels_(cells.length, kAbsent) {
+  explicit Multiset(std::span<const double> cells) : levels_(cells.size(), kAbsent) {
     std::vector<std::pair<double, Position>> sorted;
-    sorted.reserve(cells.length);
-    for (Position cell = 0; cell < cells.length; ++cell) {
-      if (std::isfinite(cells.at<double>(cell))) sorted.emplace_back(cells.at<double>(cell), cell);
+    sorted.reserve(cells.size());
+    for (Position cell = 0; cell < std::ssize(cells); ++cell) {
+      if (std::isfinite(cells[cell])) sorted.emplace_back(cells[cell], cell);
     }
     std::ranges::sort(sorted, {}, [](const auto& entry) { return entry.first; });
+    values_.reserve(sorted.size());
     for (const auto& [value, cell] : sorted) {
       if (values_.empty() || values_.back() != value) values_.push_back(value);
       levels_[cell] = values_.size() - 1;
@@ -80,13 +81,20 @@ template <class Result>
 Column slide_sorted(const WindowCall& call, int64_t fewest, Result result) {
   const int64_t min_periods = std::max(fewest, call.options["minPeriods"].count());
   return slide(call, 1, [&](const Stretch& stretch, double* out) {
-    Multiset window(stretch.cells[0]);
-    Position begin = 0;
-    Position end = 0;
-    for (int64_t i = 0; i < stretch.rows; ++i) {
-      while (end < stretch.ends[i]) window.change(end++, 1);
-      while (begin < stretch.begins[i]) window.change(begin++, -1);
-      out[i] = window.size() >= min_periods ? result(window, end - 1) : kNaN;
+    // Small windows go in small batches, which are quicker to sort.
+    const int64_t batch = 2 * stretch.widest + 64;
+    for (int64_t first = 0; first < stretch.rows; first += batch) {
+      const int64_t stop = std::min(first + batch, stretch.rows);
+      const Position origin = stretch.begins[first];
+      const double* cells = stretch.cells[0].data<double>();
+      Multiset window({cells + origin, cells + stretch.ends[stop - 1]});
+      Position begin = 0;
+      Position end = 0;
+      for (int64_t i = first; i < stop; ++i) {
+        while (end < stretch.ends[i] - origin) window.change(end++, 1);
+        while (begin < stretch.begins[i] - origin) window.change(begin++, -1);
+        out[i] = window.size() >= min_periods ? result(window, end - 1) : kNaN;
+      }
     }
   });
 }

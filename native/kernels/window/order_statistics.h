@@ -3,7 +3,7 @@
 #include "kernels/window/window.h"
 
 /// Statistics of sliding windows that have no small state to merge. A row costs the logarithm of
-/// its stretch: see slide.h.
+/// its window's width.
 namespace sunbear {
 
 Column rolling_nunique(const WindowCall& call);

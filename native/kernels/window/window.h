@@ -48,6 +48,7 @@ Column shift_rows(const Column& column, int64_t periods, const Context& context)
 
 Column window_shift(const WindowCall& call);
 Column window_fill(const WindowCall& call);
+Column window_interpolate(const WindowCall& call);
 Column window_position(const WindowCall& call);
 Column window_cumulative(const WindowCall& call);
 Column window_rolling(const WindowCall& call);

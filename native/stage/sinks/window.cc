@@ -10,8 +10,13 @@ constexpr struct {
   std::string_view name;
   Column (*run)(const WindowCall&);
 } kFunctions[] = {
-    {"cumulative", window_cumulative}, {"fill", window_fill},     {"position", window_position},
-    {"rolling", window_rolling},       {"search", window_search}, {"shift", window_shift},
+    {"cumulative", window_cumulative},
+    {"fill", window_fill},
+    {"interpolate", window_interpolate},
+    {"position", window_position},
+    {"rolling", window_rolling},
+    {"search", window_search},
+    {"shift", window_shift},
     {"weighted", window_weighted},
 };
 
