@@ -1,7 +1,7 @@
 // How columns vary together. Each pair is measured on the rows where neither is missing.
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, labelsFrame, seriesOver, withColumns } from '../algebra/frame.js';
-import { isna } from '../algebra/functions.js';
+import { compare, ifElse, isna } from '../algebra/functions.js';
 import { concatRows } from '../algebra/operators/concat.js';
 import { filter } from '../algebra/operators/filter.js';
 import { lookup } from '../algebra/operators/join.js';
@@ -10,7 +10,7 @@ import type { Task } from '../engine/task.js';
 import { readScalar } from '../planner/look.js';
 import { FLOAT64 } from '../types/dtype.js';
 import { alignColumns, alignRows, columnNumbers, joinOnLabels } from './align.js';
-import { floatsOf } from './maths.js';
+import { abs, floatsOf } from './maths.js';
 import { allCells } from './reduce.js';
 
 export const CORRELATIONS = ['pearson', 'spearman', 'kendall'] as const;
@@ -26,6 +26,11 @@ function sinkOf({ method, minPeriods, ddof = 1 }: Measure, matched: boolean) {
   return { kind: 'pairwise', method, matched, minPeriods: minPeriods ?? 1, ddof } as const;
 }
 
+/** pandas leaves infinities out of a frame's correlations. */
+function finite(run: Expr): Expr {
+  return ifElse(compare('lt', abs(run), literal(Infinity)), run, literal(null));
+}
+
 /** Every column with every column. */
 export function* measureAllPairs(frame: Frame, measure: Measure): Task<Frame> {
   const { labels } = frame;
@@ -35,8 +40,9 @@ export function* measureAllPairs(frame: Frame, measure: Measure): Task<Frame> {
   // pandas heeds ddof only if no cell is missing.
   const plain =
     (measure.ddof ?? 1) === 1 || (yield* readScalar(allCells(frame).aggregate('max', {}, isna)));
+  const cells = measure.method === 'cov' ? floats : floats.map(finite);
   const sink = sinkOf(plain ? { ...measure, ddof: 1 } : measure, false);
-  return withColumns(axis, [whole(sink, FLOAT64, axis.rows, floats, labels.length)], labels);
+  return withColumns(axis, [whole(sink, FLOAT64, axis.rows, cells, labels.length)], labels);
 }
 
 /** Each column with the one in its place among `partners`, which are over the same rows. */

@@ -39,6 +39,8 @@ test('a pivot too large to hold is an error that gives its size', () => {
   const look = () => frame.pivot({ index: 'r', columns: 'c', values: 'v' }).collectSync();
   expect(look).toThrow(sb.MemoryError);
   expect(look).toThrow(/300000 rows and 300000 columns/);
+  const dummies = sb.getDummies(frame.get('c'), { dtype: 'float64' });
+  expect(() => dummies.shape).toThrow(/300000 rows and 300000 columns/);
 });
 
 test('pivot refuses repeated keys', () => {

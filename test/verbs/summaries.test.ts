@@ -17,6 +17,8 @@ test('an error about a type names the column', () => {
 
 test('axis: null reduces every cell', () => {
   expect(frame.median({ axis: null, numericOnly: true })).toBe(2.5);
+  const wide = new sb.DataFrame({ a: new Int32Array(200_000).fill(1) }).T.collectSync();
+  expect(wide.sum({ axis: null })).toBe(200_000);
 });
 
 test('idxmax gives the first of equal cells, and refuses to choose among none', () => {

@@ -1,7 +1,7 @@
 import { INT32, INT64 } from '../../types/dtype.js';
 import { cast } from '../cast.js';
-import { type Expr, newExpr } from '../expr.js';
-import { bytesPerRow, type Frame } from '../frame.js';
+import { type Expr, newExpr, rowsOf } from '../expr.js';
+import { bytesPerRow, type Frame, NO_LABELS, newFrame } from '../frame.js';
 import { gather, literal, over, rowNumbers } from '../primitives.js';
 import { newRows } from '../rows.js';
 import { maskRows } from './mask.js';
@@ -27,8 +27,8 @@ export function explode(frame: Frame, counts: Expr): Exploded {
   return { frame: maskRows(frame, origin), origin, copy };
 }
 
-/** A row for each cell of `block`, a run over the frame's rows. They come row by row. */
-export function explodeCells(frame: Frame, block: Expr): Exploded & { readonly cells: Expr } {
-  const exploded = explode(frame, literal(block.width));
+/** A row for each cell of a block. They come row by row. */
+export function explodeCells(block: Expr): Exploded & { readonly cells: Expr } {
+  const exploded = explode(newFrame(rowsOf(block), [], NO_LABELS), literal(block.width));
   return { ...exploded, cells: gather(block, rowNumbers(exploded.frame.rows), 1) };
 }

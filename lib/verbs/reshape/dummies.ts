@@ -15,10 +15,11 @@ import { columnAt } from '../../algebra/runs.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { materialize, read } from '../../planner/look.js';
-import { type CategoryType, type DType, FLOAT64, isNumeric, STR } from '../../types/dtype.js';
+import { type CategoryType, type DType, FLOAT64, isNumber, isNumeric, STR } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { pythonText } from '../../values/python-text.js';
 import { isMissing, type Label } from '../../values/value.js';
+import { checkRoom } from './room.js';
 import { dropColumnsAt } from '../columns.js';
 
 export interface Dummies {
@@ -56,6 +57,8 @@ export function* indicators(
   const [values] = (yield* read([asIs ? categories : convert(shown, STR)])) as Label[][];
   const codes = options.dummyNa ? coalesce(retype(column), literal(values.length)) : retype(column);
   const all = options.dummyNa ? [...values, null] : values;
+  const cellBytes = isNumber(options.type) ? options.type.bits / 8 : 1 / 8;
+  yield* checkRoom(frame.rows, { width: all.length, cellBytes });
   const first = Number(options.dropFirst);
   const labels = all
     .slice(first)

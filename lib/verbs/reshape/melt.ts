@@ -42,7 +42,7 @@ function* meltRun(ids: Frame, run: Expr, first: number): Task<Frame> {
     { ...ids, columns: [run], labels: Labels.range(run.width) },
     Labels.range(length),
   );
-  const { origin, copy, cells } = explodeCells({ ...wide, labels: ids.labels }, wide.columns[0]);
+  const { origin, copy, cells } = explodeCells(wide.columns[0]);
   return withCells(maskRows(ids, copy), arithmetic('add', origin, literal(first)), cells);
 }
 

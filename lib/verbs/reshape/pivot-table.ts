@@ -12,7 +12,7 @@ import { lookup } from '../../algebra/operators/join.js';
 import { map } from '../../algebra/operators/map.js';
 import { maskColumns, maskRows } from '../../algebra/operators/mask.js';
 import { reduce } from '../../algebra/operators/reduce.js';
-import { gather, groupIds, literal, over } from '../../algebra/primitives.js';
+import { gather, groupIds, literal, over, retype } from '../../algebra/primitives.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { read, rowLabelsOf } from '../../planner/look.js';
@@ -81,7 +81,9 @@ const ORDERS = {
 
 /** A row for every combination of the values that the levels have. */
 function completed(frame: Frame): Frame {
-  const index = everyCombination(frame.index);
+  // As codes, since a category that no row has does not count.
+  const codes = everyCombination(frame.index.map((key) => retype(key)));
+  const index = codes.map((key, k) => retype(key, frame.index[k].type));
   return { ...maskRows(frame, lookup(index, frame.index).positions), index };
 }
 

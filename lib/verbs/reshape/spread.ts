@@ -10,14 +10,13 @@ import { join, lookup } from '../../algebra/operators/join.js';
 import { maskRows } from '../../algebra/operators/mask.js';
 import { sortOrder } from '../../algebra/operators/sort-by.js';
 import { gather, literal, rowNumbers } from '../../algebra/primitives.js';
-import type { Rows } from '../../algebra/rows.js';
 import { pickRuns } from '../../algebra/runs.js';
-import { capacity } from '../../engine/settings.js';
 import type { Task } from '../../engine/task.js';
-import { MemoryError, ValueError } from '../../errors.js';
-import { isUnique, lengthOf, materialize, rowLabelsOf } from '../../planner/look.js';
+import { ValueError } from '../../errors.js';
+import { isUnique, materialize, rowLabelsOf } from '../../planner/look.js';
 import { INT32 } from '../../types/dtype.js';
 import { isMissing, type Label } from '../../values/value.js';
+import { checkRoom } from './room.js';
 
 /** Puts distinct labels in order. They come in order of first appearance. */
 export type Arrange = (labels: Frame) => Frame;
@@ -87,18 +86,6 @@ function spreadRun(run: Expr, sources: Expr, fillValue: unknown): Expr {
   return ifElse(absent, literal(fillValue), cells);
 }
 
-/** Refuses a result that memory could not hold. Its rows are counted only if that might be so. */
-function* checkRoom(rows: Rows, most: number, width: number): Task<void> {
-  const bytesFor = (height: number): number => 8 * height * width;
-  if (bytesFor(most) <= capacity) return;
-  const height = yield* lengthOf(rows);
-  if (bytesFor(height) <= capacity) return;
-  const [needed, limit] = [bytesFor(height), capacity].map((bytes) => (bytes / 1e9).toFixed(1));
-  throw new MemoryError(
-    `the result, with ${height} rows and ${width} columns, needs ${needed} GB of memory, and there are ${limit} GB. Keep it long, or spread a key with fewer values.`,
-  );
-}
-
 /** The wide frame. Its column labels are the levels that moved, under the old ones unless `series`. */
 export function* spread(given: Frame, how: Spread, series = false): Task<Frame> {
   const frame = yield* inMemory(given);
@@ -117,7 +104,8 @@ export function* spread(given: Frame, how: Spread, series = false): Task<Frame> 
     how.columns(indexFrame(groupby(columnKeys).keys, namesOf(how.levels))),
   );
   const groups = groupby(rowKeys);
-  yield* checkRoom(groups.rows, frame.rows.length as number, frame.labels.length * across.length);
+  const width = frame.labels.length * across.length;
+  yield* checkRoom(groups.rows, { width, cellBytes: 8, mostRows: frame.rows.length });
   const labels = series ? across : yield* crossed(frame.labels, across);
   const axis = indexFrame(groups.keys, namesOf(kept));
   if (across.length === 0) return { ...axis, labels };
