@@ -2,8 +2,7 @@
 import { seriesOver } from '../algebra/frame.js';
 import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
-import { quote } from '../values/describe.js';
-import { isList, type Label, listOf, type TypedArray } from '../values/value.js';
+import { isList, type Label, listOf } from '../values/value.js';
 import {
   type Layout,
   layOut,
@@ -16,17 +15,15 @@ import { concat } from './concat.js';
 import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import type { AggName } from './groupby/agg.js';
-import type { Index } from './index-class.js';
-import { Labelled } from './labelled.js';
 import { mixin } from './mixin.js';
-import { aFlag, anything, aString, oneOf, parseOptions, withFirst } from './options.js';
+import { aFlag, anything, aString, parseOptions, withFirst } from './options.js';
 import { frameIn, someLabels } from './reshape.js';
 import { Series } from './series.js';
 import type { AnyRow, Key, OneOrMore } from './typing.js';
 
-type How = AggName | { call(group: Series): unknown }['call'];
+export type How = AggName | { call(group: Series): unknown }['call'];
 
-interface TableOptions {
+export interface TableOptions {
   /** Adds a row and a column that aggregate over all the others. */
   margins?: boolean;
   /** Their label. By default `'All'`. */
@@ -66,7 +63,7 @@ declare module './dataframe.js' {
   }
 }
 
-const TABLE = { margins: aFlag(false), marginsName: aString('All'), dropna: aFlag(true) };
+export const TABLE = { margins: aFlag(false), marginsName: aString('All'), dropna: aFlag(true) };
 
 interface Table extends Omit<Layout, 'depth'> {
   readonly index: readonly unknown[];
@@ -77,7 +74,7 @@ interface Table extends Omit<Layout, 'depth'> {
   readonly normalize?: Normalize;
 }
 
-function tableOf(data: DataFrame, aggfunc: unknown, table: Table): DataFrame {
+export function tableOf(data: DataFrame, aggfunc: unknown, table: Table): DataFrame {
   const { index, columns, values, dropna, observed, normalize } = table;
   const aggregated = (source: DataFrame, keys: readonly unknown[]): DataFrame => {
     const everything = () => source.deriveAs(Series, (frame) => seriesOver(frame, literal(0)));
@@ -174,102 +171,4 @@ mixin(DataFrame, {
 /** The same as `data.pivotTable(options)`. */
 export function pivotTable<Row>(data: DataFrame<Row>, options: PivotTableOptions<Row>): DataFrame {
   return frameIn('pivotTable', data).pivotTable(options);
-}
-
-type Factor = Series | Index | readonly unknown[] | TypedArray;
-
-export interface CrosstabOptions extends TableOptions {
-  /** What `aggfunc` aggregates. Without both, rows are counted. */
-  values?: Factor;
-  aggfunc?: How;
-  rownames?: readonly Label[];
-  colnames?: readonly Label[];
-  /** Gives shares of the whole, of each row (`'index'`) or of each column. */
-  normalize?: boolean | Normalize | 0 | 1;
-}
-
-/** One factor, or a list of them. */
-function factorsIn(given: unknown): unknown[] {
-  const isFactor = (item: unknown): boolean => item instanceof Labelled || isList(item);
-  if (!isFactor(given))
-    throw new ValueError(`crosstab: expected a Series or a list, found ${quote(given)}`);
-  return Array.isArray(given) && given.length > 0 && given.every(isFactor) ? given : [given];
-}
-
-function namesOf(factors: readonly unknown[], given: Label[] | undefined, prefix: string): Label[] {
-  if (given && given.length !== factors.length)
-    throw new ValueError(
-      `crosstab: expected ${factors.length} names, one for each factor, found ${quote(given)}`,
-    );
-  return (
-    given ??
-    factors.map(
-      (factor, k) =>
-        (factor instanceof Labelled ? (factor as Series).name : null) ?? `${prefix}_${k}`,
-    )
-  );
-}
-
-const NORMALIZE = new Map<unknown, Normalize>([
-  [true, 'all'],
-  ['all', 'all'],
-  [0, 'index'],
-  ['index', 'index'],
-  [1, 'columns'],
-  ['columns', 'columns'],
-]);
-
-/**
- * Counts how often each value of `index` comes with each of `columns`. Series are aligned by label.
- * @example sb.crosstab(['a', 'a', 'b'], ['x', 'y', 'x']).values // [[1, 1], [1, 0]]
- */
-export function crosstab(
-  index: OneOrMore<Factor>,
-  columns: OneOrMore<Factor>,
-  options?: CrosstabOptions,
-): DataFrame<Record<string, number>> {
-  const { values, aggfunc, rownames, colnames, normalize, ...shared } = parseOptions(
-    'crosstab',
-    options,
-    {
-      values: anything(),
-      aggfunc: anything(),
-      rownames: someLabels,
-      colnames: someLabels,
-      normalize: oneOf([false, ...NORMALIZE.keys()], false),
-      ...TABLE,
-    },
-  );
-  if ((values === undefined) !== (aggfunc === undefined))
-    throw new ValueError('crosstab: expected both values and aggfunc, or neither');
-  const [down, across] = [factorsIn(index), factorsIn(columns)];
-  const [rowNames, columnNames] = [
-    namesOf(down, rownames, 'row'),
-    namesOf(across, colnames, 'col'),
-  ];
-  // Numbered, since the factors' names may be the same.
-  const factors = [...down, ...across];
-  const series = factors.filter((factor) => factor instanceof Series);
-  const common =
-    series.length > 1 ? concat(series, { axis: 1, join: 'inner' }).index : series[0]?.index;
-  const data = new DataFrame<AnyRow>(new Map([...factors, values ?? 0].entries()), {
-    index: common,
-  });
-  const keys = [...factors.keys()];
-  const table = tableOf(data, aggfunc ?? 'count', {
-    ...shared,
-    index: keys.slice(0, down.length),
-    columns: keys.slice(down.length),
-    values: [factors.length],
-    single: true,
-    sort: true,
-    observed: shared.dropna,
-    fillValue: values === undefined || normalize !== false ? 0 : null,
-    normalize: NORMALIZE.get(normalize),
-  });
-  return table.deriveAs(DataFrame, (frame) => ({
-    ...frame,
-    indexNames: rowNames,
-    labels: frame.labels.withNames(columnNames),
-  })) as DataFrame<Record<string, number>>;
 }

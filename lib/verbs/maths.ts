@@ -20,26 +20,24 @@ function ofFloats(fn: string, run: Expr): Expr {
   return call(fn, run.type, [run]);
 }
 
-function withoutSign(run: Expr): Expr {
-  return ifElse(compare('lt', run, literal(0)), negate(run), run);
-}
-
 export function abs(run: Expr): Expr {
   const { type } = run;
   if (type.kind === 'timedelta') return retype(abs(retype(run)), type);
   if (type.kind === 'object') return cast(abs(cast(run, FLOAT64)), type);
-  if (type.kind === 'decimal') return cast(withoutSign(run), type);
+  if (type.kind === 'decimal') return abs(cast(run, FLOAT64));
   if (!isNumeric(type)) throw unsupported('abs', run);
   if (type.kind === 'float') return ofFloats('abs', run);
-  return type.kind === 'int' ? withoutSign(run) : run;
+  return type.kind === 'int' ? ifElse(compare('lt', run, literal(0)), negate(run), run) : run;
 }
 
 export function toWhole(fn: 'floor' | 'ceil', run: Expr): Expr {
+  if (run.type.kind === 'decimal') return toWhole(fn, cast(run, FLOAT64));
   if (!isNumeric(run.type)) throw unsupported(fn, run);
   return run.type.kind === 'float' ? ofFloats(fn, run) : run;
 }
 
 export function sign(run: Expr): Expr {
+  if (run.type.kind === 'decimal') return sign(cast(run, FLOAT64));
   if (!isNumber(run.type)) throw unsupported('sign', run);
   if (run.type.kind === 'float') return ofFloats('sign', run);
   return cast(ofFloats('sign', cast(run, FLOAT64)), run.type);
@@ -65,6 +63,7 @@ function roundInteger(run: Expr, digits: number): Expr {
 
 /** Half to even. What is not a number stays as it is. */
 export function round(run: Expr, decimals: number): Expr {
+  if (run.type.kind === 'decimal') return round(cast(run, FLOAT64), decimals);
   if (run.type.kind === 'float') return call('round', run.type, [run], { decimals });
   return isInteger(run.type) && decimals < 0 ? roundInteger(run, -decimals) : run;
 }

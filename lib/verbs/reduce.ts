@@ -54,9 +54,7 @@ export function cellsAcross(frame: Frame): Cells {
 /** Every cell of a frame, as one long column. Its aggregates are over one row. */
 export function allCells(frame: Frame): Cells {
   const source = untransposed(frame) ?? frame;
-  const parts = runsOf(source).map((run) =>
-    run.width === 1 ? run : explodeCells(run).cells,
-  );
+  const parts = runsOf(source).map((run) => (run.width === 1 ? run : explodeCells(run).cells));
   if (parts.length === 1) return cellsDown(reductionOf(rowsOf(parts[0])).aggregate, parts[0]);
   const { rows, stack } = concatenation(parts.map(rowsOf));
   const { aggregate } = reductionOf(rows);

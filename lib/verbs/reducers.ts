@@ -13,7 +13,7 @@ import {
   unsupported,
 } from '../algebra/functions.js';
 import { call, literal, over, retype } from '../algebra/primitives.js';
-import { type DType, INT64, isTemporal, timedelta } from '../types/dtype.js';
+import { type DType, FLOAT64, INT64, isTemporal, timedelta } from '../types/dtype.js';
 import type { Cells, Reducer } from './reduce.js';
 
 export const INTERPOLATIONS = ['linear', 'lower', 'higher', 'midpoint', 'nearest'] as const;
@@ -86,6 +86,7 @@ function truthOf(column: Expr): Expr {
     const tests = [0, '', false].map((falsy) => compare('ne', run, literal(falsy)));
     return tests.reduce((a, b) => logical('and', a, b));
   }
+  if (run.type.kind === 'decimal') return truthOf(cast(run, FLOAT64));
   if (!(run.type.kind in FALSY)) throw unsupported('a test of truth', run);
   return compare('ne', run, literal(FALSY[run.type.kind]));
 }

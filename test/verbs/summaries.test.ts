@@ -42,6 +42,12 @@ test('agg leaves a cell missing where its column was not asked', () => {
   ]);
 });
 
+test('decimals are summed exactly, and count as floats for the rest', () => {
+  const prices = new sb.Series(['1.25', '-2.35']).astype('decimal(10, 2)');
+  expect([prices.sum(), prices.any(), prices.floor().toArray()]).toEqual(['-1.10', true, [1, -3]]);
+  expect(prices.median()).toBeCloseTo(-0.55);
+});
+
 test('integers round half to even, without passing through floats', () => {
   const series = new sb.Series([15, 25, -15, 2n ** 60n]);
   expect(series.round(-1).toArray()).toEqual([20, 20, -20, 1152921504606846980n]);

@@ -36,11 +36,11 @@ function rewritten(text: string, rules: readonly Rule[]): unknown {
 }
 
 /** Patterns are run once on each distinct text, and so become rules about values. */
-function* withoutPatterns(frame: Frame, run: Expr, rules: readonly Rule[]): Task<readonly Rule[]> {
+function* withoutPatterns(run: Expr, rules: readonly Rule[]): Task<readonly Rule[]> {
   const plain = rules.filter(([found]) => !(found instanceof RegExp));
   const { kind } = valueType(run.type);
   if (plain.length === rules.length || (kind !== 'str' && kind !== 'object')) return plain;
-  const cells = run.width === 1 ? run : explodeCells(frame, run).cells;
+  const cells = run.width === 1 ? run : explodeCells(run).cells;
   const [distinct] = yield* read(groupby([cells]).keys);
   const changes = distinct
     .filter((cell) => typeof cell === 'string')
@@ -99,6 +99,6 @@ export function* replace(frame: Frame, rules: Rules): Task<Frame> {
       : singledOut(frame, rules.byColumn);
   const plans: Substitution[][] = [];
   for (const [r, run] of cut.columns.entries())
-    plans.push(planFor(run, yield* withoutPatterns(cut, run, own[r] ?? [])));
+    plans.push(planFor(run, yield* withoutPatterns(run, own[r] ?? [])));
   return yield* substitute(cut, plans);
 }

@@ -15,12 +15,19 @@ import { columnAt } from '../../algebra/runs.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { materialize, read } from '../../planner/look.js';
-import { type CategoryType, type DType, FLOAT64, isNumber, isNumeric, STR } from '../../types/dtype.js';
+import {
+  type CategoryType,
+  type DType,
+  FLOAT64,
+  isNumber,
+  isNumeric,
+  STR,
+} from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { pythonText } from '../../values/python-text.js';
 import { isMissing, type Label } from '../../values/value.js';
-import { checkRoom } from './room.js';
 import { dropColumnsAt } from '../columns.js';
+import { checkRoom } from './room.js';
 
 export interface Dummies {
   readonly dummyNa: boolean;

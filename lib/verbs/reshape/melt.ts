@@ -73,7 +73,9 @@ export function* melt(
         frame,
         [...new Set(wanted)].filter((at) => !idPositions.includes(at)),
       )
-    : dropColumnsAt(frame, idPositions);
+    : idPositions.length > 0
+      ? dropColumnsAt(frame, idPositions)
+      : frame;
   const names = variableNames(frame.labels, varName);
 
   const ids = maskColumns(ignoreIndex ? { ...frame, index: [] } : frame, idPositions);

@@ -12,7 +12,10 @@ export interface Extent {
 }
 
 /** Refuses a result that memory could not hold, before any of it is made. */
-export function* checkRoom(rows: Rows, { width, cellBytes, mostRows = Infinity }: Extent): Task<void> {
+export function* checkRoom(
+  rows: Rows,
+  { width, cellBytes, mostRows = Infinity }: Extent,
+): Task<void> {
   const bytesFor = (height: number): number => cellBytes * height * width;
   if (bytesFor(mostRows) <= capacity) return;
   const height = yield* lengthOf(rows);
