@@ -210,7 +210,6 @@ interface Selection {
 /** The columns that `numericOnly` or `boolOnly` leave. */
 export function selected(frame: Frame, { numericOnly, boolOnly }: Selection): Task<Frame> {
   const isBool = ({ kind }: DType): boolean => kind === 'bool';
-  const isQuantity = (type: DType): boolean => isNumeric(type) || type.kind === 'decimal';
   return numericOnly || boolOnly
     ? selectByType(frame, boolOnly ? isBool : isQuantity)
     : resultOf(frame);
