@@ -5,7 +5,7 @@ import type { Task } from '../engine/task.js';
 import { IndexError, KeyError, ValueError } from '../errors.js';
 import { quote, suggestion } from '../values/describe.js';
 import { sameLabel } from '../values/label-key.js';
-import { type Label, listOf } from '../values/value.js';
+import { type Label, listOf, Tuple } from '../values/value.js';
 import type { Axis } from './reduce.js';
 import { onColumnLabels } from './transpose.js';
 
@@ -27,7 +27,9 @@ export function levelPosition(names: readonly Label[], level: unknown): number {
 
 /** The positions of one level or of a list of them. */
 export function levelPositions(names: readonly Label[], levels: unknown): number[] {
-  return listOf(levels).map((level) => levelPosition(names, level));
+  // As in pandas, a tuple is a list here.
+  const listed = listOf(levels).flatMap((it) => (it instanceof Tuple ? [...it] : [it]));
+  return listed.map((level) => levelPosition(names, level));
 }
 
 export function firstLevels(count: number): number[] {

@@ -1,4 +1,5 @@
 // Setting cells: each chosen column becomes a choice, row by row, between new cells and its own.
+import { decategorize, toCategory } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, indexFrame, labelsFrame, withColumns } from '../algebra/frame.js';
 import { ifElse } from '../algebra/functions.js';
@@ -10,8 +11,10 @@ import { isAbsent, pairRuns, pickRuns } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { lengthOf, read } from '../planner/look.js';
+import { sameType } from '../types/dtype.js';
 import type { ColumnChoice } from './choose-columns.js';
-import { byPosition, conform } from './conform.js';
+import { byPosition, conform, rowLabelsEqual } from './conform.js';
+import { labelsAreUnique } from './label-facts.js';
 import { reindexColumns } from './reindex.js';
 import {
   between,
@@ -20,6 +23,7 @@ import {
   positionsOf,
   rowsAt,
   type Selection,
+  selectRows,
 } from './selection.js';
 
 /** What is put in the chosen cells. */
@@ -36,6 +40,20 @@ function* scattered(frame: Frame, places: Places, runs: readonly Expr[]): Task<E
   const backwards = yield* rowsAt({ ...targets, columns: placed }, between(null, null, -1));
   const { positions } = lookup([rowNumbers(frame.rows)], backwards.index);
   return backwards.columns.map((run) => gather(run, positions));
+}
+
+/**
+ * The columns of `source` over the frame's rows, by label. It may have the frame's own labels or those
+ * that `loc` gives for these rows, and then even repeated ones are matched by position.
+ */
+function* alignedWith(frame: Frame, rows: Selection, source: Frame): Task<readonly Expr[]> {
+  const hasAllLevels = source.index.length === frame.index.length;
+  const isPlain =
+    hasAllLevels &&
+    ((yield* rowLabelsEqual(frame, source)) || (yield* labelsAreUnique(source.index)));
+  if (isPlain) return (yield* conform(source, frame)).columns;
+  const picked = yield* selectRows(frame, hasAllLevels ? { places: rows.places } : rows);
+  return yield* scattered(frame, rows.places, (yield* conform(source, picked)).columns);
 }
 
 function expectWidth(expected: number, found: number): void {
@@ -72,7 +90,7 @@ function* replacements(
   const source = aligned && ndim === 2 ? reindexColumns(frame, chosen.labels) : frame;
   if (ndim === 2) expectWidth(width, source.labels.length);
   const runs = aligned
-    ? (yield* conform(source, chosen)).columns
+    ? yield* alignedWith(chosen, rows, source)
     : yield* scattered(chosen, rows.places, source.columns);
   return ndim === 1 ? everywhere(runs[0]) : pairRuns(chosen.columns, runs);
 }
@@ -80,7 +98,13 @@ function* replacements(
 /** A column that has no cell yet has no say in the type. */
 function merged(isNew: Expr, fresh: Expr, old: Expr): Expr {
   const isBlank = isAbsent(old) && old.type.kind === 'object';
-  return ifElse(isNew, fresh, isBlank ? literal(null) : old);
+  if (isBlank) return ifElse(isNew, fresh, literal(null));
+  const { type } = old;
+  if (type.kind !== 'category' || fresh.op === 'literal' || sameType(fresh.type, type)) {
+    return ifElse(isNew, fresh, old);
+  }
+  // Only the cells that are set must be among the categories.
+  return ifElse(isNew, toCategory(ifElse(isNew, decategorize(fresh), literal(null)), type), old);
 }
 
 export function* setCells(

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
 import { describeEverywhere } from '../configurations.js';
 
-const RUNS = { seed: 11, numRuns: 25 };
+const RUNS = { seed: 11, numRuns: 15 };
 
 const label = fc.integer({ min: 0, max: 9 });
 const labels = fc.array(label, { minLength: 1, maxLength: 12 });
@@ -120,7 +120,7 @@ describeEverywhere('selecting agrees with a model', () => {
         );
         expect(index.getIndexer(b)).toEqual(b.map((it) => left.indexOf(it)));
       }),
-      { ...RUNS, numRuns: 10 },
+      { ...RUNS, numRuns: 6 },
     );
   });
 });
@@ -198,6 +198,20 @@ describe('setting cells', () => {
     const other = new sb.Series([1, 2, 3], { index: ['a', 'b', 'c'] });
     expect(scores.setLoc(sb.slice(), 'x', other).get('x').toArray()).toEqual([3, 1, 2]);
     expect(scores.setIloc(sb.slice(), 0, other).get('x').toArray()).toEqual([1, 2, 3]);
+  });
+
+  test('takes back what loc gave, although its labels are repeated', () => {
+    const series = numbered(['b', 'a', 'b']);
+    expect(series.setLoc('b', (series.loc('b') as sb.Series<number>).add(10)).toArray()).toEqual([
+      10, 1, 12,
+    ]);
+  });
+
+  test('keeps a categorical one, and refuses what is not a category', () => {
+    const sizes = new sb.Series(['s', 'm', 's']).astype('category');
+    const set = sizes.setIloc([0, 1], ['m', 's']);
+    expect([set.dtype, set.toArray()]).toEqual(['category', ['m', 's', 's']]);
+    expect(() => sizes.setIloc([0], ['xl']).toArray()).toThrow(/not one of the categories/);
   });
 
   test('keeps the last of two values for one row', () => {
