@@ -163,6 +163,11 @@ describe('aggregates', () => {
     ]);
   });
 
+  test('keep the groups in order of appearance, though nlargest sorts the rows', () => {
+    const grouped = sales().groupby('k', { sort: false }).get('n');
+    expect(grouped.nlargest(1).toArray()).toEqual([5, 9, null]);
+  });
+
   test('refuse the extreme of a group with no values, unless that group is dropped', () => {
     expect(() => sales().groupby('k').get('n').idxmax().toArray()).toThrow(sb.ValueError);
     expect(new sb.Series([1, null]).groupby(['a', null]).idxmax().toArray()).toEqual([0]);

@@ -100,7 +100,7 @@ const COUNTED = { ...PLAIN, minCount: anInteger(0) };
 const SPREAD = { ddof: aNumber(1), ...PLAIN };
 
 /** Each method's options. */
-export const AGGREGATIONS = {
+const AGGREGATIONS = {
   sum: COUNTED,
   prod: COUNTED,
   mean: PLAIN,

@@ -1,6 +1,8 @@
 // What `groupby` returns. As with frames, each family of methods is mixed in from a file of its own.
+import { inspect } from 'node:util';
 import { type Frame, zipFrame } from '../../algebra/frame.js';
 import { resultOf, type Task } from '../../engine/task.js';
+import { quote } from '../../values/describe.js';
 import { type Grouping, type GroupOptions, keysAsColumns } from '../../verbs/groupby/groups.js';
 import { withoutKeys } from '../../verbs/groupby/keys.js';
 import { DataFrame } from '../dataframe.js';
@@ -110,9 +112,17 @@ export abstract class GroupBy<S extends GroupShape = GroupShape> {
   ): NDFrame {
     if (this.spec.asIndex) return this.deriveAs(kind, of, verb, ...others);
     const flattened: GroupVerb = function* (...inputs) {
-      return keysAsColumns(yield* resultOf(verb(...inputs)), inputs[1].keys.length);
+      return keysAsColumns(yield* resultOf(verb(...inputs)));
     };
     return this.deriveAs(DataFrame, of, flattened, ...others);
+  }
+
+  /**
+   * Printing a groupby computes no cells.
+   * @internal
+   */
+  [inspect.custom](): string {
+    return `${this.constructor.name} by ${quote(this.spec.keys.names)}`;
   }
 
   /** @internal */

@@ -55,7 +55,10 @@ declare module './classes.js' {
      * Each group's `n` greatest cells, under its key.
      * @example new sb.Series([1, 5, 3]).groupby([0, 1, 0]).nlargest(1).toArray() // [3, 5]
      */
-    nlargest(n?: number | (ExtremesOptions & { n?: number }), options?: ExtremesOptions): Series<T>;
+    nlargest(
+      n?: number | (ExtremesOptions & { n?: number }),
+      options?: ExtremesOptions,
+    ): Lead extends undefined ? Series<T> : DataFrame;
     /**
      * Each group's `n` least cells, under its key.
      * @example new sb.Series([1, 5, 3]).groupby([0, 1, 0]).nsmallest(1).toArray() // [1, 5]
@@ -63,7 +66,7 @@ declare module './classes.js' {
     nsmallest(
       n?: number | (ExtremesOptions & { n?: number }),
       options?: ExtremesOptions,
-    ): Series<T>;
+    ): Lead extends undefined ? Series<T> : DataFrame;
   }
 
   interface DataFrameGroupBy<Values, Lead, Row> {
@@ -143,9 +146,11 @@ for (const method of ['nlargest', 'nsmallest'] as const) {
         keep: oneOf(['first', 'last', 'all'], 'first'),
       });
       const { asIndex, groupKeys } = this.spec;
-      return this.derive(this.values, (frame, grouping) => {
+      const kind = asIndex || !groupKeys ? Series : DataFrame;
+      return this.deriveAs<NDFrame>(kind, this.values, (frame, grouping) => {
         const result = extremesPerGroup(frame, grouping, { ...options, method });
-        return asIndex && groupKeys ? result : withoutLevels(result, [...grouping.keys.keys()]);
+        if (!groupKeys) return withoutLevels(result, [...grouping.keys.keys()]);
+        return asIndex ? result : keysAsColumns(result, grouping.keys.length);
       });
     },
   });

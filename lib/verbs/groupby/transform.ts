@@ -8,14 +8,13 @@ import {
   compare,
   ifElse,
   logical,
-  notna,
 } from '../../algebra/functions.js';
 import { filter } from '../../algebra/operators/filter.js';
-import { lookup } from '../../algebra/operators/join.js';
+
 import { map } from '../../algebra/operators/map.js';
 import { type Course, DOWN, positionIn, within } from '../../algebra/operators/window.js';
-import { fromValues, gather, groupIds, literal } from '../../algebra/primitives.js';
-import { tableRows } from '../../algebra/rows.js';
+import { gather, groupIds, literal } from '../../algebra/primitives.js';
+
 import type { Task } from '../../engine/task.js';
 import { KeyError, ValueError } from '../../errors.js';
 import { thinnedToHeads } from '../../planner/group-top.js';
@@ -23,6 +22,7 @@ import { lengthOf } from '../../planner/look.js';
 import { quote } from '../../values/describe.js';
 import type { Slice } from '../../values/slice.js';
 import type { Label } from '../../values/value.js';
+import { hasLabel } from '../find-labels.js';
 import { type Grouping, groupNumbers, groupsOf, isGrouped } from './groups.js';
 
 /** Blanks the cells of the rows that are in no group. */
@@ -127,9 +127,7 @@ export function* groupNamed(frame: Frame, grouping: Grouping, key: readonly Labe
       `getGroup: expected a tuple of ${keys.length} values, one for each key, found ${quote(key)}`,
     );
   }
-  const rows = tableRows(1);
-  const wanted = key.map((part) => fromValues([part], undefined, rows));
-  const group = filterGrouped(frame, grouping, notna(lookup(keys, wanted).positions));
+  const group = filterGrouped(frame, grouping, allOf(keys.map((it, k) => hasLabel(it, key[k]))));
   if ((yield* lengthOf(group.rows)) > 0) return group;
   throw new KeyError(`no group ${quote(key.length === 1 ? key[0] : key)}`);
 }

@@ -39,24 +39,17 @@ import { draws, type Sampling } from '../sample.js';
 import type { Extremes } from '../sort.js';
 import { groupSizes } from './aggregate.js';
 import { type Grouping, groupNumbers, groupsOf, isCategorical, sizesOf } from './groups.js';
-import { groupOrder, split } from './split.js';
-import { head } from './transform.js';
-
-/** A frame whose first levels of row labels are the keys, so that they follow a filter or a sort. */
-function withKeyLevels(frame: Frame, { keys, names }: Grouping): Frame {
-  return toLabels(frame, [...keys, ...frame.index], [...names, ...frame.indexNames]);
-}
-
-/** The same grouping, of a frame whose first levels are its keys. */
-function byLevels(frame: Frame, grouping: Grouping): Grouping {
-  return { ...grouping, keys: frame.index.slice(0, grouping.keys.length) };
-}
+import { split } from './split.js';
+import { filterGrouped, head } from './transform.js';
 
 /** A list for each group. */
 export function* uniquePerGroup(series: Frame, grouping: Grouping): Task<Frame> {
   const keyed = toLabels(series, grouping.keys, grouping.names);
   const distinct = dropDuplicates(keyed, [...grouping.keys, ...series.columns]);
-  const { axis, names, sorted, starts } = yield* split(distinct, byLevels(distinct, grouping));
+  const { axis, names, sorted, starts } = yield* split(distinct, {
+    ...grouping,
+    keys: distinct.index,
+  });
   const values = valuesOf(sorted.columns[0]);
   const lists = names.map((_, g) => values.slice(starts[g], starts[g + 1]));
   return withColumns(axis, [fromValues(lists, OBJECT, axis.rows)], series.labels);
@@ -96,10 +89,10 @@ export function countsPerGroup(frame: Frame, grouping: Grouping, options: CountO
   return seriesOver(counts, shares, 'proportion');
 }
 
-/** The rows that are in a group, group by group, of a frame whose first levels are the keys. */
-function groupByGroup(keyed: Frame, grouping: Grouping): Frame {
-  const own = byLevels(keyed, grouping);
-  return maskRows(keyed, groupOrder(groupNumbers(own, groupsOf({ ...own, observed: true }))));
+function headWithTies(series: Frame, grouping: Grouping, n: number, ascending: boolean): Frame {
+  const ranking = { method: 'min', naOption: 'bottom', ascending, pct: false } as const;
+  const [place] = rank(series, within(grouping.keys), ranking).columns;
+  return filterGrouped(series, grouping, compare('le', place, literal(n)));
 }
 
 /** `nlargest` and `nsmallest` of each group of a Series, under its keys. */
@@ -113,17 +106,23 @@ export function extremesPerGroup(
   const descending = method === 'nlargest';
   const order: SortKey[] = [{ key: cells, descending }];
   if (keep === 'last') order.push({ key: rowNumbers(series.rows), descending: true });
-  const sorted = sortBy(withKeyLevels(series, grouping), order);
-  const own = byLevels(sorted, grouping);
-  if (keep !== 'all') return groupByGroup(head(sorted, own, Math.max(n, 0)), grouping);
-  const ranking = {
-    method: 'min',
-    naOption: 'bottom',
-    ascending: !descending,
-    pct: false,
-  } as const;
-  const [place] = rank(sorted, within(own.keys), ranking).columns;
-  return groupByGroup(filter(sorted, compare('le', place, literal(n))), grouping);
+  // Numbered before the sort, which changes the order in which the groups appear.
+  const groups = groupsOf({ ...grouping, observed: true });
+  const levels = [groupNumbers(grouping, groups), ...series.index];
+  const sorted = sortBy(toLabels(series, levels, []), order);
+  const byNumber = { ...grouping, keys: sorted.index.slice(0, 1), dropna: true };
+  const best =
+    keep === 'all'
+      ? headWithTies(sorted, byNumber, n, !descending)
+      : head(sorted, byNumber, Math.max(n, 0));
+
+  const result = sortBy(best, [{ key: best.index[0] }]);
+  const [number, ...labels] = result.index;
+  return toLabels(
+    result,
+    [...groups.axis.index.map((key) => gather(key, number)), ...labels],
+    [...grouping.names, ...series.indexNames],
+  );
 }
 
 /** Rows drawn from each group, group by group. */

@@ -91,7 +91,10 @@ struct JointSpread {
   }
 
   double correlation() const {
-    const double scale = std::sqrt(x.m2) * std::sqrt(y.m2);
+    // One root makes a column's correlation with itself exactly 1. Two cannot overflow.
+    const double product = x.m2 * y.m2;
+    const double scale =
+        std::isnormal(product) ? std::sqrt(product) : std::sqrt(x.m2) * std::sqrt(y.m2);
     return scale > 0 ? std::clamp(m11 / scale, -1.0, 1.0) : kNaN;
   }
 };
