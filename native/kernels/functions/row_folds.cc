@@ -75,6 +75,8 @@ using Greatest = Extreme<V, false>;
 
 /// Columns that are read in one pass: enough streams to keep the memory bus busy.
 constexpr size_t kStreams = 8;
+/// Rows to prefetch: the processor does not follow streams that one instruction reads in turn.
+constexpr int64_t kAhead = 128;
 /// Columns of a block that are turned into vectors at a time.
 constexpr int64_t kStrip = 64;
 /// Rows whose states stay in the first-level cache.
@@ -126,7 +128,11 @@ std::optional<Array> fold(Arguments in, const Blocks& blocks) {
             const size_t begin = run;
             while (run < runs && run < begin + kStreams && widths[run] == 1) ++run;
             each_state([&, end = run](Fold<V>& state, int64_t row) {
-              for (size_t c = begin; c < end; ++c) add_column(state, cells[c] + row);
+              const int64_t ahead = std::min(row + kAhead, rows);
+              for (size_t c = begin; c < end; ++c) {
+                __builtin_prefetch(cells[c] + ahead);
+                add_column(state, cells[c] + row);
+              }
             });
           }
           for (int64_t i = 0; i < count; i += kLanes) {
