@@ -269,6 +269,7 @@ describe('layout', () => {
     ['Report,Sales\nShop,North\ncountry,2019,2020\nPeru,1,5\n', ['country', '2019', '2020']],
     ['Report,Sales,,\na,b,c,d\nw,x,y,z\n', ['a', 'b', 'c', 'd']],
     ['name,\nAnn,x\nBo,y\n', ['name', 'Unnamed: 1']],
+    ['id,note\n1,"see\na;b\n1;2\n3;4\n5;6"\n', ['id', 'note']],
     ['tags\nred;green\nblue;grey\n', ['tags']],
   ])('tells titles from the header in %j', (text, names) => {
     expect(read(text).columns.toArray()).toEqual(names);

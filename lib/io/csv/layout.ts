@@ -78,18 +78,29 @@ function tableIn(
   return filled.slice(Math.max(at, 0));
 }
 
-/** How well a separator accounts for a table: by the rows as wide as the first, with sound quotes. */
-function merit(table: readonly Line[], { names }: LayoutOptions): number {
+/** Whether a line has a quote that would open or close a field, if the separator were another. */
+function isMisquoted({ fields }: Line): boolean {
+  return fields.some((field) => /^[^"]*[,;|\t]"|^"[^"]*"[,;|\t]/.test(field));
+}
+
+/** How well a separator accounts for a file: by the rows that are as wide as the table's first. */
+function merit(excerpt: Excerpt, separator: string, options: LayoutOptions): number {
+  const table = tableIn(excerpt, separator, options);
   const width = table[0]?.fields.length ?? 0;
-  if (width < 2 || names?.length === 1) return 0;
+  const expected = options.names?.length;
+  if (width < 2 || expected === 1) return 0;
+  // What looks like a table may be the text of one quoted field.
+  const top = { ...excerpt, text: excerpt.text.slice(0, table[0].end), whole: true };
+  if (splitLines(top, separator, true, LINES).some(isMisquoted)) return Number.MIN_VALUE;
+
   const agrees = (line?: Line): boolean =>
     line !== undefined &&
     line.fields.length >= table[0].reach &&
     line.reach <= width &&
-    !line.fields.some((field) => /^[^"]*[,;|\t]"|^"[^"]*"[,;|\t]/.test(field));
+    !isMisquoted(line);
   const rows = table.filter(agrees).length + Number(agrees(table[1])) / 2;
   // The width only breaks ties.
-  return (names?.length === width ? 2 * LINES : 0) + rows + (1 - 1 / width) / 4;
+  return (expected === width ? 2 * LINES : 0) + rows + (1 - 1 / width) / 4;
 }
 
 function chooseSeparator(excerpt: Excerpt, options: LayoutOptions): string {
@@ -97,7 +108,7 @@ function chooseSeparator(excerpt: Excerpt, options: LayoutOptions): string {
   if (present.every((separator) => separator === ',')) return ',';
   // With no header to decide, commas that could go either way are more often decimal marks or text.
   if (options.header === null) present.reverse();
-  const merits = present.map((separator) => merit(tableIn(excerpt, separator, options), options));
+  const merits = present.map((separator) => merit(excerpt, separator, options));
   const best = Math.max(...merits);
   return best > 0 ? present[merits.indexOf(best)] : ',';
 }
