@@ -1,5 +1,6 @@
 #include "kernels/gather.h"
 
+#include <numeric>
 #include <string>
 
 #include "kernels/concat.h"
@@ -148,12 +149,27 @@ Array gather(const Column& column, const Array& positions) {
   check_addressable(column.rows());
   const Array at = visit_among<int32_t, int64_t>(
       positions.type, [&]<class T>(T) { return checked<T>(positions, column.rows()); });
-  std::vector<Array> rows;
-  for (int64_t i = 0; i < at.length; ++i) {
-    rows.push_back(positions.is_valid(i) ? decoded(piece_of(column, {at.at<Position>(i), 1}))
-                                         : Array::missing(column.type(), column.width()));
+  if (column.rows() == 0) return Array::missing(column.type(), at.length * column.width());
+
+  // Each chunk gives its rows at once, and they are then put back in the order asked for.
+  const Positions wanted = positions_in(at);
+  std::vector<Position> order(wanted.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!std::ranges::is_sorted(wanted))
+    std::ranges::sort(order, {}, [&](Position i) { return wanted[i]; });
+  std::vector<Array> parts;
+  Array places = Array::of<Position>(at.length);
+  for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
+    const size_t chunk = column.chunk_at(wanted[order[begin]]);
+    const auto starts = column.starts().subspan(chunk);
+    for (; end < order.size() && wanted[order[end]] < starts[1]; ++end)
+      places.data<Position>()[order[end]] = end;
+    const Array within =
+        positions_of(end - begin, [&](int64_t i) { return wanted[order[begin + i]] - starts[0]; });
+    parts.push_back(gather(column.chunks()[chunk], within, column.width()));
   }
-  return concat(column.type(), rows, Context{});
+  places.set_validity(positions.validity);
+  return gather(concat(column.type(), parts, Context{}), places, column.width());
 }
 
 Array repeat_each(const Array& values, int64_t times) {

@@ -14,7 +14,8 @@ Array take(const Array& values, std::span<const Position> positions);
 /// A position out of range is an Index error.
 Array gather(const Array& values, const Array& positions, int64_t width = 1);
 
-/// The same from a column as it lies in chunks: slow for each row, but with no copy to make first.
+/// The same from a column as it lies in chunks: slower for each row, but with no copy to make
+/// first.
 Array gather(const Column& column, const Array& positions);
 
 /// Each cell `times` times over.

@@ -17,7 +17,7 @@ namespace sunbear {
 namespace {
 
 /// Fetching one row from its chunk costs about as much as copying this many.
-constexpr int64_t kSparse = 256;
+constexpr int64_t kSparse = 32;
 
 /// Numbers come as text, since JSON holds neither 64-bit integers nor infinities.
 Array literal(Type type, const Spec& value) {
