@@ -29,7 +29,7 @@ import { mixin } from './mixin.js';
 import type { NamedAgg } from './named-agg.js';
 import { type AxisName, anAxis, parseOptions } from './options.js';
 import { Series } from './series.js';
-import type { CellOf, Key, OfSeries, OneOrMore } from './typing.js';
+import type { AnyCell, Key, OfSeries, OneOrMore, SomeColumns } from './typing.js';
 
 type Name = Exclude<ReducerName, 'first' | 'last'> | 'idxmin' | 'idxmax' | 'product' | 'kurtosis';
 
@@ -38,7 +38,7 @@ type HowOf<T> = Name | OfSeries<T>;
 export type Several<Each> =
   readonly Each[] | Readonly<Record<string, Each>> | ReadonlyMap<Label, Each>;
 
-type ByColumn<Row, Each> = { readonly [K in keyof Row]?: Each } | ReadonlyMap<Label, Each>;
+type ByColumn<Row, Each> = SomeColumns<Row, Each> | ReadonlyMap<Label, Each>;
 
 declare module './series.js' {
   interface Series<T> {
@@ -58,10 +58,10 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /** One value for each column: all in one way, or some each in its own. */
     agg(
-      how: HowOf<CellOf<Row, keyof Row>> | ByColumn<Row, HowOf<unknown>>,
+      how: HowOf<AnyCell<Row>> | ByColumn<Row, HowOf<unknown>>,
       options?: { axis?: AxisName; numericOnly?: boolean },
     ): Series;
     /**
@@ -70,7 +70,7 @@ declare module './dataframe.js' {
      */
     agg(
       hows:
-        | readonly HowOf<CellOf<Row, keyof Row>>[]
+        | readonly HowOf<AnyCell<Row>>[]
         | ByColumn<Row, OneOrMore<HowOf<unknown>>>
         | Readonly<Record<string, NamedAgg<Key<Row>>>>,
       options?: { axis?: AxisName },

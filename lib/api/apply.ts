@@ -28,7 +28,7 @@ import { mixin } from './mixin.js';
 import { type AxisName, aFlag, anAxis, oneOf, orNull, parseOptions } from './options.js';
 import { rowSeriesOf } from './row-series.js';
 import { Series } from './series.js';
-import type { AnyRow, CellOf } from './typing.js';
+import type { AnyCell, AnyRow } from './typing.js';
 
 export interface ApplyOptions extends ArgsOption {
   /** 1 gives the function each row. By default, each column. */
@@ -84,10 +84,10 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /** With `raw`, the function gets plain arrays, which is faster. */
     apply<Result, const Options extends ApplyOptions & { raw: true }>(
-      fn: (cells: (CellOf<Row, keyof Row> | null)[], ...args: never[]) => Result,
+      fn: (cells: (AnyCell<Row> | null)[], ...args: never[]) => Result,
       options: Options,
     ): Applied<Options, Result>;
     /**
@@ -96,7 +96,7 @@ declare module './dataframe.js' {
      * @example new sb.DataFrame({ a: [1, 2], b: [3, 4] }).apply((row) => row.sum(), { axis: 1 }).toArray() // [4, 6]
      */
     apply<Result, const Options extends ApplyOptions & { raw?: false } = { axis: 0 }>(
-      fn: (cells: Series<CellOf<Row, keyof Row>>, ...args: never[]) => Result,
+      fn: (cells: Series<AnyCell<Row>>, ...args: never[]) => Result,
       options?: Options,
     ): Applied<Options, Result>;
   }

@@ -21,7 +21,7 @@ type Assignable<Row> =
   ((frame: DataFrame<Row>) => unknown) | object | string | number | bigint | boolean | null;
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /** For labels that are not strings, or that look like integers. */
     assign(columns: ReadonlyMap<Label, Assignable<Row>>): DataFrame;
     /**

@@ -11,6 +11,7 @@ import { Index, indexOf } from './index-class.js';
 import { Labelled, NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { Series } from './series.js';
+import type { AnyCell } from './typing.js';
 
 declare module './labelled.js' {
   interface Labelled {
@@ -28,7 +29,7 @@ declare module './labelled.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /** The column labels. */
     readonly columns: Index;
     /** The numbers of rows and of columns. */
@@ -36,12 +37,12 @@ declare module './dataframe.js' {
     /** The name of each column's type. */
     readonly dtypes: Series<string>;
     /** An array for each row. */
-    readonly values: (Row[keyof Row] | null)[][];
+    readonly values: (AnyCell<Row> | null)[][];
     /**
      * An array for each row.
      * @example new sb.DataFrame({ a: [1], b: ['x'] }).toArray() // [[1, 'x']]
      */
-    toArray(): (Row[keyof Row] | null)[][];
+    toArray(): (AnyCell<Row> | null)[][];
   }
 }
 

@@ -10,12 +10,21 @@ declare const cells: unique symbol;
 type Deferred<Result> = Result extends Series<infer T> ? Col<T> : Col<NonNullable<Result>>;
 type OrCol<Args extends unknown[]> = { [I in keyof Args]: Args[I] | Col };
 
-/** A column of whichever frame it is given to. It has every method of a Series. */
-export type Col<T = unknown> = { readonly [cells]: T } & {
-  readonly [K in keyof Series<T>]: Series<T>[K] extends (...args: infer Args) => infer Result
+type DeferredMembers<T> = {
+  readonly [K in keyof Series]: Series<T>[K] extends (...args: infer Args) => infer Result
     ? (...args: OrCol<Args>) => Deferred<Result>
     : Deferred<Series<T>[K]>;
 };
+
+/** A column of whichever frame it is given to. It has every method of a Series. */
+export interface Col<
+  /**
+   * As a Series does, it goes wherever its cells do; the compiler cannot see that through the mapping.
+   * @ts-expect-error */
+  out T = unknown,
+> extends DeferredMembers<T> {
+  readonly [cells]: T;
+}
 
 /** How a Col was made: from a label, or from another by reading a property or calling it. */
 type Step =

@@ -74,7 +74,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Fills the missing cells, rows and columns from another DataFrame.
      * @example new sb.DataFrame({ a: [1, null] }).combineFirst(new sb.DataFrame({ a: [7, 8] })).values // [[1], [8]]

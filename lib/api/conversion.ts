@@ -24,7 +24,7 @@ import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { anything, oneOf, parseOptions, withFirst } from './options.js';
 import { Series } from './series.js';
-import type { Key, OneOrMore } from './typing.js';
+import type { Columns, IfKnown, Key, OneOrMore } from './typing.js';
 
 /** What a cell of type `T` reads as after `astype(D)`. */
 export type Converted<T, D> = D extends NumberDType
@@ -63,18 +63,20 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Converts every column to one type, or some columns each to its own.
      * @example new sb.DataFrame({ a: ['1'], b: ['x'] }).astype({ a: 'int8' }).values // [[1, 'x']]
      */
     astype<const D extends DTypeLike>(
       dtype: D,
-    ): DataFrame<{ [K in keyof Row]: Converted<Row[K], D> }>;
+    ): DataFrame<{ [K in keyof Columns<Row>]: Converted<Columns<Row>[K], D> }>;
     astype(dtypes: ReadonlyMap<Label, DTypeLike> | Series<string>): DataFrame;
     astype<const D extends { readonly [K in keyof D]: K extends Key<Row> ? DTypeLike : never }>(
       dtypes: D,
-    ): DataFrame<{ [K in keyof Row]: K extends keyof D ? Converted<Row[K], D[K]> : Row[K] }>;
+    ): DataFrame<
+      IfKnown<Row, { [K in keyof Row]: K extends keyof D ? Converted<Row[K], D[K]> : Row[K] }>
+    >;
     /**
      * The columns of some types. Besides a type's name, `'number'`, `'integer'`, `'floating'`,
      * `'datetime'`, `'datetimetz'`, `'timedelta'` and `'decimal'` stand for several.

@@ -65,7 +65,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * The correlation of every two columns, on the rows where both have a value.
      * @example new sb.DataFrame({ a: [1, 2], b: [4, 3] }).corr('kendall').values // [[1, -1], [-1, 1]]

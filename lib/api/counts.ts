@@ -67,7 +67,7 @@ declare module './index-class.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * How often each row, or each combination of some columns, occurs: the commonest first.
      * @example new sb.DataFrame({ a: [1, 2, 2], b: [0, 0, 0] }).valueCounts().index.toArray() // [[2, 0], [1, 0]]

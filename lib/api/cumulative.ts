@@ -4,6 +4,7 @@ import { cumulate } from '../verbs/cumulative.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { type AxisName, aFlag, anAxis, parseOptions } from './options.js';
+import type { IfKnown } from './typing.js';
 
 export interface CumulativeOptions {
   /** 1 runs along each row. */
@@ -17,7 +18,7 @@ export interface CumulativeOptions {
 /** Booleans add up to numbers. */
 export type Total<T> = T extends boolean ? number : T;
 
-type Totals<Row> = { [K in keyof Row]: Total<Row[K]> };
+type Totals<Row> = IfKnown<Row, { [K in keyof Row]: Total<Row[K]> }>;
 
 declare module './labelled.js' {
   interface NDFrame {
@@ -50,7 +51,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * The running total of each column, or of each row.
      * @example new sb.DataFrame({ a: [1, 2], b: [3, 4] }).cumsum({ axis: 1 }).values // [[1, 4], [2, 6]]

@@ -14,12 +14,22 @@ export interface DataFrameOptions {
   dtype?: DTypeLike;
 }
 
+/** What each family of methods merges its declarations into. */
+export abstract class DataFrameMethods<Row> extends NDFrame {}
+
 /**
  * A table with ordered rows and columns, labels on both, and a type for each column. It never changes:
  * each method returns a new one at once, and the work is done when you look at it or collect it.
  * @example new sb.DataFrame({ city: ['Oslo', 'Lima'], n: [3, 7] }).shape // [2, 2]
  */
-export class DataFrame<Row = AnyRow> extends NDFrame {
+export class DataFrame<
+  /**
+   * A frame goes wherever its row does. The compiler cannot see that through the types that check
+   * labels, and would compare frames method by method, without end. So it is declared, once, in a
+   * doc comment that reaches the published declarations.
+   * @ts-expect-error */
+  out Row = AnyRow,
+> extends DataFrameMethods<Row> {
   /** Users see the signatures in constructors.ts. */
   constructor(data?: unknown, options?: DataFrameOptions) {
     super(dataFrameRecipe(data, options));

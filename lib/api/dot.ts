@@ -13,7 +13,7 @@ import { Series } from './series.js';
 type Vector = readonly (number | bigint | null)[] | TypedArray;
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /** The product with a vector. A Series is matched with the columns by label, a list by position. */
     dot(other: Series | Vector): Series<number>;
     /**

@@ -25,7 +25,7 @@ export interface DropOptions {
 type Labels = Label | IndexLike;
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Leaves out rows or columns, by label.
      * @example new sb.DataFrame({ a: [1], b: [2] }).drop({ columns: 'a' }).values // [[2]]

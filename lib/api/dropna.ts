@@ -74,7 +74,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Without the rows that have missing cells, in any column or in those of `subset`.
      * @example new sb.DataFrame({ a: [1, null], b: [3, 4] }).dropna().values // [[1, 3]]

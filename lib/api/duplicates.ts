@@ -36,7 +36,7 @@ export type Subset<Row, Options> =
   OneOrMore<Key<Row>> | (Options & { subset?: OneOrMore<Key<Row>> });
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Whether each row repeats another. Missing cells are equal.
      * @example new sb.DataFrame({ a: [1, 1], b: [2, 3] }).duplicated('a').toArray() // [false, true]

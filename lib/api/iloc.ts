@@ -30,7 +30,7 @@ declare module './labelled.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Rows and columns by position. Each key is a position, a list of them, a slice or a mask.
      * @example new sb.DataFrame({ a: [1, 2], b: [3, 4] }).iloc(sb.slice(1, null), [1]).values // [[4]]

@@ -49,6 +49,9 @@ export interface TruncateOptions {
   axis?: AxisName;
 }
 
+/** A key for each level, of which one is a slice, and so keeps the axis. */
+type Sliced<Part> = Tuple<Part> & (Slice extends Part ? unknown : never);
+
 declare module './labelled.js' {
   interface NDFrame {
     /**
@@ -61,7 +64,7 @@ declare module './labelled.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Rows and columns by label. Each key is a label, a list, a slice that includes both its ends, a
      * mask, or a tuple of those for the levels. One label gives a row, unless it is repeated, is a
@@ -72,6 +75,7 @@ declare module './dataframe.js' {
     loc<const K extends Key<Row>>(rows: Many<this>, columns: List<K>): DataFrame<Picked<Row, K>>;
     loc<K extends Key<Row> & One>(rows: Many<this>, column: K): Series<CellOf<Row, K>>;
     loc(rows: Many<this>, columns: Many<this, never> | Tuple): DataFrame;
+    loc<Part>(rows: Sliced<Part>, columns?: Many<this, never>): DataFrame;
     loc<K extends Key<Row> & One>(
       row: One,
       column: K,

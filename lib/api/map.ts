@@ -16,13 +16,13 @@ import type { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { oneOf, orNull, parseOptions } from './options.js';
 import { Series } from './series.js';
-import type { CellOf } from './typing.js';
+import type { AnyCell, Holding } from './typing.js';
 
 /** Missing cells stay missing, and the function never sees one. */
 type Ignoring = ArgsOption & { naAction: 'ignore' };
 type Passing = ArgsOption & { naAction?: null };
 
-type Mapped<Row, Result> = DataFrame<{ [K in keyof Row]: NonNullable<Result> }>;
+type Mapped<Row, Result> = DataFrame<Holding<Row, NonNullable<Result>>>;
 
 declare module './series.js' {
   interface Series<T> {
@@ -47,9 +47,9 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     map<Result>(
-      fn: (cell: CellOf<Row, keyof Row>, ...args: never[]) => Result,
+      fn: (cell: AnyCell<Row>, ...args: never[]) => Result,
       options: Ignoring,
     ): Mapped<Row, Result>;
     /**
@@ -57,7 +57,7 @@ declare module './dataframe.js' {
      * @example new sb.DataFrame({ a: [1], b: [2] }).map((n) => n * 10).values // [[10, 20]]
      */
     map<Result>(
-      fn: (cell: CellOf<Row, keyof Row> | null, ...args: never[]) => Result,
+      fn: (cell: AnyCell<Row> | null, ...args: never[]) => Result,
       options?: Passing,
     ): Mapped<Row, Result>;
   }

@@ -74,7 +74,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Rounds the numbers half to even: all to some decimals, or some columns each to its own.
      * @example new sb.DataFrame({ a: [0.25], b: [0.25] }).round({ a: 1 }).values // [[0.2, 0.25]]

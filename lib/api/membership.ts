@@ -16,10 +16,10 @@ import { DataFrame } from './dataframe.js';
 import { Index } from './index-class.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
-import type { Flags } from './operator-typing.js';
 import { aFlag, parseOptions } from './options.js';
 import { deriveBeside } from './others.js';
 import { Series } from './series.js';
+import type { Flags } from './typing.js';
 
 type Values = readonly unknown[] | TypedArray | ReadonlySet<unknown> | Index | Series;
 
@@ -54,7 +54,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Whether each cell is among some values, which a dict gives by column. With a Series or a
      * DataFrame, whether it equals the cell with the same labels.

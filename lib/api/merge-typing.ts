@@ -1,5 +1,5 @@
 // The columns of a merge, worked out from those of its sides and from its options.
-import type { AnyRow, IsKnown, Simplify } from './typing.js';
+import type { AnyRow, AreKnown, Simplify } from './typing.js';
 
 type Items<T> = T extends readonly (infer Item)[] ? Item : T;
 
@@ -23,24 +23,22 @@ type Indicator<Options> = Options extends { indicator: infer Name extends string
   : unknown;
 
 /** The columns of both sides. Those that both have take a suffix, unless they are `Keys`. */
-type SideBySide<Left, Right, Keys, Suffix extends [unknown, unknown], More = unknown> = [
-  IsKnown<Left>,
-  IsKnown<Right>,
-] extends [true, true]
-  ? Simplify<
-      {
-        [K in keyof Left as K extends Exclude<keyof Right, Keys>
-          ? Suffixed<K, Suffix[0]>
-          : K]: Left[K];
-      } & {
-        [K in keyof Right as K extends keyof Left
-          ? K extends Keys
-            ? never
-            : Suffixed<K, Suffix[1]>
-          : K]: Right[K];
-      } & More
-    >
-  : AnyRow;
+type SideBySide<Left, Right, Keys, Suffix extends [unknown, unknown], More = unknown> =
+  AreKnown<Left, Right> extends true
+    ? Simplify<
+        {
+          [K in keyof Left as K extends Exclude<keyof Right, Keys>
+            ? Suffixed<K, Suffix[0]>
+            : K]: Left[K];
+        } & {
+          [K in keyof Right as K extends keyof Left
+            ? K extends Keys
+              ? never
+              : Suffixed<K, Suffix[1]>
+            : K]: Right[K];
+        } & More
+      >
+    : AnyRow;
 
 export type Merged<Left, Right, Options, MoreKeys = never> = SideBySide<
   Left,

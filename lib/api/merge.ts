@@ -59,7 +59,7 @@ export interface JoinOptions<Left = AnyRow> extends CommonOptions {
 export type Only<Given, Known> = Given & Record<Exclude<keyof Given, keyof Known>, never>;
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Pairs each row with the rows of `right` that have the same keys. A missing key matches a missing
      * key. By default it is an inner join, in the order of this frame.

@@ -6,8 +6,7 @@ import { Index } from './index-class.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import type { Series } from './series.js';
-
-type Flags<Row> = { [K in keyof Row]: boolean };
+import type { Flags } from './typing.js';
 
 declare module './series.js' {
   interface Series<T> {
@@ -29,7 +28,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Whether each cell is missing. NaN is; an infinity and empty text are not.
      * @example new sb.DataFrame({ a: [1, null] }).isna().values // [[false], [true]]

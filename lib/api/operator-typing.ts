@@ -6,7 +6,7 @@ import type { DataFrame } from './dataframe.js';
 import type { AxisName } from './options.js';
 import type { Beside } from './others.js';
 import type { Series } from './series.js';
-import type { Extended } from './typing.js';
+import type { Extended, Flags } from './typing.js';
 
 export interface OperatorOptions {
   /** What a Series or a list runs along. For a DataFrame the default is its columns. */
@@ -16,8 +16,6 @@ export interface OperatorOptions {
   /** Stands in for a missing cell, unless both are missing. */
   fillValue?: unknown;
 }
-
-export type Flags<Row> = { [K in keyof Row]: boolean };
 
 export interface Logic<Self> {
   <Row, More>(

@@ -19,7 +19,7 @@ import { mixin } from './mixin.js';
 import { aFlag, anything, aString, parseOptions, withFirst } from './options.js';
 import { frameIn, someLabels } from './reshape.js';
 import { Series } from './series.js';
-import type { AnyRow, Key, OneOrMore } from './typing.js';
+import type { AnyRow, Key, OneOrMore, SomeColumns } from './typing.js';
 
 export type How = AggName | { call(group: Series): unknown }['call'];
 
@@ -40,10 +40,7 @@ export interface PivotTableOptions<Row = AnyRow> extends TableOptions {
   /** The keys that label the columns. */
   columns?: OneOrMore<Key<Row> | Series>;
   /** By default `'mean'`. */
-  aggfunc?:
-    | OneOrMore<How>
-    | { readonly [K in keyof Row]?: OneOrMore<How> }
-    | ReadonlyMap<Label, OneOrMore<How>>;
+  aggfunc?: OneOrMore<How> | SomeColumns<Row, OneOrMore<How>> | ReadonlyMap<Label, OneOrMore<How>>;
   fillValue?: unknown;
   /** If false, there is a row or a column for every category. */
   observed?: boolean;
@@ -51,7 +48,7 @@ export interface PivotTableOptions<Row = AnyRow> extends TableOptions {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Aggregates by some keys down the side and others across the top.
      * @example new sb.DataFrame({ r: [1, 1, 1], c: ['x', 'y', 'y'], v: [5, 6, 8] }).pivotTable({ values: 'v', index: 'r', columns: 'c' }).values // [[5, 7]]

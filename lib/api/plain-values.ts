@@ -15,12 +15,12 @@ import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { aFlag, oneOf, parseOptions, withFirst } from './options.js';
 import { Series } from './series.js';
-import type { AnyRow, CellOf, IsKnown } from './typing.js';
+import type { AnyCell, AnyRow, CellOf, Columns, IsKnown } from './typing.js';
 
 /** A row as it is read: any cell may be missing. */
-export type RecordOf<Row> = { [K in keyof Row]: CellOf<Row, K> | null };
+export type RecordOf<Row> = { [K in keyof Columns<Row>]: CellOf<Row, K> | null };
 
-type Cell<Row> = Row[keyof Row] | null;
+type Cell<Row> = AnyCell<Row> | null;
 
 type ByColumn<Row, Known, Unknown> = IsKnown<Row> extends true ? Known : Dict<Unknown>;
 
@@ -41,12 +41,12 @@ declare module './labelled.js' {
      * What `JSON.stringify` writes: the records, with each `bigint` as text.
      * @example JSON.stringify(new sb.DataFrame({ a: [1, null] })) // '[{"a":1},{"a":null}]'
      */
-    toJSON(): AnyRow[];
+    toJSON(): RecordOf<AnyRow>[];
   }
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * An object for each row, led by any named index levels. Labels become text, and must differ.
      * @example new sb.DataFrame({ a: [1], b: ['x'] }).toRecords() // [{ a: 1, b: 'x' }]
@@ -58,12 +58,12 @@ declare module './dataframe.js' {
      * Each row's label, and the row as a Series. Iterating over the frame itself is much faster.
      * @example [...new sb.DataFrame({ a: [5] }).iterrows()][0][1].toArray() // [5]
      */
-    iterrows(): IterableIterator<[label: Label, row: Series<Row[keyof Row]>]>;
+    iterrows(): IterableIterator<[label: Label, row: Series<AnyCell<Row>>]>;
     /**
      * Each column's label, and the column.
      * @example [...new sb.DataFrame({ a: [5] }).items()][0][0] // 'a'
      */
-    items(): IterableIterator<[label: Label, column: Series<Row[keyof Row]>]>;
+    items(): IterableIterator<[label: Label, column: Series<AnyCell<Row>>]>;
     /**
      * pandas' dicts. Each is a plain object, or a `Map` if a key is not text or looks like an integer.
      * `index: false` leaves the row labels out of `'split'` and `'tight'`.
@@ -79,7 +79,7 @@ declare module './dataframe.js' {
 declare module './series.js' {
   interface Series<T> {
     /** An object for each row, as `toFrame().toRecords()` gives. */
-    toRecords(): AnyRow[];
+    toRecords(): RecordOf<AnyRow>[];
     /** The cells. */
     [Symbol.iterator](): IterableIterator<T | null>;
     /**

@@ -20,7 +20,7 @@ import {
   withFirst,
 } from './options.js';
 import { Series } from './series.js';
-import type { Key, OneOrMore } from './typing.js';
+import type { Key, Numbers, OneOrMore } from './typing.js';
 
 export interface RankOptions {
   /** 1 ranks within each row. */
@@ -65,12 +65,12 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Each cell's place in the order of its column, or of its row, from 1.
      * @example new sb.DataFrame({ a: [7, 2] }).rank().values // [[2], [1]]
      */
-    rank(options?: RankOptions): DataFrame<{ [K in keyof Row]: number }>;
+    rank(options?: RankOptions): DataFrame<Numbers<Row>>;
     /**
      * The `n` rows that are greatest in some columns, greatest first.
      * @example new sb.DataFrame({ a: [3, 9, 5] }).nlargest(1, 'a').values // [[9]]

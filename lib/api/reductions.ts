@@ -22,7 +22,7 @@ import {
   parseOptions,
 } from './options.js';
 import { Series } from './series.js';
-import type { CellOf } from './typing.js';
+import type { AnyCell } from './typing.js';
 
 export interface ReduceOptions {
   /** If false, one missing cell makes the result missing. */
@@ -58,7 +58,6 @@ interface FrameReduction<Options, Result> {
 
 /** What a total or an average of cells of type `T` reads as. */
 export type Numeric<T> = T extends boolean ? number : T;
-type AnyCell<Row> = CellOf<Row, keyof Row>;
 
 declare module './series.js' {
   interface Series<T> {
@@ -134,7 +133,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /** @example new sb.DataFrame({ a: [1, 2], b: [3, 4] }).sum({ axis: 1 }).toArray() // [4, 6] */
     sum: FrameReduction<SumOptions, Numeric<AnyCell<Row>>>;
     /** @example new sb.DataFrame({ a: [2, 3] }).prod().toArray() // [6] */

@@ -27,11 +27,11 @@ import {
 } from './options.js';
 import { Series } from './series.js';
 import type { Level } from './set-index.js';
-import type { OneOrMore, Renamed } from './typing.js';
+import type { AnyRow, OneOrMore, OnlyColumns, Renamed, SomeColumns } from './typing.js';
 
 /** New labels by old, or a function from one to the other. */
-export type Mapper =
-  | Readonly<Record<string, Label>>
+export type Mapper<Row = AnyRow> =
+  | SomeColumns<Row, Label>
   | ReadonlyMap<Label, Label>
   | Series
   // A method's parameter, so that a function that takes only text is accepted.
@@ -58,19 +58,19 @@ declare module './labelled.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Changes labels, of the rows or of the columns.
      * @example new sb.DataFrame({ a: [1] }).rename({ columns: { a: 'b' } }).columns.toArray() // ['b']
      */
     rename<const To extends Readonly<Record<string, string>>>(
-      options: RenameOptions & { columns: To; index?: Mapper },
+      options: RenameOptions & { columns: OnlyColumns<To, Row>; index?: Mapper },
     ): DataFrame<Renamed<Row, To>>;
     rename(options: RenameOptions & { index: Mapper; columns?: undefined }): this;
     rename(
       options: RenameOptions & {
         index?: Mapper;
-        columns?: Mapper;
+        columns?: Mapper<Row>;
         mapper?: Mapper;
         axis?: AxisName;
       },

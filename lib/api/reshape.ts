@@ -60,7 +60,7 @@ interface UnstackOptions {
 type Item<T> = T extends readonly (infer Each)[] ? NonNullable<Each> : T;
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Spreads one column's values across the top. To aggregate repeated keys, use `pivotTable`.
      * @example new sb.DataFrame({ r: [1, 1], c: ['x', 'y'], v: [5, 6] }).pivot({ index: 'r', columns: 'c', values: 'v' }).values // [[5, 6]]

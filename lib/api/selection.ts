@@ -6,7 +6,7 @@ import { DTypeError, KeyError, ValueError } from '../errors.js';
 import { BOOL } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { Slice } from '../values/slice.js';
-import { isList, type Label } from '../values/value.js';
+import { isList, type Label, type Tuple } from '../values/value.js';
 import { locateLabels } from '../verbs/by-label.js';
 import { locatePositions } from '../verbs/by-position.js';
 import { chooseColumns, chosenColumns } from '../verbs/choose-columns.js';
@@ -17,7 +17,7 @@ import { rowLabelValues } from '../verbs/values.js';
 import type { IndexLike } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import type { Index } from './index-class.js';
-import { isOne, Keys, type List, type Many, type Mask } from './keys.js';
+import { isOne, Keys, type Many, type Mask } from './keys.js';
 import { NDFrame } from './labelled.js';
 import { locRows, type One } from './loc.js';
 import { mixin } from './mixin.js';
@@ -34,7 +34,7 @@ import {
 } from './options.js';
 import { pick } from './pick.js';
 import { Series } from './series.js';
-import type { CellOf, Key, Picked } from './typing.js';
+import type { AnyCell, CellOf, Computed, Key, Picked } from './typing.js';
 
 /** One of `items`, `like` and `regex`. */
 export interface FilterOptions {
@@ -64,15 +64,21 @@ declare module './labelled.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /** A column, or `default` if it is not there. */
     get<K extends Label, D>(label: K, options: { default: D }): Series<CellOf<Row, K>> | D;
+    /** The column whose label has these levels. */
+    get(label: Tuple): Series<AnyCell<Row>>;
     /** Some columns, in the order given. */
-    get<const K extends Key<Row>>(labels: List<K>): DataFrame<Picked<Row, K>>;
+    get<const K extends Key<Row>>(labels: readonly K[]): DataFrame<Picked<Row, K>>;
+    /** Some columns, by labels that are only known at run time. */
+    get<K extends Label>(labels: readonly (K & Computed<K>)[]): DataFrame;
     /** The rows where a mask is true; a slice of rows; or the cells where a frame of booleans is true. */
     get(rows: Mask<this> | Slice | Pick<DataFrame, 'ndim'>): this;
     /** The columns that an Index or a Series lists. */
     get(labels: Index | Series<string> | Series<number>): DataFrame;
+    /** A column, by a label that is only known at run time. */
+    get<K extends Label>(label: K & Computed<K>): Series<AnyCell<Row>>;
     /**
      * A column: pandas' `df[label]`. A label that is repeated, or that names only some levels, gives
      * a DataFrame instead.

@@ -16,7 +16,7 @@ export interface SeriesOptions {
  * One column, with its labels. A cell reads as `T`, or `null` if it is missing.
  * @example new sb.Series([1.5, null], { index: ['a', 'b'] }).toArray() // [1.5, null]
  */
-export class Series<T = unknown> extends NDFrame {
+export class Series<out T = unknown> extends NDFrame {
   /** Users see the signatures in constructors.ts. */
   constructor(data?: unknown, options?: SeriesOptions) {
     super(seriesRecipe(data, options));

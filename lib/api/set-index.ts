@@ -70,7 +70,7 @@ declare module './labelled.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Makes columns the row labels. A Series, an Index or a list among the keys is taken by position.
      * @example new sb.DataFrame({ k: ['a', 'b'], n: [1, 2] }).setIndex('k').index.toArray() // ['a', 'b']

@@ -24,7 +24,7 @@ import { Series } from './series.js';
 import type { CellsIn, Extended, Key, OneOrMore } from './typing.js';
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Sets the cells that `loc` would select, and adds a row or columns whose label is new. The value
      * is one for all, a list, a list of rows, or a Series or DataFrame that is aligned by label. A

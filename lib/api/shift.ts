@@ -5,7 +5,7 @@ import { diff, pctChange, shift } from '../verbs/shift.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { type AxisName, anAxis, anInteger, anything, parseOptions, withFirst } from './options.js';
-import type { Numbers } from './typing.js';
+import type { IfKnown, Numbers } from './typing.js';
 
 export interface PeriodsOptions {
   /** How many rows back to look; forwards if it is negative. By default 1. */
@@ -48,7 +48,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * The change from the row, or the column, `periods` earlier.
      * @example new sb.DataFrame({ a: [1, 4], b: [2, 9] }).diff().values // [[null, null], [3, 7]]
@@ -56,7 +56,7 @@ declare module './dataframe.js' {
     diff(
       periods?: number | PeriodsOptions,
       options?: Omit<PeriodsOptions, 'periods'>,
-    ): DataFrame<{ [K in keyof Row]: Difference<Row[K]> }>;
+    ): DataFrame<IfKnown<Row, { [K in keyof Row]: Difference<Row[K]> }>>;
     /**
      * The change from the row, or the column, `periods` earlier, as a fraction of it.
      * @example new sb.DataFrame({ a: [2, 3] }).pctChange().values // [[null], [0.5]]

@@ -73,7 +73,7 @@ declare module './labelled.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * The rows in the order of some columns or index levels. Rows that tie keep their order.
      * @example new sb.DataFrame({ a: [2, 1], b: [3, 4] }).sortValues('a').values // [[1, 4], [2, 3]]

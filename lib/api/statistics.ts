@@ -85,7 +85,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * The label of the first least cell of each column, or with `axis: 1` of each row.
      * @example new sb.DataFrame({ a: [2], b: [1] }).idxmin({ axis: 1 }).toArray() // ['b']

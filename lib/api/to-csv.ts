@@ -33,7 +33,7 @@ export interface ToCsvOptions<Row = AnyRow> {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Writes CSV on other threads. The file is replaced at one stroke once all is written, so it may be
      * the one that this frame reads. A name that ends in `.gz` is compressed.

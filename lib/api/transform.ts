@@ -13,11 +13,11 @@ import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { type AxisName, anAxis, parseOptions } from './options.js';
 import { Series } from './series.js';
-import type { CellOf, OfSeries, OneOrMore } from './typing.js';
+import type { AnyCell, OfSeries, OneOrMore, SomeColumns } from './typing.js';
 
 /** The name of a Series' method, or a function of one. */
 type HowOf<T> = string | OfSeries<T, NDFrame>;
-type Hows<Row> = OneOrMore<HowOf<CellOf<Row, keyof Row>>>;
+type Hows<Row> = OneOrMore<HowOf<AnyCell<Row>>>;
 
 declare module './series.js' {
   interface Series<T> {
@@ -37,7 +37,7 @@ declare module './series.js' {
 }
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /** Calls the method of this name, with these options. */
     transform(method: string, options?: object): DataFrame;
     /**
@@ -45,7 +45,7 @@ declare module './dataframe.js' {
      * @example new sb.DataFrame({ a: [1, 5] }).transform({ a: 'cumsum' }).values // [[1], [6]]
      */
     transform(
-      hows: Hows<Row> | { readonly [K in keyof Row]?: Hows<Row> } | ReadonlyMap<Label, Hows<Row>>,
+      hows: Hows<Row> | SomeColumns<Row, Hows<Row>> | ReadonlyMap<Label, Hows<Row>>,
       options?: ArgsOption & { axis?: AxisName },
     ): DataFrame;
   }

@@ -4,7 +4,7 @@ import { mixin } from './mixin.js';
 import { Series } from './series.js';
 
 declare module './dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Rows as columns, and columns as rows. The cells take their common type; `T.T` gives each
      * column its own back.

@@ -1,5 +1,5 @@
+import * as sb from 'sunbear';
 import { expectTypeOf, test } from 'vitest';
-import * as sb from '../../lib/index.js';
 
 test('a Series has the type of its data', () => {
   expectTypeOf(new sb.Series([1, null])).toEqualTypeOf<sb.Series<number>>();

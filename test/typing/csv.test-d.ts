@@ -1,5 +1,5 @@
+import * as sb from 'sunbear';
 import { expectTypeOf } from 'vitest';
-import * as sb from '../../lib/index.js';
 
 const trips = sb.readCsv<{ day: Date; count: number }>('trips.csv');
 expectTypeOf(trips.get('count')).toEqualTypeOf<sb.Series<number>>();

@@ -1,5 +1,5 @@
+import * as sb from 'sunbear';
 import { expectTypeOf, test } from 'vitest';
-import * as sb from '../../lib/index.js';
 
 type Sale = { city: string; qty: number; paid: boolean };
 

@@ -1,5 +1,5 @@
+import * as sb from 'sunbear';
 import { expectTypeOf } from 'vitest';
-import * as sb from '../../lib/index.js';
 
 declare const orders: sb.DataFrame<{ sku: string; n: number; at: sb.Timestamp }>;
 declare const prices: sb.DataFrame<{ sku: string; n: boolean; price: number }>;

@@ -1,5 +1,5 @@
+import * as sb from 'sunbear';
 import { expectTypeOf } from 'vitest';
-import * as sb from '../../lib/index.js';
 
 const df = new sb.DataFrame({ city: ['Oslo'], n: [1] });
 

@@ -1,5 +1,5 @@
+import * as sb from 'sunbear';
 import { expectTypeOf, test } from 'vitest';
-import * as sb from '../../lib/index.js';
 
 declare const frame: sb.DataFrame<{ k: string; n: number; ok: boolean; tags: string[] }>;
 

@@ -1,5 +1,5 @@
+import * as sb from 'sunbear';
 import { expectTypeOf } from 'vitest';
-import * as sb from '../../lib/index.js';
 
 declare const trips: sb.DataFrame<{ at: Date; city: string; paid: boolean; n: number }>;
 

@@ -31,7 +31,16 @@ import { mixin } from '../mixin.js';
 import type { NamedAgg } from '../named-agg.js';
 import { parseOptions } from '../options.js';
 import { Series } from '../series.js';
-import type { AnyRow, CellOf, IsKnown, Key, OfSeries, OneOrMore } from '../typing.js';
+import type {
+  AnyCell,
+  AnyRow,
+  CellOf,
+  IsKnown,
+  Key,
+  OfSeries,
+  OneOrMore,
+  OnlyColumns,
+} from '../typing.js';
 import { DataFrameGroupBy, type GroupBy, SeriesGroupBy } from './classes.js';
 import { eachGroup, groupObject } from './each-group.js';
 import type { Aggregated, FrameShape, Outcome, SeriesShape, Summary } from './typing.js';
@@ -63,7 +72,7 @@ declare module './classes.js' {
       named: Spec,
     ): Summary<Lead, NamedFor<Row, Spec>>;
     /** Every column, in one way. */
-    agg<const How extends HowOf<CellOf<Values, keyof Values>>>(
+    agg<const How extends HowOf<AnyCell<Values>>>(
       how: How,
     ): How extends 'size'
       ? ReturnType<this['size']>
@@ -71,7 +80,7 @@ declare module './classes.js' {
     /** Every column, in several ways. The column labels get a second level. */
     agg(
       hows:
-        | readonly HowOf<CellOf<Values, keyof Values>>[]
+        | readonly HowOf<AnyCell<Values>>[]
         | ReadonlyMap<Label, OneOrMore<HowOf<unknown>> | NamedAgg>,
     ): DataFrame;
     /**
@@ -80,7 +89,7 @@ declare module './classes.js' {
      * @example new sb.DataFrame({ k: [1, 1], a: [2, 3], b: [4, 5] }).groupby('k').agg({ a: 'sum', b: 'max' }).values // [[5, 5]]
      */
     agg<const Spec extends ByColumn<Row>>(
-      byColumn: Spec & Record<Exclude<keyof Spec, keyof Row>, never>,
+      byColumn: OnlyColumns<Spec, Row>,
     ): Summary<Lead, ColumnsFor<Row, Spec>>;
     /** The same as `agg`. */
     aggregate: this['agg'];

@@ -53,7 +53,7 @@ type LeadOf<Options, Keys> = Options extends { asIndex: false } ? Keys : undefin
 type NotLabels = Exclude<KeyValues, readonly Label[]> | readonly Exclude<Label, string>[];
 
 declare module '../dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Groups the rows by columns, by levels of the row labels, or by any values for them.
      * @example new sb.DataFrame({ k: ['a', 'b', 'a'], n: [1, 2, 3] }).groupby('k').get('n').sum().toArray() // [4, 2]

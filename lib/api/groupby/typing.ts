@@ -2,7 +2,7 @@
 import type { DataFrame } from '../dataframe.js';
 import type { Numeric } from '../reductions.js';
 import type { Series } from '../series.js';
-import type { AnyRow, CellOf, IsKnown, Simplify } from '../typing.js';
+import type { AnyCell, AnyRow, AreKnown, CellOf, IsKnown, Simplify } from '../typing.js';
 
 export interface GroupShape {
   readonly ndim: 1 | 2;
@@ -19,7 +19,7 @@ export interface GroupShape {
 export interface FrameShape<Values, Lead, Row> extends GroupShape {
   readonly ndim: 2;
   readonly values: Values;
-  readonly cell: CellOf<Values, keyof Values>;
+  readonly cell: AnyCell<Values>;
   readonly lead: Lead;
   readonly selected: DataFrame<Row>;
 }
@@ -52,7 +52,7 @@ type Mapped<Values, How> =
 export type Summary<Lead, Columns> = DataFrame<
   Lead extends undefined
     ? Simplify<Columns>
-    : IsKnown<Lead & Columns> extends true
+    : AreKnown<Lead, Columns> extends true
       ? Simplify<Omit<Lead, keyof Columns> & Columns>
       : AnyRow
 >;

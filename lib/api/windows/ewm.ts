@@ -54,7 +54,7 @@ declare module '../series.js' {
 }
 
 declare module '../dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * Exponentially weighted windows. A lone number is `com`.
      * @example new sb.DataFrame({ a: [2, 5] }).ewm({ span: 3 }).mean().values // [[2], [4]]

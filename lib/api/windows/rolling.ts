@@ -62,7 +62,7 @@ declare module '../series.js' {
 }
 
 declare module '../dataframe.js' {
-  interface DataFrame<Row> {
+  interface DataFrameMethods<Row> {
     /**
      * A window of the last rows, for each row. Its cost does not depend on its size.
      * @example new sb.DataFrame({ a: [1, 2, 6] }).rolling(2).sum().values // [[null], [3], [8]]
