@@ -74,7 +74,7 @@ declare module './series.js' {
   interface Series<T> {
     /**
      * Calls a function on each cell, now. If it gives Series, they are the rows of a frame.
-     * @example new sb.Series([1, 2]).apply((n, k) => n * k, { args: [3] }).toArray() // [3, 6]
+     * @example new sb.Series([1, 2]).apply((n, k) => (n ?? 0) * k, { args: [3] }).toArray() // [3, 6]
      */
     apply<Result>(
       fn: (cell: T | null, ...args: never[]) => Result,

@@ -31,7 +31,7 @@ declare module './labelled.js' {
     /**
      * An apache-arrow table of the columns, led by any named index levels. It shares this frame's
      * numbers and text, so do not write to it. `object` cells become lists, structs or unions.
-     * @example new sb.DataFrame({ a: [1.5, null] }).toArrow().getChild('a').get(0) // 1.5
+     * @example new sb.DataFrame({ a: [1.5, null] }).toArrow().getChild('a')?.get(0) // 1.5
      */
     toArrow(options?: ToArrowOptions): Arrow.Table;
   }

@@ -50,7 +50,9 @@ export class DataFrame<
    * From row objects or row arrays. `index` names the columns that become the row labels.
    * @example sb.DataFrame.fromRecords([{ id: 7, n: 1 }], { index: 'id' }).index.toArray() // [7]
    */
-  static fromRecords<Row extends Record<string, unknown>>(data: Iterable<Row>): DataFrame<Row>;
+  static fromRecords<Row extends object>(
+    data: Iterable<Row>,
+  ): DataFrame<Row extends Iterable<unknown> ? AnyRow : Row>;
   static fromRecords(
     data: Iterable<object>,
     options?: {

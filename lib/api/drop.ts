@@ -13,7 +13,7 @@ import { promptly } from './pick.js';
 import { forEachAxis } from './rename.js';
 import { Series } from './series.js';
 import type { Level } from './set-index.js';
-import type { Key, Omitted } from './typing.js';
+import type { Computed, Key, Omitted, OneOrMore } from './typing.js';
 
 export interface DropOptions {
   /** Among labels of several levels, the one that these are in. */
@@ -37,6 +37,9 @@ declare module './dataframe.js' {
       labels: K | readonly K[],
       options: DropOptions & { axis: 1 | 'columns' },
     ): DataFrame<Omitted<Row, K>>;
+    drop<K extends Label>(
+      options: DropOptions & { columns: OneOrMore<K & Computed<K>>; index?: Labels },
+    ): DataFrame;
     drop(options: DropOptions & { index: Labels; columns?: undefined }): this;
     drop(labels: Labels, options?: DropOptions & { axis?: 0 | 'index' | 'rows' }): this;
     /** Columns that may not be there, or that are only known at run time. */

@@ -54,7 +54,7 @@ declare module './dataframe.js' {
     ): Mapped<Row, Result>;
     /**
      * Calls a function on each cell, now. A missing cell is `null`, unless `naAction` is `'ignore'`.
-     * @example new sb.DataFrame({ a: [1], b: [2] }).map((n) => n * 10).values // [[10, 20]]
+     * @example new sb.DataFrame({ a: [1], b: [2] }).map((n) => n * 10, { naAction: 'ignore' }).values // [[10, 20]]
      */
     map<Result>(
       fn: (cell: AnyCell<Row> | null, ...args: never[]) => Result,
@@ -67,7 +67,7 @@ declare module './index-class.js' {
   interface Index {
     /**
      * Each label put through a function, now, or looked up in a dict or a Series.
-     * @example new sb.Index(['a', 'b']).map((label) => label + label).toArray() // ['aa', 'bb']
+     * @example new sb.Index(['a', 'b']).map((label) => String(label).repeat(2)).toArray() // ['aa', 'bb']
      */
     map(
       mapper:

@@ -75,6 +75,9 @@ declare module './dataframe.js' {
         axis?: AxisName;
       },
     ): DataFrame;
+    rename(
+      options: RenameOptions & { index?: Mapper; columns: Mapper; errors: 'ignore' },
+    ): DataFrame;
     rename(mapper: Mapper, options?: RenameOptions & { axis?: AxisName }): DataFrame;
     /**
      * Puts text before each column label, or with `axis: 0` each row label.

@@ -64,7 +64,7 @@ export function toDatetime(data: unknown, options?: unknown): unknown {
 
 /**
  * Reads durations from text such as `'1h30min'` or `'2 days 03:00:00'`, or from numbers of a unit.
- * @example sb.toTimedelta(1.5, { unit: 'h' }).totalSeconds() // 5400
+ * @example sb.toTimedelta(1.5, { unit: 'h' })?.totalSeconds() // 5400
  */
 export function toTimedelta(data: Series<unknown>, options?: ToTimedeltaOptions): Series<Timedelta>;
 export function toTimedelta(data: List, options?: ToTimedeltaOptions): Index;

@@ -42,6 +42,15 @@ test('columns that are only known at run time take any label', () => {
   expectTypeOf(new sb.DataFrame()).toEqualTypeOf<sb.DataFrame>();
 });
 
+test('records give their type to the frame, unless they are arrays', () => {
+  interface Visit {
+    n: number;
+  }
+  const visits: Visit[] = [{ n: 1 }];
+  expectTypeOf(sb.DataFrame.fromRecords(visits)).toEqualTypeOf<sb.DataFrame<Visit>>();
+  expectTypeOf(sb.DataFrame.fromRecords([[1, 2]])).toEqualTypeOf<sb.DataFrame>();
+});
+
 test('a Series goes wherever one of wider cells is expected', () => {
   expectTypeOf(new sb.Series([1])).toExtend<sb.Series<number | string>>();
   // @ts-expect-error: not the other way

@@ -18,6 +18,7 @@ test('every frame is a DataFrame, and every series a Series', () => {
   sales.groupby('city').sum() satisfies sb.DataFrame;
   sales.get('qty') satisfies sb.Series;
   sb.col('qty').gt(1) satisfies sb.Col;
+  sales.groupby('city') satisfies sb.DataFrameGroupBy;
   sales.groupby('city').get('qty') satisfies sb.SeriesGroupBy;
   sales.rolling(2) satisfies sb.Rolling;
   (<Row>(frame: sb.DataFrame<Row>): sb.DataFrame => frame)(sales);
@@ -59,6 +60,7 @@ test('one label gives a series and a list gives a frame, known or not', () => {
   expectTypeOf(sales.get(name)).toEqualTypeOf<sb.Series<string | number>>();
   expectTypeOf(sales.get(label)).toEqualTypeOf<sb.Series<string | number>>();
   expectTypeOf(sales.get(names)).toEqualTypeOf<sb.DataFrame>();
+  expectTypeOf(sales.drop({ columns: names })).toEqualTypeOf<sb.DataFrame>();
   expectTypeOf(sales.get([true, false])).toEqualTypeOf<typeof sales>();
   expectTypeOf(sales.iloc(sb.slice(), 0)).toEqualTypeOf<sb.Series<string | number>>();
 });
@@ -80,7 +82,7 @@ test('what is made from unknown columns still takes any label', () => {
   sales.combineFirst(loose).get('b');
   sales.join(loose).get('b');
   expectTypeOf(loose.isna().get('b')).toEqualTypeOf<sb.Series<boolean>>();
-  expectTypeOf(loose.toRecords()[0].b).toBeUnknown();
+  expectTypeOf(loose.toRecords()).toEqualTypeOf<Record<string, unknown>[]>();
   expectTypeOf(loose.values).toEqualTypeOf<unknown[][]>();
   expectTypeOf(loose.sum({ axis: 1 })).toEqualTypeOf<sb.Series>();
 });
@@ -98,5 +100,6 @@ test('a misspelt column does not compile, however the frame was made', () => {
   sales.merge(sales, { on: 'city' }).get('qty');
   // @ts-expect-error
   sales.groupby('city').sum().get('qyt');
+  sales.rename({ columns: { absent: 'n' }, errors: 'ignore' });
   sales.rename({ columns: Object.fromEntries(names.map((each) => [each, each.trim()])) });
 });

@@ -66,7 +66,7 @@ type NamedFor<Row, Spec> = {
 };
 
 declare module './classes.js' {
-  interface DataFrameGroupBy<Values, Lead, Row> {
+  interface DataFrameGroupByMethods<Values, Lead, Row> {
     /** Results with names of your choice. */
     agg<const Spec extends Record<string, NamedAgg<Key<Row>, HowOf<unknown>>>>(
       named: Spec,

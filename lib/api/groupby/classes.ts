@@ -131,14 +131,23 @@ export abstract class GroupBy<S extends GroupShape = GroupShape> {
   }
 }
 
+/** What each family of methods merges its declarations into. */
+export abstract class DataFrameGroupByMethods<Values, Lead, Row> extends GroupBy<
+  FrameShape<Values, Lead, Row>
+> {}
+
 /**
  * A DataFrame's rows, in groups. `Values` is the row that is aggregated; `Lead` the key columns that
  * lead each result under `asIndex: false`; and `Row` the row with the keys in it.
  * @example new sb.DataFrame({ k: ['a', 'b', 'a'], n: [1, 2, 3] }).groupby('k').sum().values // [[4], [2]]
  */
-export class DataFrameGroupBy<Values = AnyRow, Lead = undefined, Row = Values> extends GroupBy<
-  FrameShape<Values, Lead, Row>
-> {}
+export class DataFrameGroupBy<
+  /** @ts-expect-error Declared for the reason that a DataFrame's variance is. */
+  out Values = AnyRow,
+  Lead = undefined,
+  /** @ts-expect-error Likewise. */
+  out Row = Values,
+> extends DataFrameGroupByMethods<Values, Lead, Row> {}
 
 /**
  * One column's cells, in groups.

@@ -95,7 +95,7 @@ declare module '../series.js' {
 }
 
 declare module './classes.js' {
-  interface DataFrameGroupBy<Values, Lead, Row> {
+  interface DataFrameGroupByMethods<Values, Lead, Row> {
     /** Some columns, in the same groups. */
     get<const K extends Key<Row>>(labels: readonly K[]): DataFrameGroupBy<Picked<Row, K>, Lead>;
     /**

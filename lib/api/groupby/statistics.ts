@@ -97,7 +97,7 @@ declare module './classes.js' {
     cov(other: Series, options?: CovOptions): Aggregated<SeriesShape<T, Lead, Name>, 'cov'>;
   }
 
-  interface DataFrameGroupBy<Values, Lead, Row> {
+  interface DataFrameGroupByMethods<Values, Lead, Row> {
     /**
      * Each group's matrix of Pearson correlations.
      * @example new sb.DataFrame({ k: [0, 0, 0], a: [1, 3, 5], b: [4, 2, 0] }).groupby('k').corr().values // [[1, -1], [-1, 1]]

@@ -69,7 +69,7 @@ declare module './classes.js' {
     ): Lead extends undefined ? Series<T> : DataFrame;
   }
 
-  interface DataFrameGroupBy<Values, Lead, Row> {
+  interface DataFrameGroupByMethods<Values, Lead, Row> {
     /**
      * How often each row, or each combination of some columns, occurs in each group.
      * @example new sb.DataFrame({ k: [0, 0, 0], a: [1, 2, 2] }).groupby('k').valueCounts().toArray() // [2, 1]
