@@ -87,7 +87,7 @@ declare module './classes.js' {
   interface SeriesGroupBy<T, Lead, Name> {
     /**
      * Each group's Pearson correlation with a Series, which is aligned by label.
-     * @example new sb.Series([1, 3, 5]).groupby([0, 0, 0]).corr(new sb.Series([4, 2, 0])).toArray() // [-1]
+     * @example new sb.Series([1, 1, 3, 3]).groupby([0, 0, 0, 0]).corr(new sb.Series([4, 4, 2, 2])).toArray() // [-1]
      */
     corr(other: Series, options?: CorrOptions): Aggregated<SeriesShape<T, Lead, Name>, 'corr'>;
     /**
@@ -100,7 +100,7 @@ declare module './classes.js' {
   interface DataFrameGroupByMethods<Values, Lead, Row> {
     /**
      * Each group's matrix of Pearson correlations.
-     * @example new sb.DataFrame({ k: [0, 0, 0], a: [1, 3, 5], b: [4, 2, 0] }).groupby('k').corr().values // [[1, -1], [-1, 1]]
+     * @example new sb.DataFrame({ k: [0, 0, 0, 0], a: [1, 1, 3, 3], b: [4, 4, 2, 2] }).groupby('k').corr().values // [[1, -1], [-1, 1]]
      */
     corr(options?: CorrOptions & { numericOnly?: boolean }): DataFrame;
     /**
