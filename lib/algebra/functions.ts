@@ -15,9 +15,8 @@ import { arithmeticType, fractionType } from '../types/promote.js';
 import { cast, commonTypeOf, unify } from './cast.js';
 import { comparableOperands } from './comparable.js';
 import type { Expr } from './expr.js';
-import { isComplete } from './in-memory.js';
 import { objectArithmetic } from './object-arithmetic.js';
-import { call, literal, over } from './primitives.js';
+import { call, literal } from './primitives.js';
 import { timeArithmetic } from './time-arithmetic.js';
 
 export type Arithmetic = 'add' | 'sub' | 'mul' | 'div' | 'floordiv' | 'mod' | 'pow';
@@ -112,7 +111,6 @@ export function math(fn: MathFunction, cells: Expr): Expr {
 }
 
 export function isna(expr: Expr): Expr {
-  if (expr.rows && isComplete(expr)) return over(expr.rows, literal(false), expr.width);
   return call('isna', BOOL, [expr]);
 }
 

@@ -10,12 +10,6 @@ export function isInMemory(expr: Expr): boolean {
   return expr.op === 'stored' && (type.kind !== 'category' || isInMemory(type.categories.values));
 }
 
-/** Whether an expression is known to miss no cell, with no need to read it. */
-export function isComplete(expr: Expr): boolean {
-  const origin = expr.op === 'carry' && expr.from.length === 1 ? expr.from[0] : expr;
-  return origin.op === 'range' || (origin.op === 'stored' && origin.column?.nulls === 0);
-}
-
 export function columnOf(expr: Expr<'stored'>): Column {
   if (expr.column) return expr.column;
   throw new ValueError(

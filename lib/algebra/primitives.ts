@@ -116,6 +116,8 @@ export function whole(sink: Sink, type: DType, rows: Rows, from: readonly Expr[]
 export function zip(rows: Rows, expr: Expr): Expr {
   if (expr.rows === rows || expr.rows === null) return over(rows, expr);
   if (expr.op === 'range') return rowNumbers(rows, expr.start, expr.step);
+  if (expr.op === 'stored' && expr.column && rows.length !== undefined)
+    return stored(rows, expr.column, expr.type, expr.width);
   return whole({ kind: 'collect' }, expr.type, rows, [expr], expr.width);
 }
 

@@ -118,7 +118,8 @@ declare module './series.js' {
 }
 
 /** A Series as a frame of one column. A name that is a tuple has a level for each part. */
-function asFrame(series: Frame, name: Label = series.labels.at(0) ?? 0): Frame {
+function asFrame(series: Frame, name: Label = series.labels.at(0)): Frame {
+  if (name === null) return { ...series, labels: Labels.range(1) };
   const levelled = Array.isArray(name) && name.length > 1;
   const labels = levelled
     ? Labels.of(

@@ -97,6 +97,8 @@ export type Sink =
   | { kind: 'pairwise'; method: string; matched: boolean; minPeriods: number; ddof: number }
   /** The items of a column of lists, one after another. */
   | { kind: 'unnest' }
+  /** For each output, whether its cells are missing. It reads only their validity. */
+  | { kind: 'isna' }
   /** One block, whose rows are the outputs' columns. */
   | { kind: 'transpose' }
   /**

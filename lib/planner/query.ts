@@ -54,7 +54,10 @@ export class Query {
     ) {
       yield* descend(computeLeaves(this, rows));
     } else if (rest.length > 0) {
-      for (const batch of yield* this.#apart(rows, rest)) yield* this.#collect(rows, batch);
+      if (settings.rewrites) {
+        yield* this.#testValidity(rows, rest);
+        yield* this.#reorderOneByOne(rows, pending());
+      }
       yield* this.#collect(rows, pending());
     }
     return exprs.map((expr) => demand.resultOf(expr) as Column);
@@ -67,24 +70,35 @@ export class Query {
     this.finishAll(exprs, outcome.results);
   }
 
+  /** `isna` of columns in memory is their validity, negated, and takes no morsels. */
+  *#testValidity(rows: Rows, exprs: readonly Expr[]): Task<void> {
+    const tests = exprs.filter(
+      (expr) => expr.op === 'call' && expr.fn === 'isna' && this.demand.resultOf(expr.args[0]),
+    );
+    if (tests.length === 0) return;
+    const { results } = yield* this.stage(
+      rows,
+      tests.map(({ args }) => args[0]),
+      { kind: 'isna' },
+    );
+    this.finishAll(tests, results);
+  }
+
   /**
-   * Those of a large result's columns that are faster in a stage of their own. Constants need no
-   * morsels. Columns that are gathered in a given order go one by one, so that the random reads stay
+   * Many rows that are gathered in a given order go a column at a time, so that the random reads stay
    * within one column and each source can be freed at once.
    */
-  *#apart(rows: Rows, exprs: readonly Expr[]): Task<Expr[][]> {
-    if (exprs.length === 1 || !settings.rewrites) return [];
-    const isReordered = ({ op, args: [order] }: Expr): boolean =>
-      op === 'gather' && (order.op === 'whole' || this.demand.resultOf(order) !== undefined);
-    const reordered = exprs.filter(isReordered);
-    if (reordered.length > 1) yield* this.#prepare(rows, exprs, COLLECT);
-    const order =
-      reordered.length > 1 ? (this.demand.resultOf(reordered[0].args[0]) as Column) : undefined;
-    if (!((order?.rows ?? rows.length ?? 0) > LARGE * settings.chunkRows)) return [];
-    return [
-      exprs.filter(({ op }) => op === 'fill'),
-      ...(order ? reordered.map((expr) => [expr]) : []),
-    ];
+  *#reorderOneByOne(rows: Rows, exprs: readonly Expr[]): Task<void> {
+    const reordered = exprs.filter(
+      ({ op, args: [order] }) =>
+        op === 'gather' && (order.op === 'whole' || this.demand.resultOf(order)),
+    );
+    if (reordered.length < 2 || (rows.length ?? Infinity) < LARGE * settings.chunkRows) return;
+    yield* this.#prepare(rows, exprs, COLLECT);
+    const order = this.demand.resultOf(reordered[0].args[0]) as Column | undefined;
+    if (!order || !(order.rows >= LARGE * settings.chunkRows)) return;
+    for (const expr of reordered)
+      if (this.demand.isPending(expr)) yield* this.#collect(rows, [expr]);
   }
 
   #isStreamed(rows: Rows, exprs: readonly Expr[]): boolean {
@@ -139,13 +153,12 @@ export class Query {
       source = { kind: 'scan', rows: base, fields };
     } else {
       const columns = fields.map((field) => this.demand.resultOf(field) as Column);
-      const constant = fields.length === 0 && outputs.every(({ op }) => op === 'fill');
       source = {
         kind: 'memory',
         columns: columns.map(slots.of),
         first: range?.start ?? 0,
         rows: range?.count ?? columns[0]?.rows ?? (yield* this.length(base)),
-        morselRows: Math.ceil(((constant ? LARGE : 1) * settings.chunkRows) / widest),
+        morselRows: Math.ceil(settings.chunkRows / widest),
       };
     }
     const outcome = yield* this.runner.run({ source, ...code, sink, slots });

@@ -28,8 +28,16 @@ Spec to_spec(Napi::Value value, int depth) {
     return Spec(std::move(items));
   }
   const auto object = value.As<Napi::Object>();
-  const Napi::Array names = object.GetPropertyNames();
+  napi_value own = nullptr;
+  if (napi_get_all_property_names(
+          value.Env(), object, napi_key_own_only,
+          static_cast<napi_key_filter>(napi_key_enumerable | napi_key_skip_symbols),
+          napi_key_numbers_to_strings, &own) != napi_ok) {
+    throw Napi::Error::New(value.Env());
+  }
+  const Napi::Array names(value.Env(), own);
   Spec::Record fields;
+  fields.reserve(names.Length());
   for (uint32_t i = 0, end = names.Length(); i < end; ++i) {
     const Napi::Value name = names[i];
     fields.push_back({name.As<Napi::String>().Utf8Value(), to_spec(object.Get(name), depth + 1)});

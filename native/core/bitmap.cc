@@ -26,17 +26,18 @@ void merge_into(uint64_t* target, int64_t offset, const uint8_t* map, int64_t co
   uint64_t* out = target + offset / 64;
   const int shift = offset % 64;
   const int64_t last = words(shift + count) - 1;
-  uint64_t carry = 0;
-  for (int64_t w = 0; w <= last; ++w) {
-    const uint64_t in =
-        (map ? word(map, w) : ~uint64_t{0}) & lowest(std::max<int64_t>(0, count - 64 * w));
-    const uint64_t value = in << shift | carry;
-    carry = shift == 0 ? 0 : in >> (64 - shift);
-    if (w == 0 || w == last)
-      __atomic_fetch_or(out + w, value, __ATOMIC_RELAXED);
-    else
-      out[w] = value;
-  }
+  const auto in = [=](int64_t w) {
+    return w < 0 || 64 * w >= count ? 0
+                                    : (map ? word(map, w) : ~uint64_t{0}) & lowest(count - 64 * w);
+  };
+  const auto shifted = [=](uint64_t high, uint64_t low) {
+    return high << shift | low >> 1 >> (63 - shift);
+  };
+  // The words at the ends may be a neighbour's too. Those between are whole.
+  for (const int64_t w : {int64_t{0}, last})
+    __atomic_fetch_or(out + w, shifted(in(w), in(w - 1)), __ATOMIC_RELAXED);
+  for (int64_t w = 1; w < last; ++w)
+    out[w] = map ? shifted(word(map, w), word(map, w - 1)) : ~uint64_t{0};
 }
 
 }  // namespace sunbear::bits

@@ -21,11 +21,15 @@ constexpr size_t kOverhead = kAlignment + Buffer::kPadding;
 #ifdef __SANITIZE_ADDRESS__
 constexpr size_t kSmall = size_t{1} << 32;  // the sanitizer watches only malloc
 #else
-constexpr size_t kSmall = 16 << 10;
+constexpr size_t kSmall = 512;
 #endif
 constexpr size_t kLarge = 2 << 20;
-constexpr int kSmallestLog = 14;
-constexpr int kClasses = 4 * 7;  // four to each doubling, from 16 KB to 2 MB
+/// A class for each doubling up to 16 KB, and then four, so that few slabs are in use and little of
+/// a large block is wasted.
+constexpr int kSmallestLog = 10;
+constexpr int kFineLog = 14;
+constexpr int kCoarseClasses = kFineLog - kSmallestLog + 1;
+constexpr int kClasses = kCoarseClasses + 4 * 7;
 
 /// Live bytes, counted on several cache lines so that threads do not fight over one.
 struct alignas(kAlignment) Tally {
@@ -41,11 +45,14 @@ std::atomic<int64_t>& tally() {
 
 int class_of(size_t bytes) {
   const int log = std::bit_width(bytes - 1) - 1;
-  return 4 * (log - kSmallestLog) + static_cast<int>(((bytes - 1) >> (log - 2)) & 3);
+  if (log < kFineLog) return log + 1 - kSmallestLog;
+  return kCoarseClasses + 4 * (log - kFineLog) + static_cast<int>(((bytes - 1) >> (log - 2)) & 3);
 }
 
 size_t size_of_class(int size_class) {
-  return size_t(5 + size_class % 4) << (size_class / 4 + kSmallestLog - 2);
+  const int fine = size_class - kCoarseClasses;
+  return fine < 0 ? size_t{1} << (size_class + kSmallestLog)
+                  : size_t(5 + fine % 4) << (fine / 4 + kFineLog - 2);
 }
 
 struct Slab;
@@ -59,10 +66,22 @@ struct alignas(kAlignment) Block {
 /// Pages cut into blocks of one class. This header is their first bytes.
 struct alignas(kAlignment) Slab {
   size_t bytes;
+  size_t stride;
+  /// Where the blocks that were never used begin.
+  size_t untouched = sizeof(Slab);
   int used = 0;
   Block* free = nullptr;
   Slab* previous = nullptr;
   Slab* next = nullptr;
+
+  bool full() const { return !free && untouched + stride > bytes; }
+
+  Block* take() {
+    ++used;
+    if (free) return std::exchange(free, free->next_free);
+    return new (reinterpret_cast<char*>(this) + std::exchange(untouched, untouched + stride))
+        Block{this};
+  }
 };
 
 /// The slabs of one class that have a free block.
@@ -72,17 +91,15 @@ class Shelf {
     const std::lock_guard lock(mutex_);
     if (!first_) link(new_slab(sizeof(Block) + size_of_class(size_class) + kOverhead));
     Slab* slab = first_;
-    Block* block = slab->free;
-    slab->free = block->next_free;
-    ++slab->used;
-    if (!slab->free) unlink(slab);
+    Block* block = slab->take();
+    if (slab->full()) unlink(slab);
     return block;
   }
 
   void put(Block* block) {
     const std::lock_guard lock(mutex_);
     Slab* slab = block->slab;
-    if (!slab->free) link(slab);
+    if (slab->full()) link(slab);
     block->next_free = slab->free;
     slab->free = block;
     if (--slab->used > 0) return;
@@ -93,12 +110,7 @@ class Shelf {
  private:
   static Slab* new_slab(size_t stride) {
     const size_t bytes = (12 * stride / pages::kSize + 1) * pages::kSize;
-    char* start = static_cast<char*>(pages::acquire(bytes));
-    Slab* slab = new (start) Slab{bytes};
-    for (size_t i = (bytes - sizeof(Slab)) / stride; i-- > 0;) {
-      slab->free = new (start + sizeof(Slab) + i * stride) Block{slab, slab->free};
-    }
-    return slab;
+    return new (pages::acquire(bytes)) Slab{bytes, stride};
   }
 
   void link(Slab* slab) {

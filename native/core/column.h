@@ -30,7 +30,7 @@ class Column {
   /// The first row of each chunk, and then `rows()`.
   std::span<const int64_t> starts() const { return shape_->starts; }
 
-  /// The chunk that holds `row`.
+  /// The chunk that holds `row`; past the last row, the number of chunks.
   size_t chunk_at(int64_t row) const;
 
   /// Shares the cells.

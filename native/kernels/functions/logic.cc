@@ -45,16 +45,8 @@ Array negation(Arguments in, const Spec&) {
   return result;
 }
 
-/// Most columns miss nothing, and all of those share one bitmap.
-Buffer all_false(int64_t length) {
-  constexpr int64_t kShared = 1 << 17;
-  static const Buffer* zeros = new Buffer(bits::filled(kShared, false));
-  return length <= kShared ? *zeros : bits::filled(length, false);
-}
-
 Array is_missing(Arguments in, const Spec&) {
   const Array cells = counted(in[0]);
-  if (!cells.validity) return Array::of_bits(all_false(cells.length), cells.length);
   return Array::of_bits(
       bits::from_words(cells.length, [&](int64_t w) { return ~cells.valid_word(w); }),
       cells.length);

@@ -27,6 +27,7 @@ Outcome gram_sink(Pipeline& pipeline, const Spec& sink);
 Outcome group_sink(Pipeline& pipeline, const Spec& sink);
 Outcome index_sink(Pipeline& pipeline, const Spec& sink);
 Outcome leaders_sink(Pipeline& pipeline, const Spec& sink);
+Outcome isna_sink(Pipeline& pipeline, const Spec& sink);
 Outcome pairs_sink(Pipeline& pipeline, const Spec& sink);
 Outcome pairwise_sink(Pipeline& pipeline, const Spec& sink);
 Outcome panels_sink(Pipeline& pipeline, const Spec& sink);
