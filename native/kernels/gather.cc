@@ -83,16 +83,20 @@ template <class T>
 Array checked(const Array& positions, int64_t rows) {
   const T* in = positions.data<T>();
   const auto in_range = [=](int64_t i) { return in[i] >= 0 && in[i] < static_cast<T>(rows); };
-  const bool all_in_range = simd::all_of<T>(positions.length, in_range);
-  if (all_in_range && std::is_same_v<T, Position>) return positions;
-  if (!all_in_range) {
+  if (!simd::all_of<T>(positions.length, in_range)) {
     for_each_present<T>(positions, [&](int64_t i, T position) {
       if (in_range(i)) return;
       fail(Error::Kind::Index, "position " + std::to_string(position) + " is out of bounds for " +
                                    std::to_string(rows) + " rows");
     });
   }
-  return positions_of(positions.length, [=](int64_t i) { return in_range(i) ? in[i] : 0; });
+  // Always a copy: JavaScript may overwrite a category's codes after they have been checked.
+  const Array copy = Array::of<Position>(positions.length);
+  simd::generate(copy.data<Position>(), copy.length, [=](int64_t i) {
+    const std::make_unsigned_t<T> position = in[i];
+    return position < static_cast<decltype(position)>(rows) ? position : 0;
+  });
+  return copy;
 }
 
 Array cells_of_rows(Positions rows, int64_t width) {

@@ -34,6 +34,20 @@ test('columns that a synchronous loop drops are freed, with no gc left in sight'
   expect(gc).toBe('undefined');
 });
 
+test('codes that are overwritten under a running query do not crash it', () => {
+  const code = `
+    import * as sb from 'sunbear';
+    const c = new sb.Series(new Float64Array(16_000)).astype('category').collectSync();
+    const codes = c.toFrame('c').toArrow().getChild('c').data[0].values;
+    for (let i = 0; i < 300; i++) {
+      const running = Promise.allSettled([c.astype('float64').collect()]);
+      for (let k = 0; k < 100_000; k++) Atomics.store(codes, codes.length - 1, k & 256 ? 2e9 : 0);
+      await running;
+    }
+    console.log('alive');`;
+  expect(run(code)).toBe('alive');
+});
+
 test('workers run queries, may be terminated in mid-query, and the process ends by itself', () => {
   const code = `
     const { once } = require('node:events');

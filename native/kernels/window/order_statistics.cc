@@ -19,7 +19,9 @@ class Multiset {
     std::vector<std::pair<double, Position>> sorted;
     sorted.reserve(cells.size());
     for (Position cell = 0; cell < std::ssize(cells); ++cell) {
-      if (std::isfinite(cells[cell])) sorted.emplace_back(cells[cell], cell);
+      // Read once: JavaScript may overwrite it, and a NaN would lead the sort out of bounds.
+      const double value = cells[cell];
+      if (std::isfinite(value)) sorted.emplace_back(value, cell);
     }
     std::ranges::sort(sorted, {}, [](const auto& entry) { return entry.first; });
     values_.reserve(sorted.size());
