@@ -49,7 +49,7 @@ std::array<double, 3> sum_pairs(std::span<const double> x, std::span<const doubl
 
 /// Calls `visit(rows)` for each value of `x`, lowest first, with its rows that `y` has too.
 template <class Visit>
-void for_each_tie(const Ranking& x, const Ranking& y, Visit visit) {
+void for_each_tie(const RankedColumn& x, const RankedColumn& y, Visit visit) {
   std::vector<Position> rows;
   for (size_t i = 0; i < x.order.size(); rows.clear()) {
     for (const Position rank = x.dense[x.order[i]];
@@ -60,7 +60,7 @@ void for_each_tie(const Ranking& x, const Ranking& y, Visit visit) {
   }
 }
 
-std::vector<double> ranks_beside(const Ranking& x, const Ranking& y) {
+std::vector<double> ranks_beside(const RankedColumn& x, const RankedColumn& y) {
   std::vector<double> ranks(x.dense.size(), kNaN);
   double lower = 0;
   for_each_tie(x, y, [&](std::span<const Position> rows) {
@@ -93,7 +93,7 @@ JointSpread joint_spread(std::span<const double> x, std::span<const double> y) {
   return {{count, mean_x, xx}, {count, mean_y, yy}, xy};
 }
 
-Ranking::Ranking(const Array& column, const Context& context) : dense(column.length, -1) {
+RankedColumn::RankedColumn(const Array& column, const Context& context) : dense(column.length, -1) {
   const double* cells = column.data<double>();
   const SortKey keys[] = {{counted(column)}};
   const Array sorted = sort_rows(keys, context);
@@ -105,12 +105,12 @@ Ranking::Ranking(const Array& column, const Context& context) : dense(column.len
   }
 }
 
-Association spearman(const Ranking& x, const Ranking& y) {
+Association spearman(const RankedColumn& x, const RankedColumn& y) {
   const JointSpread joint = joint_spread(ranks_beside(x, y), ranks_beside(y, x));
   return {joint.correlation(), joint.x.count};
 }
 
-Association kendall(const Ranking& x, const Ranking& y) {
+Association kendall(const RankedColumn& x, const RankedColumn& y) {
   // For the rows with a lower x: how many have each rank of y, and a Fenwick tree of those counts.
   std::vector<Position> equal(y.distinct);
   std::vector<Position> tree(y.distinct + 1);

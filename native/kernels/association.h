@@ -14,15 +14,15 @@ namespace sunbear {
 JointSpread joint_spread(std::span<const double> x, std::span<const double> y);
 
 /// A column sorted once, so that each pair that it is in costs no sort of its own.
-struct Ranking {
+struct RankedColumn {
   /// The rows that are not missing, by value.
   std::vector<Position> order;
   /// For each row, how many different values are lower; -1 if it is missing.
   std::vector<Position> dense;
   int64_t distinct = 0;
 
-  Ranking() = default;
-  Ranking(const Array& column, const Context& context);
+  RankedColumn() = default;
+  RankedColumn(const Array& column, const Context& context);
 };
 
 struct Association {
@@ -32,9 +32,9 @@ struct Association {
 };
 
 /// Spearman's rho. Ties share the mean of their ranks.
-Association spearman(const Ranking& x, const Ranking& y);
+Association spearman(const RankedColumn& x, const RankedColumn& y);
 
 /// Kendall's tau-b, in O(n log n).
-Association kendall(const Ranking& x, const Ranking& y);
+Association kendall(const RankedColumn& x, const RankedColumn& y);
 
 }  // namespace sunbear

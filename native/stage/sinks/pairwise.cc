@@ -79,9 +79,9 @@ std::vector<Association> associations(std::span<const Array> columns, std::span<
     return results;
   }
   expect(method == "spearman" || method == "kendall", "a method of correlation");
-  std::vector<Ranking> rankings(columns.size());
+  std::vector<RankedColumn> rankings(columns.size());
   parallel_for(context, columns.size(),
-               [&](int64_t c) { rankings[c] = Ranking(columns[c], context.serial()); });
+               [&](int64_t c) { rankings[c] = RankedColumn(columns[c], context.serial()); });
   const auto measure = method == "kendall" ? kendall : spearman;
   results.resize(pairs.size());
   parallel_for(context, pairs.size(), [&](int64_t i) {
