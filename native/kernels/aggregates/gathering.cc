@@ -27,16 +27,6 @@ void Gathering::merge(Accumulator& later, const Position* ids) {
   }
 }
 
-Array Gathering::all_ids(const Context& context) const {
-  int64_t length = 0;
-  for (const Array& part : cells_) length += part.length;
-  check_addressable(length);
-  Array ids = groups_ == 1 ? positions_of(length, [](int64_t) { return 0; })
-                           : concat(Type::Int32, ids_, context);
-  ids.bounds = Bounds{0, groups_ - 1};
-  return ids;
-}
-
 namespace {
 
 /// How many different cells a group has; missing counts as one of them unless `dropna`.
@@ -44,14 +34,21 @@ struct Distinct final : Gathering {
   using Gathering::Gathering;
 
   Array finish(const Context& context) override {
-    const Array keys[] = {counted(concat(type_, cells_, context)), all_ids(context)};
-    const Groups pairs = group_rows(keys, context);
+    const Array cells = counted(concat(type_, cells_, context));
     const bool dropna = call_["dropna"].flag();
-    Array counts = Array::of<int64_t>(groups_);
-    std::fill_n(counts.data<int64_t>(), groups_, 0);
-    for (const Position row : positions_in(pairs.firsts)) {
-      counts.data<int64_t>()[keys[1].at<Position>(row)] += !dropna || keys[0].is_valid(row);
+    const Array counts = Array::of<int64_t>(groups_);
+    if (groups_ == 1) {
+      *counts.data<int64_t>() =
+          group_rows({&cells, 1}, context).count() - (dropna && cells.nulls > 0);
+      return counts;
     }
+    Array ids = concat(Type::Int32, ids_, context);
+    ids.bounds = Bounds{0, groups_ - 1};
+    const Array keys[] = {cells, ids};
+    const Groups pairs = group_rows(keys, context);
+    std::fill_n(counts.data<int64_t>(), groups_, 0);
+    for (const Position row : positions_in(pairs.firsts))
+      counts.data<int64_t>()[ids.at<Position>(row)] += !dropna || cells.is_valid(row);
     return counts;
   }
 };

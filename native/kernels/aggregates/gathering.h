@@ -23,9 +23,6 @@ class Gathering : public Accumulator {
   std::vector<Array> cells_;
   /// Int32: the groups of each array of `cells_`. Empty if there is only one group.
   std::vector<Array> ids_;
-
-  /// The groups of all the cells, as one array.
-  Array all_ids(const Context& context) const;
 };
 
 /// An entry's `make`, for a subclass.

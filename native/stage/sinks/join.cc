@@ -9,6 +9,7 @@
 #include "kernels/keys/groups.h"
 #include "kernels/keys/key_index.h"
 #include "kernels/partition.h"
+#include "simd/masks.h"
 #include "stage/sinks/sinks.h"
 
 namespace sunbear {
@@ -45,8 +46,13 @@ Table expand(int64_t rows, const Spec& sink, const Context& context, Copies copi
       }
     }
   });
-  values.set_validity(
-      bits::from_test(total, [in = values.data<Position>()](int64_t i) { return in[i] >= 0; }));
+  const Buffer present = bits::filled(total, false);
+  parallel_ranges(context, total, size, [&](int64_t begin, int64_t end) {
+    const Buffer part = simd::bitmap_of(
+        end - begin, [in = values.data<Position>() + begin](int64_t i) { return in[i] >= 0; });
+    bits::merge_into(present.as<uint64_t>(), begin, part.as<uint8_t>(), end - begin);
+  });
+  values.set_validity(present);
   return {total, {chunked(origins, 1, context), chunked(values, 1, context)}};
 }
 
@@ -67,8 +73,12 @@ Outcome pairs_sink(Pipeline& pipeline, const Spec& sink) {
   const Context& context = pipeline.context();
   const Groups groups = groups_of(pipeline.inputs().index(sink["input"]), context);
   const Partitions members = partition_rows(positions_in(groups.ids), 0, groups.count(), context);
-  expect(pipeline.outputs() == 1, "the matches");
-  const Array matched = gather(groups.ids, collect_contiguous(pipeline)[0]);
+  expect(pipeline.outputs() == 1 && pipeline.width(0) == 1, "the matches");
+  std::vector<Array> parts(pipeline.morsels());
+  parallel_for(context, parts.size(), [&](int64_t morsel) {
+    parts[morsel] = gather(groups.ids, pipeline.run(morsel).columns[0]);
+  });
+  const Array matched = concat(Type::Int32, std::exchange(parts, {}), context);
   const Position* starts = members.starts.data<Position>();
   const int64_t unmatched = sink["keepUnmatched"].flag();
   return expand(
