@@ -1,110 +1,125 @@
 // JavaScript can never crash the process through the addon: whatever it is given, it answers or throws.
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { addon } from '../../lib/engine/addon.js';
 import * as sb from '../../lib/index.js';
+import { NAMES, sampleStages } from './sample-stages.js';
 
 const CONTEXT = { threads: 2, chunkRows: 4, constantHash: false };
+const SAMPLES = sampleStages();
 
-/** Real stages with their inputs, which between them reach every source, instruction and sink. */
-function recordStages() {
-  const recorded = [];
-  const run = addon.run.bind(addon);
-  const spies = [
-    vi.spyOn(addon, 'release').mockImplementation(() => {}),
-    vi.spyOn(addon, 'sweep').mockImplementation(() => []),
-    vi.spyOn(addon, 'run').mockImplementation((stage, inputs, context) => {
-      const outcome = run(stage, inputs, context);
-      recorded.push({ stage, inputs, outcome });
-      return outcome;
-    }),
-  ];
-  const df = new sb.DataFrame({
-    k: [3, 1, null, 3, 2, 1, 3, 9, 2, 2, 1],
-    x: [0.5, null, 2, -1, 4, 4, 7, 1e9, 0, 3, 3],
-    s: ['a', 'bb', null, 'a', '', 'é', 'a', 'bb', 'c', 'a', 'a'],
-    b: [true, false, null, true, true, false, true, true, false, false, true],
-  });
-  const numbers = df.get(['k', 'x']);
-  const queries = [
-    df.filter(df.get('x').gt(1).and(df.get('b'))).assign({ c: 1, d: sb.col('k').floordiv(2) }),
-    df.groupby(['s', 'k']).agg({ x: ['sum', 'std', 'median', 'max'], b: 'nunique' }),
-    df.groupby('k').get('x').cumsum(),
-    df.merge(df, { on: 's', how: 'outer' }),
-    df.sortValues(['s', 'x']).head(4),
-    df.pivotTable({ values: 'x', index: 's', columns: 'k' }).stack(),
-    sb.concat([df, df]).astype('str').T,
-    numbers.T.cumsum({ axis: 1 }).iloc(sb.slice(), [4, 0, 1]).sum({ axis: 1 }),
-    numbers.rolling(3).mean().shift(1).ffill().rank(),
-    numbers.T.dot(numbers),
-    new sb.Series([[1, 2], 'a', null, [[3]]]).explode().astype('str'),
-    sb.readCsv(Buffer.from(df.toCsv())),
-  ];
-  for (const query of queries) query.collectSync();
-  for (const spy of spies) spy.mockRestore();
-  return { recorded, alive: queries };
+// A stage may rightly ask for gigabytes. It is refused sooner than it is answered.
+beforeAll(() => {
+  const simd = addon.simdLevels.indexOf(sb.getOption('simd'));
+  addon.configure({ simd, capacity: process.memoryUsage.rss() + 2 ** 27 });
+});
+afterAll(() => sb.resetOption('simd'));
+
+test('the samples reach everything that a stage can name', () => {
+  const stages = SAMPLES.map(({ stage }) => stage);
+  const code = stages.flatMap(({ program }) => program);
+  const sinks = stages.map(({ sink }) => sink);
+  const reached = {
+    sources: stages.map(({ source }) => source.kind),
+    instructions: code.map(({ op }) => op),
+    functions: code.map(({ fn }) => fn),
+    sinks: sinks.map(({ kind }) => kind),
+    aggregates: sinks.flatMap(({ aggregates = [] }) => aggregates.map(({ fn }) => fn)),
+    windows: sinks.map(({ fn }) => fn),
+    statistics: sinks.map(({ statistic }) => statistic),
+  };
+  for (const [table, names] of Object.entries(NAMES)) {
+    const missed = names.filter((name) => !reached[table].includes(name));
+    expect.soft([table, names.length > 0, missed]).toEqual([table, true, []]);
+  }
+});
+
+/** Whether a stage was refused. Anything but that or an answer ends the test run. */
+function isRefused(stage, inputs): boolean {
+  try {
+    for (const { id } of addon.run(stage, inputs, CONTEXT).results) addon.release(id);
+    return false;
+  } catch (error) {
+    expect(error.message).not.toBe('');
+    return true;
+  }
 }
+
+test('the samples are answered as they stand', () => {
+  expect(SAMPLES.filter(({ stage, inputs }) => isRefused(stage, inputs))).toEqual([]);
+});
 
 function paths(value, path = []) {
   if (typeof value !== 'object' || value === null) return [path];
   return [path, ...Object.entries(value).flatMap(([key, item]) => paths(item, [...path, key]))];
 }
 
-const WORDS = [
-  'bool',
-  'int8',
-  'int32',
-  'int64',
-  'uint64',
-  'float32',
-  'float64',
-  'str',
-  'read',
-  'fill',
-  'filter',
-  'gather',
-  'sum',
-  'min',
-  'add',
-  'pack',
-  'collect',
-  'transpose',
-  'repeat',
-  'group',
-];
-const replacement = fc.oneof(
-  { weight: 5, arbitrary: fc.integer({ min: -1, max: 12 }) },
-  { weight: 2, arbitrary: fc.constantFrom(...WORDS) },
-  {
-    weight: 2,
-    arbitrary: fc.constantFrom(null, true, '', 0.5, NaN, 2 ** 31, 2 ** 52, -(2 ** 40), [], {}),
-  },
-);
+const TYPES = ['bool', 'int8', 'int32', 'int64', 'uint64', 'float32', 'float64', 'str'];
+const JUNK = [null, true, '', 0.5, NaN, 2 ** 31, 2 ** 52, -(2 ** 40), [], {}];
+
+/** Mostly something of the same kind, which gets past the first checks. */
+function replacement(old: unknown, dice: number): unknown {
+  const among = (items: readonly unknown[]) => items[(dice >> 2) % items.length];
+  if (dice % 4 === 0) return structuredClone(among(JUNK));
+  if (typeof old === 'boolean') return !old;
+  const tables = [TYPES, ...Object.values(NAMES)].filter((names) => names.includes(old as string));
+  return tables.length > 0 ? among(tables.flat()) : ((dice >> 2) % 14) - 1;
+}
+
+const FUZZING = { seed: 11, numRuns: 15_000 };
+const aSample = fc.noBias(fc.constantFrom(...SAMPLES));
+const aDice = fc.noBias(fc.nat());
 
 test('a stage with any part replaced is answered or refused', () => {
-  const { recorded, alive } = recordStages();
   let refused = 0;
-  const mutations = fc.array(fc.tuple(fc.nat(), replacement), { minLength: 1, maxLength: 3 });
-  const property = fc.property(fc.nat(recorded.length - 1), mutations, (which, changes) => {
-    const call = JSON.parse(JSON.stringify(recorded[which]));
-    const places = paths(call.stage).slice(1);
-    for (const [place, value] of changes) {
+  const mutations = fc.array(fc.tuple(aDice, aDice), { minLength: 1, maxLength: 2 });
+  const property = fc.property(aSample, mutations, (sample, changes) => {
+    const stage = structuredClone(sample.stage);
+    const places = paths(stage).slice(1);
+    for (const [place, dice] of changes) {
       const path = places[place % places.length];
-      const parent = path.slice(0, -1).reduce((item, key) => item?.[key], call.stage);
+      const parent = path.slice(0, -1).reduce((item, key) => item?.[key], stage);
       if (typeof parent === 'object' && parent !== null)
-        parent[path.at(-1)] = structuredClone(value);
+        parent[path.at(-1)] = replacement(parent[path.at(-1)], dice);
     }
-    try {
-      for (const { id } of addon.run(call.stage, call.inputs, CONTEXT).results) addon.release(id);
-    } catch (error) {
-      expect(error.message).not.toBe('');
-      refused++;
-    }
+    refused += Number(isRefused(stage, sample.inputs));
   });
-  fc.assert(property, { seed: 11, numRuns: 20_000 });
+  fc.assert(property, FUZZING);
   expect(refused).toBeGreaterThan(2000);
-  expect(refused).toBeLessThan(20_000);
-  expect(alive.length).toBeGreaterThan(0);
+  expect(refused).toBeLessThan(14_000);
+});
+
+test("a stage with another's input, or another's sink, is answered or refused", () => {
+  let refused = 0;
+  const property = fc.property(aSample, aSample, aDice, ({ stage, inputs }, other, dice) => {
+    const foreign = other.inputs[dice % other.inputs.length];
+    const mixed = inputs.map((id, slot) => (slot === (dice >> 8) % inputs.length ? foreign : id));
+    refused += Number(isRefused(stage, mixed));
+    refused += Number(isRefused({ ...stage, sink: other.stage.sink }, inputs));
+  });
+  fc.assert(property, FUZZING);
+  expect(refused).toBeGreaterThan(2000);
+  expect(refused).toBeLessThan(28_000);
+});
+
+test('a stage whose shared cells have been overwritten is answered or refused', () => {
+  const isColumn = (stage, slot: number) =>
+    stage.sink.input !== slot &&
+    !stage.program.some((it) => it.op === 'match' && it.input === slot);
+  const samples = sampleStages();
+  const buffers = samples
+    .flatMap(({ stage, inputs }) => inputs.filter((_, slot) => isColumn(stage, slot)))
+    .flatMap((id) => addon.shareColumn(id))
+    .map(({ bytes, values }) => bytes ?? values);
+  let refused = 0;
+  const patterns = fc.uint8Array({ minLength: 1, maxLength: 19 });
+  const property = fc.property(patterns, (pattern) => {
+    for (const buffer of buffers) buffer.fill(pattern);
+    for (const { stage, inputs } of samples) refused += Number(isRefused(stage, inputs));
+  });
+  fc.assert(property, { seed: 11, numRuns: 30, examples: [[Uint8Array.of(0xff)]] });
+  expect(refused).toBeGreaterThan(0);
+  expect(refused).toBeLessThan(15 * samples.length);
 });
 
 test('every export refuses arguments of the wrong kind', () => {

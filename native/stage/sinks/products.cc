@@ -118,6 +118,7 @@ struct Gram {
 }  // namespace
 
 Outcome panels_sink(Pipeline& pipeline, const Spec&) {
+  expect(pipeline.outputs() > 0, "a column");
   const Table table = collect(pipeline);
   const Array bytes{.type = Type::Text,
                     .length = 1,

@@ -1,0 +1,117 @@
+// Real stages with their inputs, which between them reach all that the addon has.
+import { readdirSync, readFileSync } from 'node:fs';
+import { vi } from 'vitest';
+import { addon } from '../../lib/engine/addon.js';
+import * as sb from '../../lib/index.js';
+
+/** The names in the tables of a file under native/, or of those in a folder there. */
+function namesIn(path: string, entry: RegExp): string[] {
+  const url = new URL(`../../native/${path}`, import.meta.url);
+  const files = path.endsWith('/') ? readdirSync(url).map((name) => new URL(name, url)) : [url];
+  const text = files.map((file) => readFileSync(file, 'utf8')).join('');
+  return Array.from(text.matchAll(entry), ([, name]) => name);
+}
+
+const WITH_ARITY = /\{"(\w+)", -?\d,/g;
+
+/** Everything that a stage can name, read from the source so that nothing new goes untested. */
+export const NAMES = {
+  sources: namesIn('stage/stage.cc', /\{"(\w+)", open_/g),
+  instructions: namesIn('stage/program.cc', /\{"(\w+)", Op::/g),
+  functions: namesIn('kernels/functions/', WITH_ARITY),
+  sinks: namesIn('stage/stage.cc', /\{"(\w+)", \w+_sink\}/g),
+  aggregates: namesIn('kernels/aggregates/', WITH_ARITY),
+  windows: namesIn('stage/sinks/window.cc', /\{"(\w+)", window_/g),
+  statistics: namesIn('kernels/window/rolling.cc', /\{"(\w+)", /g),
+};
+
+/** Calls each of some methods, which need no arguments or take the same ones. */
+const each = (target, methods: string, ...args) =>
+  methods.split(' ').map((method) => target[method](...args));
+
+function onTables(df) {
+  const numbers = df.get(['k', 'x']);
+  return [
+    df.filter(df.get('x').gt(1).and(df.get('b'))).assign({ c: 1, d: sb.col('k').floordiv(2) }),
+    df.groupby(['s', 'k']).agg({ x: ['sum', 'std', 'median', 'max'], b: 'nunique' }),
+    ...each(df.groupby('b').get('k'), 'count mean prod min first last idxmin idxmax skew kurt'),
+    ...each(df.groupby('b').get('x'), 'cov corr', df.get('k')),
+    df.merge(df, { on: 's', how: 'outer' }),
+    df.sortValues(['s', 'x']).head(4),
+    df.sortValues('x').groupby('b').head(1),
+    df.pivotTable({ values: 'x', index: 's', columns: 'k' }).stack(),
+    df.sample({ n: 3, randomState: 1 }),
+    df.get('x').sortValues().searchsorted([1, 5]),
+    sb.concat([df, df]).astype('str').T,
+    sb.readCsv(Buffer.from(df.toCsv())),
+    numbers.T.cumsum({ axis: 1 }).iloc(sb.slice(), [4, 0, 1]).sum({ axis: 1 }),
+    numbers.T.add(new sb.Series([1, 2], { index: ['k', 'x'] }), { axis: 0 }),
+    numbers.cumsum({ axis: 1 }),
+    numbers.T.dot(numbers),
+    numbers.dot(numbers.T),
+    ...['pearson', 'spearman', 'kendall'].map((method) => numbers.corr({ method })),
+  ];
+}
+
+function onWindows(df) {
+  const [k, x] = [df.get('k'), df.get('x')];
+  const times = sb.toDatetime(k.fillna(0).sortValues(), { unit: 's' });
+  return [
+    ...each(df.groupby('k').get('x'), 'cumsum cumcount shift ffill rank'),
+    ...each(k, 'cumprod cummin cummax shift interpolate rank'),
+    ...each(x.rolling(3), 'sum mean min max first last var skew kurt median rank nunique'),
+    ...each(x.rolling(3), 'cov corr', k),
+    x.expanding().mean(),
+    x.ewm({ alpha: 0.5 }).mean(),
+    x.setAxis(times).rolling('2s').sum(),
+  ];
+}
+
+function onCells(df) {
+  const [k, x, s, b] = ['k', 'x', 's', 'b'].map((label) => df.get(label));
+  const text = new sb.Series(['2024-03-01 09:30', null, '2024-08-01 10:00+02:00']);
+  const zoned = text.astype('datetime64[us, Europe/Paris]');
+  const durations = zoned.sub(zoned.shift(2));
+  const decimals = k.astype('decimal(9, 2)');
+  const objects = new sb.Series([[1, 2], 'a', null, [[3]], 2.5]);
+  return [
+    ...each(k, 'add sub mul div mod pow eq le', 2),
+    ...each(x, 'abs ceil cos exp floor log log10 log1p log2 round sign sin sqrt tan'),
+    ...each(b, 'or xor', b.not()),
+    s.add(s).mul(2).where(b).fillna('z'),
+    sb.toNumeric(x.astype('str')),
+    sb.toDatetime(text.head(2)).astype('datetime64[ns]'),
+    ...[zoned, durations].flatMap((it) => [it.astype('str'), it.astype('object').inferObjects()]),
+    zoned.mean(),
+    decimals.sum(),
+    decimals.astype('str'),
+    objects.explode().astype('str'),
+    objects.eq('a'),
+    s.astype('object').sortValues(),
+    k.astype('object').add(1),
+  ];
+}
+
+/** Every handle that the samples made. A sweep would free one that nothing refers to. */
+const handles = [];
+
+/** Their inputs are never freed, so each can be run again. */
+export function sampleStages() {
+  const runs = vi.spyOn(addon, 'run');
+  const imports = vi.spyOn(addon, 'importColumn');
+  vi.spyOn(addon, 'release').mockImplementation(() => {});
+  try {
+    const df = new sb.DataFrame({
+      k: [3, 1, null, 3, 2, 1, 3, 9, 2, 2, 1],
+      x: [0.5, null, 2, -1, 4, 4, 7, 1e9, 0, 3, 3],
+      s: ['a', 'bb', null, 'a', '', 'é', 'a', 'bb', 'c', 'a', 'a'],
+      b: [true, false, null, true, true, false, true, true, false, false, true],
+    });
+    for (const query of [onTables, onWindows, onCells].flatMap((queries) => queries(df)))
+      query.collectSync?.();
+    handles.push(...runs.mock.results, ...imports.mock.results);
+    return runs.mock.calls.map(([stage, inputs]) => ({ stage, inputs }));
+  } finally {
+    vi.restoreAllMocks();
+  }
+}
