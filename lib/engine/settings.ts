@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { availableParallelism, totalmem } from 'node:os';
+import { totalmem } from 'node:os';
 import { ValueError } from '../errors.js';
 import { quote, suggestion } from '../values/describe.js';
 import { addon, type Context } from './addon.js';
+import { usableCores } from './cores.js';
 
 export interface Settings {
   /** Threads for one query. By default, the cores that this process may use. */
@@ -30,16 +30,6 @@ interface Definition<T> {
 }
 
 export const capacity = Math.min(process.constrainedMemory() || Infinity, totalmem());
-
-/** Node 20 counts the machine's cores, whatever a container's quota is. */
-function usableCores(): number {
-  try {
-    const [quota, period] = readFileSync('/sys/fs/cgroup/cpu.max', 'utf8').split(' ').map(Number);
-    return Math.min(availableParallelism(), Math.ceil(quota / period) || Infinity);
-  } catch {
-    return availableParallelism();
-  }
-}
 
 function count(most: number, initial: () => number, variable?: string): Definition<number> {
   return {
