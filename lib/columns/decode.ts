@@ -14,7 +14,7 @@ import { type NumberStorage, viewAs } from './typed-arrays.js';
 /** Cells that cross at once: few enough that their text fits one string. */
 const BATCH = 2 ** 16;
 
-/** Writes an array's cells to `out`, from `at` on, whether they are missing or not. */
+/** Writes an array's cells to `out`, from `at` on. It may write anything for a missing one. */
 type Decoder = (cells: Exported, out: unknown[], at: number) => void;
 
 function numbers(storage: NumberStorage): Decoder {
@@ -42,9 +42,11 @@ function numbers(storage: NumberStorage): Decoder {
 }
 
 function times(unit: bigint, make: (nanoseconds: bigint) => unknown): Decoder {
-  return ({ values, length }, out, at) => {
+  return ({ values, length, validity }, out, at) => {
     const ticks = viewAs('int64', values);
-    for (let i = 0; i < length; i++) out[at + i] = make(ticks[i] * unit);
+    // A missing cell holds anything: NumPy's NaT, for one, which is out of a Date's range.
+    for (let i = 0; i < length; i++)
+      out[at + i] = !validity || bitAt(validity, i) ? make(ticks[i] * unit) : null;
   };
 }
 

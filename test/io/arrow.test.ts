@@ -75,6 +75,13 @@ test('toArrow shares numbers, which outlive the frame; fromArrow copies them', (
   expect(table.getChild('x')?.get(1)).toBe(2);
 });
 
+test('a missing time may hold anything, such as NaT', () => {
+  const type = new arrow.TimestampMicrosecond();
+  const data = BigInt64Array.of(0n, -(2n ** 63n));
+  const cells = arrow.makeData({ type, data, length: 2, nullBitmap: Uint8Array.of(1) });
+  expect(single(arrow.makeVector(cells)).toArray()).toEqual([new sb.Timestamp(0), null]);
+});
+
 test('dictionaries that differ by batch become one set of categories', () => {
   const type = new arrow.Dictionary(new arrow.Utf8(), new arrow.Int8());
   const [a, b] = [
