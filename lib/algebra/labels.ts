@@ -1,9 +1,10 @@
+import { retain } from '../engine/memory.js';
 import { labelKey, sameLabel } from '../values/label-key.js';
 import type { Label } from '../values/value.js';
-import type { Expr } from './expr.js';
-import { rowsFrom, valuesOf } from './in-memory.js';
+import { type Expr, rowsOf } from './expr.js';
+import { columnOf, rowsFrom, valuesOf } from './in-memory.js';
 import { LabelList } from './label-list.js';
-import { fromValues, rowNumbers } from './primitives.js';
+import { fromValues, rowNumbers, stored } from './primitives.js';
 import { tableRows } from './rows.js';
 
 /**
@@ -110,11 +111,22 @@ export class Labels {
     return renamed;
   }
 
+  /** The same labels, which outlive a `dispose()` of the frame whose row labels they were. */
+  owned(): Labels {
+    if (!this.#levels?.some(({ op }) => op === 'stored')) return this;
+    const own = (level: Expr): Expr =>
+      level.op === 'stored' ? stored(rowsOf(level), retain(columnOf(level)), level.type) : level;
+    const labels = this.withNames(this.names);
+    labels.#levels = this.#levels.map(own);
+    return labels;
+  }
+
   /** Whether the labels are the same, in order, whatever the names. */
   equals(other: Labels): boolean {
     if (this.length !== other.length || this.nlevels !== other.nlevels) return false;
     const same = (a: Expr, b?: Expr): boolean =>
       a === b ||
+      (a.op === 'stored' && b?.op === 'stored' && a.type === b.type && columnOf(a) === b.column) ||
       (a.op === 'range' && b?.op === 'range' && a.start === b.start && a.step === b.step);
     if (this === other || this.#levels?.every((level, k) => same(level, other.#levels?.[k])))
       return true;

@@ -110,11 +110,11 @@ export function concat(objects: unknown, options?: unknown): NDFrame {
   if (allSeries && axis === 0)
     return wrap(
       Series,
-      Recipe.from(recipes, (...series) => concatSeries(series, settings)),
+      Recipe.fromList(recipes, (series) => concatSeries(series, settings)),
     );
 
   const keysAreLabels = allSeries && keys?.withNames(settings.names ?? keys.names);
-  const verb = (...inputs: Frame[]) => {
+  const verb = (inputs: Frame[]) => {
     let unnamed = 0;
     const frames = inputs.map((frame, i) => {
       if (keysAreLabels) return { ...frame, labels: keysAreLabels.take([i]) };
@@ -124,5 +124,5 @@ export function concat(objects: unknown, options?: unknown): NDFrame {
     if (axis === 0) return concatFrames(frames, settings);
     return concatSideBySide(frames, keysAreLabels ? { ...settings, keys: undefined } : settings);
   };
-  return wrap(DataFrame, Recipe.from(recipes, verb));
+  return wrap(DataFrame, Recipe.fromList(recipes, verb));
 }

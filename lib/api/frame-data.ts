@@ -91,9 +91,9 @@ function fromColumns(
     );
   }
   const sort = entries.some(([, value]) => value instanceof NDFrame);
-  return Recipe.from(
+  return Recipe.fromList(
     [axis ?? Recipe.of(newFrame(rows, [], NO_LABELS)), ...inputs],
-    function* (base, ...series) {
+    function* ([base, ...series]) {
       let target = axis || length !== undefined ? base : (series[0] ?? base);
       if (!axis && labelled.length > 0) {
         const aligned = yield* alignMany(
@@ -114,7 +114,7 @@ function fromColumns(
 }
 
 /** Each Series is a row, labelled by its name if any has one. */
-function* stackedSeries(...series: Frame[]): Task<Frame> {
+function* stackedSeries(series: Frame[]): Task<Frame> {
   const aligned = yield* alignMany(series, { sort: false });
   const names = series.map(nameOf);
   let unnamed = 0;
@@ -143,7 +143,7 @@ function fromRows(list: ArrayLike<unknown>, { axis, dtype, labels }: FrameShape)
   const all = list as readonly unknown[];
   if (first instanceof NDFrame) {
     const series = all.map((row) => columnRecipe(row, {}));
-    return labelledBy(withOnly(Recipe.from(series, stackedSeries), labels), axis);
+    return labelledBy(withOnly(Recipe.fromList(series, stackedSeries), labels), axis);
   }
   if (list.length === 0 && axis) return fromColumns([], { axis, labels });
   const placement = { rows: rowsFor(list.length, axis), dtype };

@@ -80,6 +80,13 @@ export function fuse(
   }
 }
 
+const LINKS = new Set<Expr['op']>(['call', 'carry', 'gather', 'match', 'retype']);
+
+/** Whether a stage makes an expression from others of its own, so that a chain may run through it. */
+export function isLink({ op, rows }: Expr): boolean {
+  return rows !== null && LINKS.has(op);
+}
+
 /** Steps that a stage may repeat from earlier queries before their result is worth keeping. */
 const TOLERATED = 64;
 
@@ -90,10 +97,8 @@ const TOLERATED = 64;
  */
 export function repeatedWork({ exprs }: Fusion, outputs: readonly Expr[], demand: Demand): Expr[] {
   if (exprs.length <= TOLERATED) return [];
-  const isWork = ({ op, rows }: Expr): boolean =>
-    rows !== null && (op === 'call' || op === 'carry');
   const repeated = new Set(
-    exprs.filter((expr) => expr.runs > 0 && isWork(expr) && demand.isPending(expr)),
+    exprs.filter((expr) => expr.runs > 0 && isLink(expr) && demand.isPending(expr)),
   );
   const operandsOf = (expr: Expr): readonly Expr[] => (expr.op === 'carry' ? expr.from : expr.args);
   const depths = new Map<Expr, number>();

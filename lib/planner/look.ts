@@ -94,7 +94,7 @@ function frameOf(frame: Frame, { rows, exprs }: Request): Frame {
 /** Frames that own their cells and have no plan. What they have in common is computed once. */
 export function collect(frames: readonly Frame[]): Task<Frame[]> {
   return withResults(frames.map(requestOf), 'own', (results) =>
-    frames.map((frame, i) => frameOf(frame, results[i])),
+    frames.map((frame, i) => ({ ...frameOf(frame, results[i]), labels: frame.labels.owned() })),
   );
 }
 
@@ -158,16 +158,22 @@ export function* isUnique(table: KeyTable): Task<boolean> {
   });
 }
 
+/** Nodes that rest on no guess. Without this, a loop that asks at each step would be quadratic. */
+const confirmed = new WeakSet<Node>();
+
 /** Checks on all rows whatever guessed types these expressions rest on. See `Scan`. */
 export function* confirmTypes(exprs: readonly Expr[]): Task<void> {
   const guesses = new Map<Rows, Expr[]>();
   const seen = new Set<Node>(exprs);
   for (const node of seen) {
+    if (confirmed.has(node)) continue;
     if (node.op === 'field' && node.rows?.op === 'scan' && node.rows.scan.isGuess(node)) {
-      guesses.set(node.rows, [...(guesses.get(node.rows) ?? []), node]);
+      if (!guesses.has(node.rows)) guesses.set(node.rows, []);
+      guesses.get(node.rows)?.push(node);
     }
     for (const dependency of dependenciesOf(node)) seen.add(dependency);
   }
   const requests = [...guesses].map(([rows, fields]) => ({ rows, exprs: fields }));
   if (requests.length > 0) yield* withResults(requests, 'look', () => undefined);
+  for (const node of seen) confirmed.add(node);
 }

@@ -7,8 +7,16 @@ import { confirmTypes } from './look.js';
 /** Makes a frame from others. It is pure, and a generator if it needs data to know its columns. */
 export type Verb = (...inputs: Frame[]) => Frame | Task<Frame>;
 
+/** A verb on any number of frames. A call cannot take more than some 100,000 arguments. */
+type ListVerb = (inputs: Frame[]) => Frame | Task<Frame>;
+
 function isGuessing(scan: Scan): boolean {
   return scan.fields.some((field) => scan.isGuess(field));
+}
+
+/** Grows whenever a guess about one of these files is replaced. */
+function revisionOf(scans: readonly Scan[]): number {
+  return scans.reduce((sum, scan) => sum + scan.revision, 0);
 }
 
 /** Whether other types might have avoided an error. Labels never rest on a guess. */
@@ -24,7 +32,7 @@ function mayRestOnGuess(error: unknown): boolean {
  */
 export class Recipe {
   #frame: Frame | undefined;
-  #making: { readonly verb: Verb; readonly inputs: readonly Recipe[] } | undefined;
+  #making: { readonly verb: ListVerb; readonly inputs: readonly Recipe[] } | undefined;
   /** The files whose types were guesses when this was made, and their revisions added up. */
   readonly #scans: readonly Scan[];
   #revision = 0;
@@ -39,14 +47,18 @@ export class Recipe {
     return recipe;
   }
 
+  static from(inputs: readonly Recipe[], verb: Verb): Recipe {
+    return Recipe.fromList(inputs, (frames) => verb(...frames));
+  }
+
   /** @param scans The files that the verb itself reads. */
-  static from(inputs: readonly Recipe[], verb: Verb, scans: readonly Scan[] = []): Recipe {
+  static fromList(inputs: readonly Recipe[], verb: ListVerb, scans: readonly Scan[] = []): Recipe {
     const recipe = new Recipe(Recipe.#scansOf(inputs, scans));
     recipe.#making = { verb, inputs };
     const frames = inputs.map((input) => input.known);
     try {
       if (frames.every((frame) => frame !== undefined)) {
-        const made = verb(...frames);
+        const made = verb(frames);
         const frame = isTask(made) ? attempt(made) : made;
         if (frame) recipe.#accept(frame);
       }
@@ -63,31 +75,27 @@ export class Recipe {
     ];
   }
 
-  #currentRevision(): number {
-    return this.#scans.reduce((sum, scan) => sum + scan.revision, 0);
-  }
-
   #accept(frame: Frame): void {
     this.#frame = frame;
-    this.#revision = this.#currentRevision();
+    this.#revision = revisionOf(this.#scans);
     if (this.#scans.length === 0) this.#making = undefined;
   }
 
   /** The frame, if it needs no data. Its labels are final; its types may be guesses. */
   get known(): Frame | undefined {
-    return this.#revision === this.#currentRevision() ? this.#frame : undefined;
+    return this.#revision === revisionOf(this.#scans) ? this.#frame : undefined;
   }
 
   *#resolve(): Task<Frame> {
     const { known } = this;
     if (known || !this.#making) return known as Frame;
     const { verb, inputs } = this.#making;
-    const revision = this.#currentRevision();
+    const revision = revisionOf(this.#scans);
     const frames: Frame[] = [];
     for (const input of inputs) frames.push(yield* descend(input.#resolve()));
-    const frame = yield* resultOf(verb(...frames));
+    const frame = yield* resultOf(verb(frames));
     // Another query may have replaced a guess while this one waited.
-    if (revision !== this.#currentRevision()) throw new StaleGuess();
+    if (revision !== revisionOf(this.#scans)) throw new StaleGuess();
     this.#accept(frame);
     return frame;
   }
@@ -99,14 +107,17 @@ export class Recipe {
   static *look<T>(recipes: readonly Recipe[], use: (...frames: Frame[]) => T | Task<T>): Task<T> {
     const scans = Recipe.#scansOf(recipes);
     for (;;) {
+      const revision = revisionOf(scans);
       try {
         try {
           const frames: Frame[] = [];
           for (const recipe of recipes) frames.push(yield* recipe.#resolve());
           return yield* resultOf(use(...frames));
         } catch (error) {
-          if (mayRestOnGuess(error)) yield* confirmTypes(scans.flatMap((scan) => scan.fields));
-          throw error;
+          if (!mayRestOnGuess(error)) throw error;
+          yield* confirmTypes(scans.flatMap((scan) => scan.fields));
+          // Another query may have replaced the guess that this one failed on.
+          if (revision === revisionOf(scans)) throw error;
         }
       } catch (error) {
         if (!(error instanceof StaleGuess)) throw error;

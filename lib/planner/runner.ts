@@ -6,6 +6,7 @@ import { keep, release } from '../engine/memory.js';
 import type { MemorySource, Stage } from '../engine/stage.js';
 import { perform, type Task } from '../engine/task.js';
 import type { Slots } from './compile.js';
+import { isLink } from './fusion.js';
 import type { Node } from './splits.js';
 
 /** A stage, whose source may be a file that has yet to be opened. */
@@ -55,6 +56,6 @@ export const localRunner: Runner = {
   },
 
   streamed(exprs) {
-    for (const expr of exprs) if (expr.op === 'call' || expr.op === 'carry') expr.runs++;
+    for (const expr of exprs) if (isLink(expr)) expr.runs++;
   },
 };

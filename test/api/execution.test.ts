@@ -91,6 +91,13 @@ describe('dispose', () => {
     expect(() => derived.values).toThrow(sb.SunbearError);
   });
 
+  test('leaves a collected transpose its column labels', () => {
+    const source = new sb.DataFrame({ a: [1, 2] }, { index: ['x', 'y'] }).collectSync();
+    const turned = source.T.collectSync();
+    source.dispose();
+    expect(turned.toRecords()).toEqual([{ x: 1, y: 2 }]);
+  });
+
   test('leaves other frames that share the cells, and queries under way, whole', async () => {
     const source = new sb.DataFrame({ a: [1, 2] });
     const first = source.collectSync();

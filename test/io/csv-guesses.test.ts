@@ -35,6 +35,13 @@ describe('a value beyond the sample', () => {
     );
   });
 
+  it('does not fail a query that was under way when another found it', async () => {
+    const x = endingIn('4000000000', '0.5').get('x');
+    const running = withOptions({ chunkRows: 500, threads: 1 }, () => x.mul(4e9).collect());
+    x.sum();
+    expect((await running).iat(0)).toBe(1.6e19);
+  });
+
   it('changes which columns are chosen by type', async () => {
     expect(endingIn('1', 'x').selectDtypes('number').columns.toArray()).toEqual(['id']);
     const sums = await endingIn('1', 'x').sum({ numericOnly: true }).collect();

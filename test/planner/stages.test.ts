@@ -79,6 +79,23 @@ describe('reuse', () => {
 });
 
 describe('deep plans', () => {
+  test('a chain of lookups is not run again from its start for each of its tables', () => {
+    let s = ramp(3);
+    for (let i = 0; i < 200; i++) s = s.astype('category').astype('int64');
+    const stages = stagesOf(() => expect(s.values).toEqual([0, 1, 2]));
+    expect(Math.max(...stages.map(({ program }) => program.length))).toBeLessThan(200);
+  });
+
+  test('a choice by type at each of 10,000 steps', () => {
+    let df = ramp(2).toFrame('x');
+    for (let i = 0; i < 10_000; i++) df = df.add(1).selectDtypes('number');
+    expect(df.values).toEqual([[10_000], [10_001]]);
+  });
+
+  test('more inputs than a call can take as arguments', () => {
+    expect(sb.concat(new Array(150_000).fill(ramp(2))).size).toBe(300_000);
+  });
+
   test('100,000 maps', () => {
     let s = new sb.Series([0, 1]);
     for (let i = 0; i < 100_000; i++) s = s.add(1);

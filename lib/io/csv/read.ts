@@ -166,7 +166,7 @@ export class CsvReader {
   }
 
   recipe(): Recipe {
-    return Recipe.from([], () => this.#frame(), [this.scan]);
+    return Recipe.fromList([], () => this.#frame(), [this.scan]);
   }
 
   *#frame(): Task<Frame> {
