@@ -67,7 +67,19 @@ export function arithmetic(fn: Arithmetic, left: Expr, right: Expr): Expr {
   // No integer is a quotient by zero.
   const byZero = (fn === 'floordiv' || fn === 'mod') && b.op === 'literal' && b.value === 0;
   const type = fn === 'div' || byZero ? fractionType(common) : arithmeticType(common);
-  return call(fn, type, [cast(a, type), cast(b, type)]);
+  const [x, y] = [cast(a, type), cast(b, type)];
+  return fn === 'pow' ? power(x, y) : call(fn, type, [x, y]);
+}
+
+/** `1 ** x` and `x ** 0` are 1 even where `x` is missing. */
+function power(base: Expr, exponent: Expr): Expr {
+  const result = call('pow', base.type, [base, exponent]);
+  const isOther = (expr: Expr, value: number): boolean =>
+    expr.op === 'literal' && expr.value !== null && Number(expr.value) !== value;
+  if (isOther(base, 1) || isOther(exponent, 0)) return result;
+  const one = literal(1, base.type);
+  const isOne = logical('or', compare('eq', base, one), compare('eq', exponent, literal(0)));
+  return ifElse(isOne, one, result);
 }
 
 /** False where either operand is missing, and for `ne` true. Unrelated types are never equal. */

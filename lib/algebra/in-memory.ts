@@ -1,4 +1,5 @@
 import { decodeColumn } from '../columns/decode.js';
+import { bytesPerValue, CONTAINER_BYTES, checkHeapRoom, SLOT_BYTES } from '../columns/heap-room.js';
 import type { Column } from '../engine/addon.js';
 import { ValueError } from '../errors.js';
 import type { Expr } from './expr.js';
@@ -23,6 +24,7 @@ export function valuesOf(
   first = 0,
   count = (expr.rows?.length ?? 0) - first,
 ): unknown[] {
+  checkHeapRoom(count * expr.width, bytesPerValue(expr.type));
   if (expr.op === 'range') {
     return Array.from({ length: count }, (_, i) => expr.start + expr.step * (first + i));
   }
@@ -36,7 +38,14 @@ export function valuesOf(
   return cells.map((code) => (code === null ? null : decode(code as number)));
 }
 
+/** Refuses to make an array or an object for each of `length` rows, if JavaScript could not hold them. */
+export function checkRowsFit(length: number, runs: readonly Expr[]): void {
+  const bytes = runs.reduce((sum, { type, width }) => sum + width * bytesPerValue(type), 0);
+  checkHeapRoom(length, SLOT_BYTES + CONTAINER_BYTES + bytes, 'rows');
+}
+
 /** Arrays of one length, as an array of rows. */
 export function rowsFrom(columns: readonly (readonly unknown[])[], length: number): unknown[][] {
+  checkHeapRoom(length, CONTAINER_BYTES + SLOT_BYTES * (1 + columns.length), 'rows');
   return Array.from({ length }, (_, i) => columns.map((column) => column[i]));
 }

@@ -5,7 +5,7 @@ import type { Column } from '../engine/addon.js';
 import type { Params, Sink } from '../engine/stage.js';
 import { type DType, FLOAT64, INT32, INT64, PLAIN, sameType } from '../types/dtype.js';
 import { typeOfValue } from '../types/infer.js';
-import { isMissing } from '../values/value.js';
+import { copyIfDate, isMissing } from '../values/value.js';
 import { commonRows, type Expr, type KeyTable, newExpr, rowsOf } from './expr.js';
 import { type Rows, tableRows } from './rows.js';
 
@@ -16,7 +16,7 @@ export function literal(value: unknown, type?: DType): Expr {
   // Such a cell is not text, and may refer to a JavaScript value that only a column can keep alive.
   if (own.kind === 'object' || own.kind === 'decimal')
     return gather(fromValues([value], own), literal(0));
-  return newExpr({ op: 'literal', value }, own, null);
+  return newExpr({ op: 'literal', value: copyIfDate(value) }, own, null);
 }
 
 /** Each row's position, or an arithmetic sequence. */

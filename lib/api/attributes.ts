@@ -1,4 +1,5 @@
 // A frame's shape, labels, types and values.
+
 import { type Frame, labelsFrame, nameOf, seriesOver } from '../algebra/frame.js';
 import { fromValues } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
@@ -10,6 +11,7 @@ import { DataFrame } from './dataframe.js';
 import { Index, indexOf } from './index-class.js';
 import { Labelled, NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
+import { parseOptions } from './options.js';
 import { Series } from './series.js';
 import type { AnyCell } from './typing.js';
 
@@ -109,7 +111,8 @@ mixin(DataFrame, {
   get values() {
     return this.toArray();
   },
-  toArray() {
+  toArray(options?: unknown) {
+    parseOptions('toArray', options, {});
     return this.look(rowArrays);
   },
 });
@@ -130,7 +133,8 @@ mixin(Series, {
   get values() {
     return this.toArray();
   },
-  toArray() {
+  toArray(options?: unknown) {
+    parseOptions('toArray', options, {});
     return this.look(({ columns }) => read(columns))[0];
   },
 });

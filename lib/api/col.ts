@@ -1,6 +1,6 @@
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
-import { isPlainObject, type Label } from '../values/value.js';
+import { copyIfDate, isList, isPlainObject, type Label } from '../values/value.js';
 import type { DataFrame } from './dataframe.js';
 import type { NDFrame } from './labelled.js';
 import type { Series } from './series.js';
@@ -34,6 +34,14 @@ type Step =
 
 const steps = new WeakMap<object, Step>();
 
+/** A Col is evaluated later, and must not see what its caller changes meanwhile. */
+function copyOfArgument(value: unknown): unknown {
+  const copyOf = (item: unknown): unknown => (isList(item) ? item.slice() : copyIfDate(item));
+  if (value instanceof Map) return new Map(value);
+  if (!isPlainObject(value)) return copyOf(value);
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, copyOf(item)]));
+}
+
 function record(step: Step): Col {
   const proxy = new Proxy(() => {}, {
     // With a `then`, `await` would take it for a promise.
@@ -41,7 +49,7 @@ function record(step: Step): Col {
       typeof property === 'string' && property !== 'then'
         ? record({ of: step, property })
         : undefined,
-    apply: (_, __, args) => record({ of: step, args }),
+    apply: (_, __, args) => record({ of: step, args: args.map(copyOfArgument) }),
   });
   steps.set(proxy, step);
   return proxy as unknown as Col;

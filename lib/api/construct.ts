@@ -7,7 +7,14 @@ import { ValueError } from '../errors.js';
 import { rowLabelsOf } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
 import { quote } from '../values/describe.js';
-import { isList, isPlainObject, type Label, Tuple, type TypedArray } from '../values/value.js';
+import {
+  copyIfDate,
+  isList,
+  isPlainObject,
+  type Label,
+  Tuple,
+  type TypedArray,
+} from '../values/value.js';
 import { zipLevels } from '../verbs/relabel.js';
 import type { Categorical } from './categorical.js';
 import type { Index } from './index-class.js';
@@ -18,13 +25,14 @@ export type IndexLike = readonly (Label | undefined)[] | TypedArray | Index | Se
 
 /** A dict: a plain object or a Map. */
 export function entriesOf(value: unknown): [Label, unknown][] | undefined {
-  if (value instanceof Map) return [...value];
-  return isPlainObject(value) ? Object.entries(value) : undefined;
+  if (!(value instanceof Map) && !isPlainObject(value)) return undefined;
+  const entries = value instanceof Map ? [...value] : Object.entries(value);
+  return entries.map(([key, item]) => [copyIfDate(key), copyIfDate(item)]);
 }
 
 /** A list of tuples has a level for each of their parts. */
 export function labelsOfList(list: ArrayLike<unknown>): Labels {
-  const values = Array.from(list, (label) => label ?? null) as Label[];
+  const values = Array.from(list, (label) => copyIfDate(label ?? null)) as Label[];
   const [first] = values;
   const levelled =
     first instanceof Tuple &&

@@ -1,13 +1,17 @@
 // The values that there are, and how often each occurs.
-import type { Frame } from '../algebra/frame.js';
+
+import { type Frame, seriesOver } from '../algebra/frame.js';
+import { arithmetic } from '../algebra/functions.js';
+import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
-import { read } from '../planner/look.js';
+import { lengthOf, read } from '../planner/look.js';
 import { isList, type Label } from '../values/value.js';
 import { selectColumns } from '../verbs/columns.js';
 import { factorize as factorized, mode, valueCounts } from '../verbs/counts.js';
 import { comparedColumns } from '../verbs/duplicates.js';
 import { isCategorical } from '../verbs/groupby/groups.js';
 import { alongColumns } from '../verbs/transpose.js';
+import { cut } from './bins.js';
 import { type IndexLike, labelsIn } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { type Subset, subsetIn } from './duplicates.js';
@@ -29,6 +33,11 @@ export interface ValueCountsOptions {
   dropna?: boolean;
 }
 
+export interface BinsOption {
+  /** Counts the numbers in each of this many bins, or between these edges, as `sb.cut` makes them. */
+  bins?: number | readonly number[];
+}
+
 export interface FactorizeOptions {
   /** Numbers the values in their order, and not in order of first appearance. */
   sort?: boolean;
@@ -36,15 +45,12 @@ export interface FactorizeOptions {
   useNaSentinel?: boolean;
 }
 
-interface Countable {
+interface Countable<Options = ValueCountsOptions> {
   /**
    * How often each value occurs, the commonest first. Ties keep their order of first appearance.
    * @example new sb.Series(['a', 'b', 'b']).valueCounts().toArray() // [2, 1]
    */
-  valueCounts(
-    normalize?: boolean | ValueCountsOptions,
-    options?: ValueCountsOptions,
-  ): Series<number>;
+  valueCounts(normalize?: boolean | Options, options?: Options): Series<number>;
   /**
    * A code for each cell, and the values that the codes stand for.
    * @example new sb.Series(['b', null, 'a', 'b']).factorize()[0] // [0, -1, 1, 0]
@@ -53,7 +59,7 @@ interface Countable {
 }
 
 declare module './series.js' {
-  interface Series<T> extends Countable {
+  interface Series<T> extends Countable<ValueCountsOptions & BinsOption> {
     /**
      * The commonest values, in order.
      * @example new sb.Series([3, 1, 3, 1, 2]).mode().toArray() // [1, 3]
@@ -120,8 +126,20 @@ mixin(Index, {
 });
 
 mixin(Series, {
-  valueCounts(first?: boolean, given?: ValueCountsOptions) {
-    return asIndex(this).valueCounts(first, given);
+  valueCounts(first?: unknown, given?: unknown) {
+    const { bins, ...options } = parseOptions('valueCounts', withFirst('normalize', first, given), {
+      ...COUNTS,
+      bins: anything<number | number[]>(),
+    });
+    if (bins === undefined || bins === null) return asIndex(this).valueCounts(options);
+    const binned = cut(this, bins, { includeLowest: true }).rename(null);
+    const counts = asIndex(binned).valueCounts({ ...options, dropna: true, normalize: false });
+    if (!options.normalize) return counts;
+    // As in pandas, the cells that are in no bin are part of the total.
+    return counts.derive(function* (sizes, { rows }) {
+      const total = literal(yield* lengthOf(rows));
+      return seriesOver(sizes, arithmetic('div', sizes.columns[0], total), 'proportion');
+    }, this);
   },
 
   factorize(options?: FactorizeOptions) {

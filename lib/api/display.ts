@@ -1,8 +1,10 @@
 // Printing.
+
 import { type InspectOptionsStylized, inspect } from 'node:util';
 import { type Layout, tableText } from '../io/display/table.js';
 import { Labelled, NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
+import { parseOptions } from './options.js';
 
 declare module './labelled.js' {
   interface Labelled {
@@ -23,7 +25,8 @@ function layoutOf(object: Labelled): Layout {
 }
 
 mixin(Labelled, {
-  toString() {
+  toString(options?: unknown) {
+    parseOptions('toString', options, {});
     return this.look((frame) => tableText(frame, layoutOf(this)));
   },
 

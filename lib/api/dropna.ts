@@ -112,10 +112,12 @@ function columnsIn(frame: Frame, subset: unknown[] | undefined) {
 }
 
 mixin(NDFrame, {
-  firstValidIndex() {
+  firstValidIndex(options?: unknown) {
+    parseOptions('firstValidIndex', options, {});
     return this.look((frame) => validLabel(frame, 'first'));
   },
-  lastValidIndex() {
+  lastValidIndex(options?: unknown) {
+    parseOptions('lastValidIndex', options, {});
     return this.look((frame) => validLabel(frame, 'last'));
   },
 });

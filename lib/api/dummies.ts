@@ -6,7 +6,7 @@ import { type DType, isNumeric } from '../types/dtype.js';
 import { typeNamed } from '../types/spelling.js';
 import { quote } from '../values/describe.js';
 import { sameLabel } from '../values/label-key.js';
-import { isList, type Label, type TypedArray } from '../values/value.js';
+import { isList, isPlainObject, type Label, type TypedArray } from '../values/value.js';
 import { columnPositions, selectByType } from '../verbs/columns.js';
 import * as verbs from '../verbs/reshape/dummies.js';
 import { entriesOf } from './construct.js';
@@ -47,6 +47,14 @@ function perColumn(name: string, given: unknown): (labels: readonly Label[], i: 
   };
 }
 
+function textOf(affix: unknown): string {
+  if (['symbol', 'function'].includes(typeof affix) || isPlainObject(affix))
+    throw new ValueError(
+      `getDummies: expected text for prefix and prefixSep, found ${quote(affix)}`,
+    );
+  return String(affix);
+}
+
 function* encodedByDefault(frame: Frame): Task<number[]> {
   const numbered = { ...frame, labels: Labels.range(frame.labels.length) };
   const isNominal = ({ kind }: DType): boolean =>
@@ -83,7 +91,7 @@ export function getDummies<Row = AnyRow>(
     );
   const [prefixOf, sepOf] = [perColumn('a prefix', prefix), perColumn('a prefixSep', prefixSep)];
   const starts = (labels: readonly Label[]): string[] =>
-    labels.map((label, i) => `${prefixOf(labels, i) ?? label}${sepOf(labels, i)}`);
+    labels.map((label, i) => textOf(prefixOf(labels, i) ?? label) + textOf(sepOf(labels, i)));
 
   if (data instanceof DataFrame) {
     return data.deriveAs(DataFrame, function* (frame) {

@@ -148,7 +148,8 @@ mixin(Series, {
     return withoutDuplicates(this, parseOptions('dropDuplicates', options, DROP));
   },
 
-  unique() {
+  unique(options?: unknown) {
+    parseOptions('unique', options, {});
     return unique(this);
   },
 });

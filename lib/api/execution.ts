@@ -89,7 +89,8 @@ mixin(NDFrame, {
     return runSync(collected([this]))[0];
   },
 
-  cache() {
+  cache(options?: unknown) {
+    parseOptions('cache', options, {});
     this.look((frame) => lookAt(frame, () => undefined));
     return this;
   },
@@ -104,7 +105,8 @@ mixin(NDFrame, {
     }
   },
 
-  explain() {
+  explain(options?: unknown) {
+    parseOptions('explain', options, {});
     return this.look(explain);
   },
 });

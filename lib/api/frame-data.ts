@@ -1,4 +1,5 @@
 // What `new DataFrame`, `fromDict` and `fromRecords` accept.
+
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, NO_LABELS, nameOf, newFrame, withColumns } from '../algebra/frame.js';
 import { Labels } from '../algebra/labels.js';
@@ -20,6 +21,7 @@ import { columnOfList, frameOfRecords, frameOfRows } from '../verbs/construct.js
 import { inferObjects } from '../verbs/infer.js';
 import { reindexColumns } from '../verbs/reindex.js';
 import { setIndex, withColumnLabels } from '../verbs/relabel.js';
+import { checkSize } from '../verbs/room.js';
 import { columnLabelsIn, entriesOf, labelsOfList } from './construct.js';
 import { aDType } from './dtypes.js';
 import { Labelled, NDFrame } from './labelled.js';
@@ -169,6 +171,12 @@ function fromLabelled(data: Labelled, { axis, labels }: FrameShape): Recipe {
   });
 }
 
+function filledWith(axis: Frame, value: Expr, labels: Labels): Frame {
+  const { length: width } = labels;
+  checkSize(axis.rows.length ?? 1, { width, cellBytes: 8 }, 'Ask for fewer rows or columns.');
+  return withColumns(axis, width > 0 ? [over(axis.rows, value, width)] : [], labels);
+}
+
 function untyped(data: unknown, shape: FrameShape): Recipe {
   if (data instanceof Labelled) return fromLabelled(data, shape);
   const entries = entriesOf(data ?? {});
@@ -181,9 +189,7 @@ function untyped(data: unknown, shape: FrameShape): Recipe {
       `DataFrame: expected columns by name or a list of rows, found ${quote(data)}`,
     );
   const value = literal(data);
-  return Recipe.from([axis], (frame) =>
-    withColumns(frame, labels.length > 0 ? [over(frame.rows, value, labels.length)] : [], labels),
-  );
+  return Recipe.from([axis], (frame) => filledWith(frame, value, labels));
 }
 
 export function dataFrameRecipe(data: unknown, options: unknown): Recipe {

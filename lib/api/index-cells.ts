@@ -169,7 +169,8 @@ mixin(Index, {
   get T() {
     return this;
   },
-  transpose() {
+  transpose(options?: unknown) {
+    parseOptions('transpose', options, {});
     return this;
   },
 

@@ -28,7 +28,7 @@ import type { IndexLike } from './construct.js';
 import type { DropOptions } from './drop.js';
 import { Index } from './index-class.js';
 import { itemsIn, itemsOf, Keys } from './keys.js';
-import { Labelled } from './labelled.js';
+import { Labelled, NDFrame } from './labelled.js';
 import type { TruncateOptions } from './loc.js';
 import { mixin } from './mixin.js';
 import { aFlag, anything, oneOf, parseOptions } from './options.js';
@@ -106,7 +106,8 @@ declare module './index-class.js' {
 
 /** Labels to go with those of `self`. A list is read as they are, and takes their names. */
 export function labelsBeside(self: Index, method: string, other: unknown): Index {
-  if (other instanceof Labelled) return other.deriveAs(Index, itemsIn);
+  const isTable = other instanceof NDFrame && other.ndim === 2;
+  if (other instanceof Labelled && !isTable) return other.deriveAs(Index, itemsIn);
   if (!isList(other))
     throw new ValueError(`${method}: expected a list of labels, found ${quote(other)}`);
   const items = itemsOf(other);

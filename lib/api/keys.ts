@@ -7,6 +7,7 @@ import { BOOL } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { Slice, slice } from '../values/slice.js';
 import {
+  copyIfDate,
   isList,
   isPlainObject,
   isTypedArray,
@@ -43,12 +44,14 @@ function isCompound(part: unknown): boolean {
   return part instanceof Slice || part instanceof Labelled || isList(part);
 }
 
+function copyOfLabel(label: unknown): Label {
+  return (Array.isArray(label) ? label.map(copyIfDate) : copyIfDate(label ?? null)) as Label;
+}
+
 /** The labels in a list, copied now. */
 export function itemsOf(list: readonly unknown[] | TypedArray): Labels | Frame {
   if (isTypedArray(list)) return indexFrame([fromValues(list)], [null]);
-  return Labels.of(
-    Array.from(list, (item) => (Array.isArray(item) ? [...item] : (item ?? null))) as Label[],
-  );
+  return Labels.of(Array.from(list, copyOfLabel));
 }
 
 /** The cells of a Series, or the labels of an Index. */
@@ -62,8 +65,7 @@ function plainKey(value: unknown): Key {
   if (isPlainObject(value) || value instanceof Map || value instanceof Set) {
     throw new ValueError(`expected a label, a list, a slice or a mask, found ${quote(value)}`);
   }
-  if (!isList(value))
-    return { kind: 'one', value: (Array.isArray(value) ? [...value] : value) as Label };
+  if (!isList(value)) return { kind: 'one', value: copyOfLabel(value) };
   if (Array.isArray(value) && isMask(value)) return { kind: 'mask', mask: fromValues(value, BOOL) };
   return { kind: 'list', items: itemsOf(value) };
 }

@@ -5,7 +5,7 @@ import { map } from '../algebra/operators/map.js';
 import { columnAt } from '../algebra/runs.js';
 import type { Label } from '../values/value.js';
 import { replaceColumnAt } from '../verbs/columns.js';
-import { abs, round, sign, toWhole } from '../verbs/maths.js';
+import { abs, round, roundObjects, sign, toWhole } from '../verbs/maths.js';
 import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { NDFrame } from './labelled.js';
@@ -121,7 +121,10 @@ function roundAll<T extends NDFrame>(self: T, given: unknown): T {
   const { decimals } = parseOptions('round', withFirst('decimals', given), {
     decimals: anInteger(0),
   });
-  return self.derive((frame) => map(frame, (run) => round(run, decimals)));
+  // As in pandas, only a Series rounds its objects.
+  const rounded = (run: Expr): Expr =>
+    (self.ndim === 1 && run.type.kind === 'object' ? roundObjects : round)(run, decimals);
+  return self.derive((frame) => map(frame, rounded));
 }
 
 mixin(Series, {

@@ -2,7 +2,7 @@
 import { ValueError } from '../errors.js';
 import { quote, suggestion } from '../values/describe.js';
 import { patternOf } from '../values/pattern.js';
-import { isPlainObject, listOf } from '../values/value.js';
+import { copyIfDate, isPlainObject, listOf } from '../values/value.js';
 import type { Axis } from '../verbs/reduce.js';
 
 /** Gives an option's value, or its default if it is `undefined`. `reject` throws. */
@@ -69,7 +69,7 @@ export function orAbsent<T>(check: Check<T>): Check<T> {
 }
 
 export function anything<T = unknown>(): Check<T | undefined> {
-  return (value) => value as T | undefined;
+  return (value) => copyIfDate(value as T | undefined);
 }
 
 /** One thing or a list of them, as a copy of the list. `null` is as if it were not given. */

@@ -1,4 +1,5 @@
 // Leaving the library: objects, dicts, JSON, typed arrays and iteration.
+
 import type { Frame } from '../algebra/frame.js';
 import { maskColumns, maskSlice } from '../algebra/operators/mask.js';
 import { ValueError } from '../errors.js';
@@ -6,9 +7,10 @@ import { type Dict, dictMaker, ORIENTS } from '../io/dicts.js';
 import { asFields } from '../io/fields.js';
 import { type Fields, forJson, recordBatches, recordsOf } from '../io/records.js';
 import { typedArrayOf } from '../io/shared-chunks.js';
-import { collect, lookAt } from '../planner/look.js';
+import { collect } from '../planner/look.js';
 import type { Label, TypedArray } from '../values/value.js';
 import { rowAsSeries } from '../verbs/transpose.js';
+import { lookAtRows } from '../verbs/values.js';
 import { DataFrame } from './dataframe.js';
 import { Index } from './index-class.js';
 import { NDFrame } from './labelled.js';
@@ -59,6 +61,11 @@ declare module './dataframe.js' {
      * @example [...new sb.DataFrame({ a: [5] }).iterrows()][0][1].toArray() // [5]
      */
     iterrows(): IterableIterator<[label: Label, row: Series<AnyCell<Row>>]>;
+    /**
+     * An array for each row: its label, unless `index` is false, and then its cells.
+     * @example [...new sb.DataFrame({ a: [5], b: ['x'] }).itertuples()] // [[0, 5, 'x']]
+     */
+    itertuples(options?: { index?: boolean }): IterableIterator<(Label | Cell<Row>)[]>;
     /**
      * Each column's label, and the column.
      * @example [...new sb.DataFrame({ a: [5] }).items()][0][0] // 'a'
@@ -111,13 +118,27 @@ declare module './index-class.js' {
 }
 
 function records(self: NDFrame, method: string): Fields[] {
-  return self.look((frame) => lookAt(asFields(frame, method), recordsOf));
+  return self.look((frame) => lookAtRows(asFields(frame, method), recordsOf));
 }
 
 function columnsOf(self: DataFrame): Series[] {
   return Array.from({ length: self.frame.labels.length }, (_, j) =>
     self.deriveAs(Series, (frame) => maskColumns(frame, [j])),
   );
+}
+
+/** Cells that become JavaScript values at once. */
+const BATCH_CELLS = 2 ** 16;
+
+function* tuplesOf(self: DataFrame, labelled: boolean): Generator<unknown[]> {
+  const cells = self.collectSync();
+  const [length, width] = cells.shape;
+  const size = Math.ceil(BATCH_CELLS / (width + 1));
+  for (let first = 0; first < length; first += size) {
+    const part = cells.derive((frame) => maskSlice(frame, first, first + size));
+    const labels = labelled ? part.index.toArray() : undefined;
+    for (const [i, row] of part.toArray().entries()) yield labels ? [labels[i], ...row] : row;
+  }
 }
 
 const ORIENT = oneOf(['dict', 'list', 'series', 'split', 'tight', 'records', 'index'], 'dict');
@@ -129,7 +150,8 @@ mixin(NDFrame, {
 });
 
 mixin(DataFrame, {
-  toRecords() {
+  toRecords(options?: unknown) {
+    parseOptions('toRecords', options, {});
     return records(this, 'toRecords');
   },
 
@@ -144,6 +166,11 @@ mixin(DataFrame, {
       const row = (frame: Frame): Frame => rowAsSeries(maskSlice(frame, i, i + 1), label);
       yield [label, cells.deriveAs(Series, row)];
     }
+  },
+
+  itertuples(options?: unknown) {
+    const { index } = parseOptions('itertuples', options, { index: aFlag(true) });
+    return tuplesOf(this, index);
   },
 
   *items() {
@@ -177,7 +204,8 @@ mixin(DataFrame, {
 });
 
 mixin(Series, {
-  toRecords() {
+  toRecords(options?: unknown) {
+    parseOptions('toRecords', options, {});
     return records(this, 'toRecords');
   },
 
@@ -190,11 +218,13 @@ mixin(Series, {
     for (const [i, label] of this.index.toArray().entries()) yield [label, cells[i]];
   },
 
-  toDict() {
+  toDict(options?: unknown) {
+    parseOptions('toDict', options, {});
     return dictMaker(this.index.toArray())(this.toArray());
   },
 
-  toTypedArray() {
+  toTypedArray(options?: unknown) {
+    parseOptions('toTypedArray', options, {});
     return this.look(({ columns }) => typedArrayOf(columns[0]));
   },
 });

@@ -1,6 +1,6 @@
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
-import { isList, isPlainObject, listOf } from '../values/value.js';
+import { copyIfDate, isList, isPlainObject, listOf } from '../values/value.js';
 import { type Rule, type Rules, replace } from '../verbs/missing/replace.js';
 import { entriesOf } from './construct.js';
 import { NDFrame } from './labelled.js';
@@ -35,14 +35,14 @@ function dictIn(value: unknown): [unknown, unknown][] | undefined {
 }
 
 function paired(found: unknown, value: unknown): Rule[] {
-  if (!isList(value)) return listOf(found).map((one) => [one, value]);
+  if (!isList(value)) return listOf(found).map((one) => [one, copyIfDate(value)]);
   const all = listOf(found);
   if (!isList(found) || all.length !== value.length) {
     throw new ValueError(
       `replace: expected a value for each of the ${all.length} to find, found a list of ${value.length}`,
     );
   }
-  return all.map((one, i) => [one, value[i]]);
+  return all.map((one, i) => [one, copyIfDate(value[i])]);
 }
 
 /** With no `value`: a dict of old to new, or for a DataFrame such a dict for each column. */

@@ -264,7 +264,8 @@ mixin(Index, {
     return sortedByLabels(this, { ...order, axis: 0, ignoreIndex: false });
   },
 
-  argsort() {
+  argsort(options?: unknown) {
+    parseOptions('argsort', options, {});
     return this.look(({ index }) => read([argsort(index)]))[0];
   },
 

@@ -1,6 +1,7 @@
 import { transposed } from '../verbs/transpose.js';
 import { DataFrame } from './dataframe.js';
 import { mixin } from './mixin.js';
+import { parseOptions } from './options.js';
 import { Series } from './series.js';
 
 declare module './dataframe.js' {
@@ -29,7 +30,8 @@ mixin(DataFrame, {
   get T() {
     return this.derive(transposed);
   },
-  transpose() {
+  transpose(options?: unknown) {
+    parseOptions('transpose', options, {});
     return this.T;
   },
 });
@@ -38,7 +40,8 @@ mixin(Series, {
   get T() {
     return this;
   },
-  transpose() {
+  transpose(options?: unknown) {
+    parseOptions('transpose', options, {});
     return this;
   },
 });

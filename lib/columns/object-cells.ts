@@ -10,7 +10,9 @@
 //   4 timedelta  seconds and nanoseconds, likewise
 //   5 text       UTF-8
 //   6 list       for each item, a uint32 size and that many bytes of a cell; 0 if it is missing
-//   7 reference  a heap's number and a place in it, as uint32: any other JavaScript value
+//   7 reference  a heap's number and a place in it, as uint32: any other JavaScript value. An
+//                `Interval` is in no heap: it has its ends as number cells, then the sides it is closed on
+import { BRACKETS, type Closed, Interval } from '../values/interval.js';
 import { floorDivide, NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { nanosecondsOf, Timestamp } from '../values/timestamp.js';
@@ -29,6 +31,10 @@ export const TAG = {
 /** A list that is nested deeper, as one that contains itself is, is kept by reference. */
 const DEEPEST = 32;
 const SIGN = 1n << 63n;
+
+const NUMBER_BYTES = 11;
+const REFERENCE_BYTES = 9;
+const SIDES = Object.keys(BRACKETS) as Closed[];
 
 let heapCount = 0;
 
@@ -51,7 +57,7 @@ function cell(tag: number, size: number): Buffer {
 }
 
 function encodeNumber(float: number, excess: number): Buffer {
-  const bytes = cell(TAG.number, 10);
+  const bytes = cell(TAG.number, NUMBER_BYTES - 1);
   bytes.writeDoubleBE(float + 0, 1);
   if (float < 0) for (let i = 1; i <= 8; i++) bytes[i] ^= 0xff;
   else bytes[1] ^= 0x80;
@@ -73,6 +79,11 @@ function encodeTime(tag: number, nanoseconds: bigint, zone: string): Buffer {
   bytes.writeUInt32BE(Number(nanoseconds - seconds * NANOSECONDS.s), 9);
   bytes.write(zone, 13);
   return bytes;
+}
+
+function encodeInterval({ left, right, closed }: Interval): Buffer {
+  const ends = [left, right].map((end) => encodeNumber(end, 0));
+  return Buffer.concat([Buffer.of(TAG.reference), ...ends, Buffer.of(SIDES.indexOf(closed))]);
 }
 
 function nestsWithin(list: readonly unknown[], depth: number): boolean {
@@ -101,7 +112,8 @@ export function encodeCell(value: unknown, heap: Heap): Buffer {
     for (const item of items) at += 4 + item.copy(bytes, bytes.writeUInt32BE(item.length, at));
     return bytes;
   }
-  const bytes = cell(TAG.reference, 8);
+  if (value instanceof Interval) return encodeInterval(value);
+  const bytes = cell(TAG.reference, REFERENCE_BYTES - 1);
   bytes.writeUInt32BE(heap.placeOf(value), bytes.writeUInt32BE(heap.number, 1));
   return bytes;
 }
@@ -117,6 +129,11 @@ function decodeNumber(bytes: Buffer): number | bigint {
 
 function decodeTime(bytes: Buffer): bigint {
   return (bytes.readBigUInt64BE(1) - SIGN) * NANOSECONDS.s + BigInt(bytes.readUInt32BE(9));
+}
+
+function decodeInterval(bytes: Buffer): Interval {
+  const [left, right] = [1, 1 + NUMBER_BYTES].map((at) => Number(decodeNumber(bytes.subarray(at))));
+  return new Interval(left, right, { closed: SIDES[bytes[1 + 2 * NUMBER_BYTES]] });
 }
 
 export function decodeCell(bytes: Buffer, heaps: ReadonlyMap<number, Heap>): unknown {
@@ -139,6 +156,7 @@ export function decodeCell(bytes: Buffer, heaps: ReadonlyMap<number, Heap>): unk
       return items;
     }
     case TAG.reference:
+      if (bytes.length > REFERENCE_BYTES) return decodeInterval(bytes);
       return heaps.get(bytes.readUInt32BE(1))?.values[bytes.readUInt32BE(5)];
     default:
       return null;

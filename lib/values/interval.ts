@@ -1,9 +1,9 @@
 import { ValueError } from '../errors.js';
 import { quote } from './describe.js';
 
-const BRACKETS = { right: '(]', left: '[)', both: '[]', neither: '()' } as const;
+export const BRACKETS = { right: '(]', left: '[)', both: '[]', neither: '()' } as const;
 
-type Closed = keyof typeof BRACKETS;
+export type Closed = keyof typeof BRACKETS;
 
 /**
  * The numbers between two ends: what `cut` and `qcut` label their bins with.
@@ -15,8 +15,8 @@ export class Interval {
   /** Which ends are in it. */
   readonly closed: Closed;
 
-  constructor(left: number, right: number, options: { closed?: Closed } = {}) {
-    const { closed = 'right', ...unknown } = options;
+  constructor(left: number, right: number, options?: { closed?: Closed }) {
+    const { closed = 'right', ...unknown } = options ?? {};
     if (typeof left !== 'number' || typeof right !== 'number' || !(left <= right))
       throw new ValueError(
         `Interval: expected two numbers in order, found ${quote([left, right])}`,
@@ -36,6 +36,15 @@ export class Interval {
 
   get length(): number {
     return this.right - this.left;
+  }
+
+  /** Whether `other` has the same ends, closed on the same sides. */
+  eq(other: unknown): boolean {
+    return other instanceof Interval && String(this) === String(other);
+  }
+
+  ne(other: unknown): boolean {
+    return !this.eq(other);
   }
 
   toString(): string {

@@ -1,3 +1,4 @@
+import { Interval } from './interval.js';
 import { Timedelta } from './timedelta.js';
 import { nanosecondsOf } from './timestamp.js';
 import { fromBigInt, isMissing } from './value.js';
@@ -9,6 +10,7 @@ export function labelKey(label: unknown): unknown {
   if (typeof label === 'bigint') return fromBigInt(label);
   if (label instanceof Date) return `\0t${nanosecondsOf(label)}`;
   if (label instanceof Timedelta) return `\0d${label.value}`;
+  if (label instanceof Interval) return `\0i${label}`;
   if (!Array.isArray(label)) return label;
   return `\0${JSON.stringify(label.map(labelKey).map((key) => `${typeof key} ${String(key)}`))}`;
 }

@@ -1,5 +1,6 @@
 import { ValueError } from '../errors.js';
-import type { Label } from './value.js';
+import { quote } from './describe.js';
+import { copyIfDate, type Label } from './value.js';
 
 /** Python's `start:stop:step`. */
 export class Slice {
@@ -9,7 +10,7 @@ export class Slice {
     readonly step: number,
   ) {
     if (!Number.isSafeInteger(step) || step === 0) {
-      throw new ValueError(`a slice's step must be an integer other than 0, found ${step}`);
+      throw new ValueError(`a slice's step must be an integer other than 0, found ${quote(step)}`);
     }
   }
 }
@@ -19,7 +20,7 @@ export class Slice {
  * @example new sb.Series([1, 2, 3]).iloc(sb.slice(1, null)).toArray() // [2, 3]
  */
 export function slice(start: Label = null, stop: Label = null, step: number | null = 1): Slice {
-  return new Slice(start, stop, step ?? 1);
+  return new Slice(copyIfDate(start), copyIfDate(stop), step ?? 1);
 }
 
 /** Evenly spaced positions. */

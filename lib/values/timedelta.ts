@@ -91,6 +91,8 @@ export class Timedelta {
   div(divisor: Timedelta): number;
   div(divisor: number | Timedelta): Timedelta | number {
     if (divisor instanceof Timedelta) return Number(this.value) / Number(divisor.value);
+    if (typeof divisor !== 'number')
+      throw new DTypeError(`expected a number or a Timedelta, found ${quote(divisor)}`);
     if (Number.isInteger(divisor) && divisor !== 0)
       return new Timedelta(this.value / BigInt(divisor));
     return new Timedelta(Number(this.value) / divisor);

@@ -5,6 +5,7 @@ import { DAY, fractionText, lengthOfUnit, scaled } from './duration-text.js';
 import { parseTime, type Resolution } from './time-text.js';
 import { floorDivide, NANOSECONDS } from './time-unit.js';
 import { durationOf, Timedelta } from './timedelta.js';
+import { isMissing } from './value.js';
 import { fixedZone, instantAt, offsetAt, offsetText, zoneNamed } from './zone.js';
 
 export type TimestampLike = string | Date | number | bigint;
@@ -147,6 +148,7 @@ export class Timestamp extends Date {
   }
 
   #since(other: unknown): bigint {
+    if (isMissing(other)) throw new DTypeError(`expected a time, found ${quote(other)}`);
     if (other instanceof Date && suitsZone(other, this.tz))
       return this.value - nanosecondsOf(other);
     const kind = this.tz === null ? 'no' : 'a';
@@ -154,7 +156,8 @@ export class Timestamp extends Date {
   }
 
   eq(other: unknown): boolean {
-    return other instanceof Date && suitsZone(other, this.tz) && this.#since(other) === 0n;
+    if (!(other instanceof Date) || isMissing(other)) return false;
+    return suitsZone(other, this.tz) && this.#since(other) === 0n;
   }
 
   ne(other: unknown): boolean {

@@ -22,7 +22,12 @@ export class Tuple<T = unknown> extends Array<T> {
  * @example new sb.Series(new Map([[sb.tuple('a', 1), 5]])).index.toArray() // [['a', 1]]
  */
 export function tuple<const T extends readonly unknown[]>(...parts: T): Tuple<T[number]> & T {
-  return Tuple.from(parts) as Tuple<T[number]> & T;
+  return Tuple.from(parts, copyIfDate) as Tuple<T[number]> & T;
+}
+
+/** A plain `Date` is the one scalar that its owner can change after a call. A `Timestamp` cannot. */
+export function copyIfDate<T>(value: T): T {
+  return value instanceof Date && !('tz' in value) ? (new Date(value) as T) : value;
 }
 
 export function isMissing(value: unknown): boolean {
@@ -61,7 +66,7 @@ export function isList(value: unknown): value is readonly unknown[] | TypedArray
 
 /** One thing or a list of them, as a list. */
 export function listOf<T>(value: T | readonly T[]): T[] {
-  return isList(value) ? Array.from(value as readonly T[]) : [value as T];
+  return isList(value) ? Array.from(value as readonly T[], copyIfDate) : [copyIfDate(value as T)];
 }
 
 /** A number where that is exact. */

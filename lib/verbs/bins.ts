@@ -1,10 +1,12 @@
 // Sorting numbers into bins.
+
 import { cast } from '../algebra/cast.js';
 import { categorize } from '../algebra/categories.js';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, withColumns } from '../algebra/frame.js';
 import { allOf, arithmetic, compare, ifElse, notna } from '../algebra/functions.js';
 import { fromValues, gather, literal, retype } from '../algebra/primitives.js';
+import { CONTAINER_BYTES, checkHeapRoom } from '../columns/heap-room.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { read } from '../planner/look.js';
@@ -33,6 +35,7 @@ function numbersOf(series: Frame): Expr {
 
 /** NumPy's `linspace`, with its rounding. */
 function evenly(low: number, high: number, count: number): number[] {
+  checkHeapRoom(count, CONTAINER_BYTES, 'bins');
   return [...Array.from({ length: count }, (_, i) => low + i * ((high - low) / count)), high];
 }
 

@@ -152,8 +152,8 @@ function* someIsVoid(tests: readonly LevelTest[]): Task<boolean> {
 
 function* locateByLevels(axis: Frame, parts: readonly Key[]): Task<Selection> {
   const { index, rows } = axis;
-  if (parts.length > index.length) {
-    throw new KeyError(`expected keys for up to ${index.length} levels, found ${parts.length}`);
+  if (parts.length === 0 || parts.length > index.length) {
+    throw new KeyError(`expected keys for 1 to ${index.length} levels, found ${parts.length}`);
   }
   const tests: LevelTest[] = [];
   for (const [k, part] of parts.entries()) tests.push(yield* testOfLevel(axis, index[k], part));

@@ -1,8 +1,10 @@
 // Functions of each number.
+
 import { cast } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { arithmetic, compare, ifElse, negate, unsupported } from '../algebra/functions.js';
+import { box, unbox } from '../algebra/objects.js';
 import { eachRun } from '../algebra/operators/map.js';
 import { call, literal, retype } from '../algebra/primitives.js';
 import { FLOAT64, isInteger, isNumber, isNumeric } from '../types/dtype.js';
@@ -59,6 +61,17 @@ function roundInteger(run: Expr, digits: number): Expr {
   );
   const up = compare('gt', excess, literal(5n * 10n ** BigInt(digits - 1)));
   return arithmetic('mul', arithmetic('add', units, cast(up, units.type)), unit);
+}
+
+/** The cells that are fractions are rounded, and the others stay as they are. */
+export function roundObjects(cells: Expr, decimals: number): Expr {
+  const numbers = unbox(cells, FLOAT64);
+  const rounded = round(numbers, decimals);
+  return ifElse(
+    compare('gt', abs(arithmetic('sub', rounded, numbers)), literal(0)),
+    box(rounded),
+    cells,
+  );
 }
 
 /** Half to even. What is not a number stays as it is. */

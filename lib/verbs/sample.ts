@@ -1,5 +1,6 @@
 // Rows by chance. Each row's draw is a function of the seed and its position, so threads and chunks
 // have no say in the result.
+
 import { cast } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
@@ -15,6 +16,7 @@ import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { lengthOf, read } from '../planner/look.js';
 import { FLOAT64, INT64 } from '../types/dtype.js';
+import { checkSize } from './room.js';
 import { searchsorted } from './sort.js';
 
 export interface Sampling {
@@ -67,6 +69,7 @@ export function* sample(frame: Frame, sampling: Sampling, given?: Expr): Task<Fr
   const length = yield* lengthOf(frame.rows);
   const count = 'n' in size ? size.n : roundToEven(size.frac * length);
   if (count === 0) return maskSlice(frame, 0, 0);
+  if (replace) checkSize(count, { width: frame.labels.length, cellBytes: 8 }, 'Draw fewer rows.');
   const weights = given && (yield* checkedWeights(frame, given));
   const available = weights?.positive ?? length;
   if (replace && available > 0)

@@ -1,4 +1,5 @@
 // Evenly spaced times and durations.
+
 import type { Expr } from '../algebra/expr.js';
 import { arithmetic } from '../algebra/functions.js';
 import { literal, retype, rowNumbers } from '../algebra/primitives.js';
@@ -11,6 +12,7 @@ import { parseDuration } from '../values/duration-text.js';
 import { floorDivide, NANOSECONDS, type TimeUnit, unitHolding } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import type { Timestamp } from '../values/timestamp.js';
+import { checkSize } from './room.js';
 
 export type Inclusive = 'both' | 'neither' | 'left' | 'right';
 
@@ -68,6 +70,7 @@ function pointsOf({ start, end, periods, freq }: Spacing<bigint>): Points {
 
 function ticksOf(spacing: Spacing<bigint>): [Expr, TimeUnit] {
   const { first, span, steps, count } = pointsOf(spacing);
+  checkSize(count, { width: 1, cellBytes: 8 }, 'Ask for a longer freq, or fewer periods.');
   const { start, end, inclusive } = spacing;
   const needed = unitHolding([first, span], spacing.unit ?? 'us');
   if (spacing.unit && needed !== spacing.unit)
@@ -97,7 +100,9 @@ function ticksOf(spacing: Spacing<bigint>): [Expr, TimeUnit] {
 export function dateRange(spacing: Spacing<Timestamp>, tz: string | null): Expr {
   const { start, end, periods, freq } = spacing;
   const byDays =
-    freq === undefined ? !(start && end && periods !== undefined) : /^-?\d*D$/.test(String(freq));
+    freq === undefined
+      ? !(start && end && periods !== undefined)
+      : typeof freq === 'string' && /^-?\d*D$/.test(freq);
   const [from, to] = [start, end].map((time) => (byDays ? time?.tzLocalize(null) : time)?.value);
   const [ticks, unit] = ticksOf({ ...spacing, start: from, end: to });
   return byDays

@@ -1,4 +1,5 @@
 // Choosing columns, several statistics at once, and statistics of the user's own.
+
 import type { Expr } from '../../algebra/expr.js';
 import { type Frame, withColumns, zipFrame } from '../../algebra/frame.js';
 import { valuesOf } from '../../algebra/in-memory.js';
@@ -16,11 +17,11 @@ import { rowLabelValues } from '../../verbs/values.js';
 import { type Listing, listWindows } from '../../verbs/windows/listing.js';
 import { stepped } from '../../verbs/windows/scene.js';
 import { type AggSpec, aggSpecOf, checkedHow, jobsOf, labelsOfJobs } from '../agg-spec.js';
-import { callEach } from '../callbacks.js';
+import { aFunction, callEach } from '../callbacks.js';
 import { DataFrame } from '../dataframe.js';
 import { type NDFrame, wrap } from '../labelled.js';
 import { mixin } from '../mixin.js';
-import { aFlag, aList, checked, parseOptions, satisfying } from '../options.js';
+import { aFlag, aList, parseOptions } from '../options.js';
 import { Series } from '../series.js';
 import type { OneOrMore } from '../typing.js';
 import { Rolling, Window } from './classes.js';
@@ -83,8 +84,6 @@ declare module './classes.js' {
 }
 
 type Callback = (window: never, ...args: unknown[]) => unknown;
-
-const aFunction = satisfying<Callback>('a function', (value) => typeof value === 'function');
 
 interface Calling {
   readonly raw?: boolean;
@@ -166,8 +165,8 @@ function agg(this: Window, func: unknown, options?: unknown): NDFrame {
 mixin<Window & Pick<Rolling, 'get'>>(Window as never, {
   agg,
   aggregate: agg,
-  pipe(fn: (windows: Window, ...args: unknown[]) => unknown, ...args: unknown[]) {
-    return fn(this, ...args);
+  pipe(fn: unknown, ...args: unknown[]) {
+    return aFunction('pipe', fn)(this, ...args);
   },
   get(key: Label) {
     const { values, grouped, clock, on } = this.source;
@@ -184,7 +183,7 @@ mixin<Window & Pick<Rolling, 'get'>>(Window as never, {
 
 mixin(Rolling, {
   apply(fn: unknown, options?: unknown) {
-    const how = checked('apply', 'its first argument', fn ?? null, aFunction);
+    const how = aFunction('apply', fn);
     const calling = parseOptions('apply', options, {
       raw: aFlag(false),
       args: aList(),

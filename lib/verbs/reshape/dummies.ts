@@ -27,7 +27,7 @@ import { quote } from '../../values/describe.js';
 import { pythonText } from '../../values/python-text.js';
 import { isMissing, type Label } from '../../values/value.js';
 import { dropColumnsAt } from '../columns.js';
-import { checkRoom } from './room.js';
+import { checkRoom } from '../room.js';
 
 export interface Dummies {
   readonly dummyNa: boolean;

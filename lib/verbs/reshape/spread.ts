@@ -16,7 +16,7 @@ import { ValueError } from '../../errors.js';
 import { isUnique, materialize, rowLabelsOf } from '../../planner/look.js';
 import { INT32 } from '../../types/dtype.js';
 import { isMissing, type Label } from '../../values/value.js';
-import { checkRoom } from './room.js';
+import { checkRoom } from '../room.js';
 
 /** Puts distinct labels in order. They come in order of first appearance. */
 export type Arrange = (labels: Frame) => Frame;
