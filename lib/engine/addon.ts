@@ -6,12 +6,12 @@ import type { Json, Stage, Storage } from './stage.js';
 /** Native memory. It is freed by `release`, or by a sweep once this object has been collected. */
 export interface Handle {
   readonly id: number;
-  readonly bytes: number;
   /** JavaScript values that cells refer to, and which must live as long as they do. */
   heaps?: ReadonlySet<object>;
 }
 
 export interface Column extends Handle {
+  readonly bytes: number;
   readonly rows: number;
   /** Missing cells. */
   readonly nulls: number;

@@ -61,21 +61,26 @@ function collectGarbage(options?: { type: 'minor' }): void {
   else collector();
 }
 
-/** Live bytes after the last sweep, the last minor collection and the last full one. */
-const marks = { sweep: 0, minor: 0, full: 0 };
-let callsSinceSweep = 0;
+/** Live bytes after the last minor collection, and after the last full one. */
+const marks = { minor: 0, full: 0 };
+/** V8 may collect at any time, so sweeps are as frequent as a hundredth of the time allows. */
+let nextSweep = 0;
+let sweepMs = 0;
 let idleTimer: NodeJS.Timeout | undefined;
 
 function sweep(): number {
-  for (const id of addon.sweep()) {
+  const start = performance.now();
+  const dropped = addon.sweep();
+  // Freeing is not the sweep's cost: it had to be done some time.
+  if (dropped.length === 0) sweepMs = performance.now() - start;
+  nextSweep = performance.now() + Math.min(Math.max(100 * sweepMs, 1), IDLE_MS);
+  for (const id of dropped) {
     extraOwners.delete(id);
     kept.delete(id);
   }
   const live = addon.liveBytes();
-  marks.sweep = live;
   marks.minor = Math.min(marks.minor, live);
   marks.full = Math.min(marks.full, live);
-  callsSinceSweep = 0;
   return live;
 }
 
@@ -90,9 +95,7 @@ export function reclaim(mayPause: boolean): void {
   }, IDLE_MS).unref();
   idleTimer.refresh();
 
-  let live = addon.liveBytes();
-  marks.sweep = Math.min(marks.sweep, live);
-  if (live > marks.sweep + 4 * MB || ++callsSinceSweep > 10_000) live = sweep();
+  let live = performance.now() >= nextSweep ? sweep() : addon.liveBytes();
   if (live > marks.minor + 128 * MB) {
     collectGarbage({ type: 'minor' });
     marks.minor = live = sweep();

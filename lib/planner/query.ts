@@ -85,20 +85,28 @@ export class Query {
   }
 
   /**
-   * Many rows that are gathered in a given order go a column at a time, so that the random reads stay
-   * within one column and each source can be freed at once.
+   * Many rows that are gathered at random go a column at a time, so that the reads stay within one
+   * column and only one is copied for them. The largest goes first, while the result is still small.
    */
   *#reorderOneByOne(rows: Rows, exprs: readonly Expr[]): Task<void> {
-    const reordered = exprs.filter(
-      ({ op, args: [order] }) =>
-        op === 'gather' && (order.op === 'whole' || this.demand.resultOf(order)),
-    );
-    if (reordered.length < 2 || (rows.length ?? Infinity) < LARGE * settings.chunkRows) return;
-    yield* this.#prepare(rows, exprs, COLLECT);
-    const order = this.demand.resultOf(reordered[0].args[0]) as Column | undefined;
-    if (!order || !(order.rows >= LARGE * settings.chunkRows)) return;
-    for (const expr of reordered)
-      if (this.demand.isPending(expr)) yield* this.#collect(rows, [expr]);
+    const { demand } = this;
+    const large = LARGE * settings.chunkRows;
+    const held = (expr: Expr): Column | undefined => demand.resultOf(expr) as Column | undefined;
+    const reordered = exprs.filter(({ op, args: [order], from: [source] }) => {
+      if (op !== 'gather' || (rows.length ?? large) < large) return false;
+      return (
+        order.op === 'whole' ||
+        held(order) ||
+        (isLeaf(order) && (source.rows?.length ?? 0) >= large)
+      );
+    });
+    if (reordered.length < 2) return;
+    yield* this.#prepare(rows, exprs, COLLECT, 'read');
+    const pending = reordered.filter((expr) => demand.isPending(expr));
+    if (!pending.every(({ args: [order] }) => (held(order)?.rows ?? 0) >= large)) return;
+    const bytesOf = ({ from: [source] }: Expr): number => held(source)?.bytes ?? 0;
+    for (const expr of pending.sort((a, b) => bytesOf(b) - bytesOf(a)))
+      yield* this.#collect(rows, [expr]);
   }
 
   #isStreamed(rows: Rows, exprs: readonly Expr[]): boolean {

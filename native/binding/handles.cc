@@ -1,7 +1,5 @@
 #include "binding/handles.h"
 
-#include "kernels/keys/key_index.h"
-
 namespace sunbear {
 
 Napi::Object Handles::hold(Napi::Env env, Resident value) {
@@ -11,8 +9,6 @@ Napi::Object Handles::hold(Napi::Env env, Resident value) {
     handle["bytes"] = static_cast<double>(column->size_in_bytes());
     handle["rows"] = static_cast<double>(column->rows());
     handle["nulls"] = static_cast<double>(column->nulls());
-  } else {
-    handle["bytes"] = static_cast<double>(std::get<1>(value)->size_in_bytes());
   }
   held_.emplace(next_id_++, Held{std::move(value), Napi::Weak(handle)});
   return handle;

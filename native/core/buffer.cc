@@ -24,12 +24,12 @@ constexpr size_t kSmall = size_t{1} << 32;  // the sanitizer watches only malloc
 constexpr size_t kSmall = 512;
 #endif
 constexpr size_t kLarge = 2 << 20;
-/// A class for each doubling up to 16 KB, and then four, so that few slabs are in use and little of
-/// a large block is wasted.
+/// A class for each doubling up to 16 KB, and then eight, so that few slabs are in use and little
+/// of a large block is wasted.
 constexpr int kSmallestLog = 10;
 constexpr int kFineLog = 14;
 constexpr int kCoarseClasses = kFineLog - kSmallestLog + 1;
-constexpr int kClasses = kCoarseClasses + 4 * 7;
+constexpr int kClasses = kCoarseClasses + 8 * 7;
 
 /// Live bytes, counted on several cache lines so that threads do not fight over one.
 struct alignas(kAlignment) Tally {
@@ -46,13 +46,13 @@ std::atomic<int64_t>& tally() {
 int class_of(size_t bytes) {
   const int log = std::bit_width(bytes - 1) - 1;
   if (log < kFineLog) return log + 1 - kSmallestLog;
-  return kCoarseClasses + 4 * (log - kFineLog) + static_cast<int>(((bytes - 1) >> (log - 2)) & 3);
+  return kCoarseClasses + 8 * (log - kFineLog) + static_cast<int>(((bytes - 1) >> (log - 3)) & 7);
 }
 
 size_t size_of_class(int size_class) {
   const int fine = size_class - kCoarseClasses;
   return fine < 0 ? size_t{1} << (size_class + kSmallestLog)
-                  : size_t(5 + fine % 4) << (fine / 4 + kFineLog - 2);
+                  : size_t(9 + fine % 8) << (fine / 8 + kFineLog - 3);
 }
 
 struct Slab;

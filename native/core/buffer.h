@@ -53,6 +53,8 @@ class Buffer {
     return rest;
   }
 
+  bool is_shared() const { return header_->owners.load(std::memory_order_relaxed) > 1; }
+
   explicit operator bool() const { return data_ != nullptr; }
 
   /// Bytes held by all buffers of the process.

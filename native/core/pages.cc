@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <map>
@@ -13,12 +14,20 @@
 namespace sunbear::pages {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+/// Idle pages that nothing has needed for this long go back to the system.
+constexpr std::chrono::milliseconds kPatience{250};
+
 struct Pool {
   std::mutex mutex;
   std::map<char*, size_t> idle;  // extents by address; no two are adjacent
   size_t idle_bytes = 0;
   size_t used_bytes = 0;
   size_t capacity = SIZE_MAX;
+  /// The least that has been idle since `period_start`.
+  size_t unneeded_bytes = 0;
+  Clock::time_point period_start;
 };
 
 // Leaked, because the thread pool may still be freeing buffers while the process exits.
@@ -88,7 +97,17 @@ void* acquire(size_t bytes) {
     if (!start) refuse(p, bytes, "the next buffer");
   }
   p.used_bytes += bytes;
+  p.unneeded_bytes = std::min(p.unneeded_bytes, p.idle_bytes);
   return start;
+}
+
+void decay() {
+  Pool& p = pool();
+  const std::lock_guard lock(p.mutex);
+  if (Clock::now() < p.period_start + kPatience) return;
+  shrink_to(p, p.idle_bytes - std::min(p.idle_bytes, p.unneeded_bytes));
+  p.unneeded_bytes = p.idle_bytes;
+  p.period_start = Clock::now();
 }
 
 void release(void* start, size_t bytes) {

@@ -12,6 +12,9 @@ constexpr size_t kSize = size_t{2} << 20;
 void* acquire(size_t bytes);
 void release(void* start, size_t bytes);
 
+/// Gives back the part of the pool that has lately gone unused. Call it between stages.
+void decay();
+
 /// Gives the pool back to the system.
 void trim();
 

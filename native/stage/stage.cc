@@ -1,5 +1,6 @@
 #include "stage/stage.h"
 
+#include "core/pages.h"
 #include "csv/csv.h"
 #include "stage/pipeline.h"
 #include "stage/sinks/sinks.h"
@@ -38,6 +39,7 @@ Outcome run_stage(const Spec& stage, const Inputs& inputs, const Context& contex
   Pipeline pipeline(std::move(source), std::move(program), inputs, context);
   Outcome outcome = sink["kind"].choose(kSinks).drain(pipeline, sink);
   outcome.source_report = pipeline.source().report();
+  pages::decay();
   return outcome;
 }
 

@@ -42,6 +42,15 @@ std::vector<Array> as_integers(std::span<const Array> keys) {
   return integers;
 }
 
+Array widened(const Array& key, const Context& context) {
+  Array wide = Array::of<int64_t>(key.length);
+  parallel_ranges(context, key.length, 16 * context.chunk_rows, [&](int64_t begin, int64_t end) {
+    std::copy(key.data<int32_t>() + begin, key.data<int32_t>() + end, wide.data<int64_t>() + begin);
+  });
+  wide.set_validity(key.validity);
+  return wide;
+}
+
 std::optional<KeyPacker> packer_for(std::span<const Array> keys) {
   std::vector<Bounds> bounds;
   for (const Array& key : keys) {
@@ -76,13 +85,15 @@ bool claim(Slot* slot, Slot& seen, Slot entry, Position* earlier) {
   return true;
 }
 
-/// Comparers tell whether row `i` of the probing keys equals an indexed `row`.
+/// Comparers tell whether row `i` of the probing keys equals an indexed `row`. Prefetching is
+/// always inlined, because GCC drops a call that has no other effect.
 struct WordComparer {
   const uint64_t* probing;
   const uint64_t* indexed;
 
   bool equal(int64_t i, uint32_t row) const { return probing[i] == indexed[row]; }
-  void prefetch(uint32_t row) const { __builtin_prefetch(indexed + row); }
+  [[gnu::always_inline]] void prefetch(uint32_t row) const { __builtin_prefetch(indexed + row); }
+  void prefetch_text(int64_t, uint32_t) const {}
 };
 
 struct RowComparer {
@@ -102,9 +113,19 @@ struct RowComparer {
     return true;
   }
 
-  void prefetch(uint32_t row) const {
+  [[gnu::always_inline]] void prefetch(uint32_t row) const {
     for (const Array& key : indexed) {
       if (!key.dictionary) __builtin_prefetch(key.data<int64_t>() + row);
+    }
+  }
+
+  [[gnu::always_inline]] void prefetch_text(int64_t i, uint32_t row) const {
+    for (size_t k = 0; k < indexed.size(); ++k) {
+      if (indexed[k].type != Type::Text) continue;
+      const std::string_view text = indexed[k].text(row);
+      __builtin_prefetch(text.data());
+      __builtin_prefetch(text.data() + text.size());
+      __builtin_prefetch(probing[k].text(i).data());
     }
   }
 };
@@ -131,15 +152,22 @@ struct Slots {
     return entry >> 32 == static_cast<uint32_t>(hash);
   }
 
-  /// Calls `visit(i)` for each hash in a range, with its slot and then that slot's key prefetched.
+  /// Calls `visit(i)` for each hash in a range, having prefetched its slot, then its key, then its
+  /// text.
   template <class Comparer, class Visit>
   void pipelined(const uint64_t* hashes, int64_t begin, int64_t end, const Comparer& comparer,
                  Visit visit) const {
+    const auto likely_row = [=, this](int64_t i) {
+      const uint64_t entry = load(slots + home(hashes[i]));
+      return salted_as(entry, hashes[i]) && static_cast<uint32_t>(entry) != kNoRow
+                 ? static_cast<uint32_t>(entry)
+                 : 0;
+    };
     int64_t i = begin;
-    for (; count * 8 > kCachedBytes && i + 2 * kLookAhead < end; ++i) {
-      __builtin_prefetch(slots + home(hashes[i + 2 * kLookAhead]));
-      const uint64_t soon = load(slots + home(hashes[i + kLookAhead]));
-      comparer.prefetch(salted_as(soon, hashes[i + kLookAhead]) ? static_cast<uint32_t>(soon) : 0);
+    for (; count * 8 > kCachedBytes && i + 3 * kLookAhead < end; ++i) {
+      __builtin_prefetch(slots + home(hashes[i + 3 * kLookAhead]));
+      comparer.prefetch(likely_row(i + 2 * kLookAhead));
+      comparer.prefetch_text(i + kLookAhead, likely_row(i + kLookAhead));
       visit(i);
     }
     for (; i < end; ++i) visit(i);
@@ -178,7 +206,7 @@ std::vector<Array> KeyIndex::comparable(std::span<const Array> keys, const Conte
     });
   } else {
     for (const Array& key : keys)
-      result.push_back(key.type == Type::Text ? key : cast(key, Type::Int64));
+      result.push_back(key.type == Type::Int32 ? widened(key, context) : key);
   }
   return result;
 }
@@ -324,16 +352,16 @@ Array KeyIndex::first_rows(std::span<const Array> integers) const {
   return rows;
 }
 
-bool KeyIndex::unique() const {
-  const Position* earlier = earlier_.data<Position>();
-  return simd::all_of<Position>(earlier_.length,
-                                [=](int64_t i) { return earlier[i] == static_cast<Position>(i); });
-}
-
-int64_t KeyIndex::size_in_bytes() const {
-  int64_t bytes = earlier_.size_in_bytes() + slot_count_ * (direct_ ? 4 : 8);
-  for (const Array& key : keys_) bytes += key.size_in_bytes();
-  return bytes;
+bool KeyIndex::unique(const Context& context) const {
+  std::atomic<bool> repeats{false};
+  parallel_ranges(context, earlier_.length, 16 * context.chunk_rows,
+                  [&](int64_t begin, int64_t end) {
+                    const auto is_first = [=, earlier = earlier_.data<Position>()](int64_t i) {
+                      return earlier[begin + i] == static_cast<Position>(begin + i);
+                    };
+                    if (!simd::all_of<Position>(end - begin, is_first)) repeats = true;
+                  });
+  return !repeats;
 }
 
 }  // namespace sunbear

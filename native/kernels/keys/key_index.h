@@ -29,8 +29,7 @@ class KeyIndex {
   /// row with that key.
   const Array& earlier() const { return earlier_; }
 
-  bool unique() const;
-  int64_t size_in_bytes() const;
+  bool unique(const Context& context) const;
 
  private:
   /// `keys` as the hashed table compares them: one packed word, or Int64 and Text.

@@ -72,16 +72,21 @@ class GroupBy {
 
   Table reduce() {
     const std::optional<int64_t> rows = pipeline_.source().rows();
-    Shares shares(pipeline_.morsels(), rows.value_or(0) * aggregation_.total_width(),
-                  aggregation_.total_width(), context_);
+    const int64_t width = aggregation_.total_width();
+    Shares shares(pipeline_.morsels(), rows.value_or(0) * width, width, context_);
     if (!rows) shares.tasks = shares.items;
-    Partial total =
-        aggregation_.fold(shares.tasks, 1, context_, [&](Partial& partial, int64_t task) {
-          for (int64_t morsel = shares.begin(task); morsel < shares.begin(task + 1); ++morsel) {
-            aggregation_.update(partial, pipeline_.run(morsel).columns, nullptr);
-          }
-        });
-    return table_of(1, {}, aggregation_.finish(std::move(total), context_));
+    std::vector<Partial> partials(shares.tasks);
+    parallel_for(context_, shares.tasks, [&](int64_t task) {
+      for (int64_t morsel = shares.begin(task); morsel < shares.begin(task + 1); ++morsel) {
+        // Read before anything can fail: a file's next morsel waits for this one.
+        const Batch batch = pipeline_.run(morsel);
+        if (partials[task].empty()) partials[task] = aggregation_.start(1);
+        aggregation_.update(partials[task], batch.columns, nullptr);
+      }
+    });
+    return table_of(
+        1, {},
+        aggregation_.finish(aggregation_.merged(std::move(partials), 1, context_), context_));
   }
 
   std::optional<KeyPacker> dense_packer() {
@@ -237,8 +242,8 @@ class GroupBy {
     const int64_t count = divide_up(groups.count(), int64_t{1} << shift);
     const Partitions partitions = partition_rows(positions_in(groups.ids), shift, count, context_);
     std::vector<Array> cells(input.columns.size());
-    for (size_t c = 0; c < cells.size(); ++c) {
-      if (aggregation_.reads(c)) cells[c] = contiguous(input.columns[c], context_);
+    for (const size_t c : aggregation_.outputs_read()) {
+      if (!cells[c].values) cells[c] = contiguous(input.columns[c], context_);
     }
 
     std::vector<std::vector<Array>> chunks(aggregation_.size(), std::vector<Array>(count));

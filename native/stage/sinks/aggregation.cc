@@ -62,10 +62,13 @@ int64_t Aggregation::total_width() const {
   return std::max<int64_t>(total, 1);
 }
 
-bool Aggregation::reads(size_t output) const {
-  return std::ranges::any_of(calls_, [=](const Call& call) {
-    return call.spread == output || std::ranges::count(call.arguments, output) > 0;
-  });
+std::vector<size_t> Aggregation::outputs_read() const {
+  std::vector<size_t> outputs;
+  for (const Call& call : calls_) {
+    outputs.insert(outputs.end(), call.arguments.begin(), call.arguments.end());
+    if (call.spread) outputs.push_back(*call.spread);
+  }
+  return outputs;
 }
 
 Aggregation::Partial Aggregation::start(int64_t groups) const {
@@ -113,6 +116,12 @@ Aggregation::Partial Aggregation::fold(int64_t tasks, int64_t groups, const Cont
                                        const std::function<void(Partial&, int64_t)>& fill) const {
   std::vector<Partial> partials(tasks);
   parallel_for(context, tasks, [&](int64_t task) { fill(partials[task] = start(groups), task); });
+  return merged(std::move(partials), groups, context);
+}
+
+Aggregation::Partial Aggregation::merged(std::vector<Partial> partials, int64_t groups,
+                                         const Context& context) const {
+  const int64_t tasks = partials.size();
   const Context merging =
       groups * total_width() * 16 > context.chunk_rows ? context : context.serial();
   const int64_t count = calls_.size();

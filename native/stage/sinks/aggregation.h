@@ -33,15 +33,18 @@ class Aggregation {
   /// Group `g` of `later` is `ids[g]` of `partial`.
   void merge(Partial& partial, Partial& later, std::span<const Position> ids) const;
 
-  /// Has `fill(partial, task)` fill a new partial for each task, and merges those pairwise in a
-  /// tree, whose shape and so whose rounding depends only on their number.
+  /// Merges partials over the same groups pairwise, in a tree whose shape, and so whose rounding,
+  /// depends only on their number.
+  Partial merged(std::vector<Partial> partials, int64_t groups, const Context& context) const;
+
+  /// Has `fill(partial, task)` fill a new partial for each task, and merges those.
   Partial fold(int64_t tasks, int64_t groups, const Context& context,
                const std::function<void(Partial&, int64_t)>& fill) const;
 
   std::vector<Array> finish(Partial partial, const Context& context) const;
 
-  /// Whether any aggregate reads this output.
-  bool reads(size_t output) const;
+  /// The outputs that the aggregates read, perhaps several times each.
+  std::vector<size_t> outputs_read() const;
 
  private:
   struct Call {

@@ -1,3 +1,4 @@
+#include "core/arena.h"
 #include "core/parallel.h"
 #include "kernels/concat.h"
 #include "stage/sinks/sinks.h"
@@ -17,11 +18,15 @@ Table collect(Pipeline& pipeline) {
     rows = *pipeline.rows();
   } else {
     for (const size_t c : computed) chunks[c].resize(pipeline.morsels());
+    std::vector<Arena> arenas(computed.size() > 1 ? pipeline.outputs() : 0);
     parallel_for(context, pipeline.morsels(), [&](int64_t morsel) {
       Batch batch = pipeline.run(morsel);
       rows.fetch_add(batch.rows, std::memory_order_relaxed);
       // Sealed here, while the cells are still in this core's cache.
-      for (const size_t c : computed) chunks[c][morsel] = sealed(std::move(batch.columns[c]));
+      for (const size_t c : computed) {
+        Array& chunk = chunks[c][morsel] = sealed(std::move(batch.columns[c]));
+        if (!arenas.empty()) arenas[c].adopt(chunk, pipeline.morsels() - 1 - morsel);
+      }
     });
   }
 

@@ -61,7 +61,9 @@ Table expand(int64_t rows, const Spec& sink, const Context& context, Copies copi
 Outcome index_sink(Pipeline& pipeline, const Spec&) {
   const auto index =
       std::make_shared<const KeyIndex>(collect_contiguous(pipeline), pipeline.context());
-  return {index->earlier().length, {index}, Spec(Spec::Record{{"unique", Spec(index->unique())}})};
+  return {index->earlier().length,
+          {index},
+          Spec(Spec::Record{{"unique", Spec(index->unique(pipeline.context()))}})};
 }
 
 Outcome group_sink(Pipeline& pipeline, const Spec&) {
