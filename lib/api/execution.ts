@@ -1,12 +1,14 @@
 // When and where a plan is computed, and how long its result lives.
+
 import type { Frame } from '../algebra/frame.js';
 import { release } from '../engine/memory.js';
 import { type Control, runAsync, runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { explain } from '../planner/explain.js';
-import { collect as collectFrames, lookAt } from '../planner/look.js';
+import { lookAt } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
 import { quote } from '../values/describe.js';
+import { owned } from '../verbs/own.js';
 import { Labelled, NDFrame, wrap } from './labelled.js';
 import { mixin } from './mixin.js';
 import { oneOf, parseOptions, satisfying } from './options.js';
@@ -57,7 +59,7 @@ const owners = new WeakSet<Labelled>();
 
 function* collected<T extends readonly Labelled[]>(objects: T): Task<T> {
   const recipes = objects.map(({ recipe }) => recipe);
-  const frames: Frame[] = yield* Recipe.look(recipes, (...planned) => collectFrames(planned));
+  const frames: Frame[] = yield* Recipe.look(recipes, (...planned) => owned(planned));
   const results = objects.map((object, i) =>
     wrap<Labelled>(object.constructor, Recipe.of(frames[i])),
   );

@@ -15,7 +15,11 @@ import type { Label } from '../values/value.js';
 
 export function noColumn({ labels }: Frame, label: unknown): KeyError {
   const hint = labels.length <= 10_000 ? suggestion(label, labels.values) : '';
-  return new KeyError(`no column ${quote(label)}.${hint}`);
+  const mayBeAPart = labels.nlevels > 1 && !Array.isArray(label);
+  const spelling = mayBeAPart
+    ? ' A label of several levels is an sb.tuple(), and not an array.'
+    : '';
+  return new KeyError(`no column ${quote(label)}.${hint}${spelling}`);
 }
 
 /** A label with as many levels as `labels` have: its parts from level `at` on, `fill` around them. */

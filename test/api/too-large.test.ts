@@ -9,6 +9,7 @@ describe('a result too large to hold', () => {
     ['labels', () => endless().toArray(), /1000000000000 values need at least 8000.0 GB/],
     ['rows', () => endless().toSeries().toFrame().values, /1000000000000 rows/],
     ['records', () => endless().toSeries().toRecords(), /1000000000000 rows/],
+    ['a formula', () => endless().toSeries().add(1).collectSync(), /8000.0 GB/],
     ['one array', () => new sb.RangeIndex(2e8).toArray(), /200000000 values/],
     ['times', () => sb.dateRange('1970-01-01', '2200-01-01', { freq: 'ms' }), /7258118400001 rows/],
     ['draws', () => new sb.Series([1]).sample({ n: 1e12, replace: true }), /8000.0 GB/],

@@ -12,6 +12,10 @@ export function transposeBehind(frame: Frame): { source: Frame; result: Frame } 
   return transposes.get(frame.rows);
 }
 
+export function noteTranspose(source: Frame, result: Frame): void {
+  transposes.set(result.rows, { source, result });
+}
+
 /**
  * Swaps the axes. The cells become one block of their common type; a transpose of a transpose gets
  * its columns back, with their own types.
@@ -41,6 +45,6 @@ export function transpose(frame: Frame, rowLabels: Labels): Frame {
       ? whole({ kind: 'transpose' }, type, rows, cells, width)
       : over(rows, literal(null, type), width);
   const result = { ...axes, columns: width > 0 ? [block()] : [] };
-  transposes.set(rows, { source: frame, result });
+  noteTranspose(frame, result);
   return result;
 }

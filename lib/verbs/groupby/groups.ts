@@ -23,7 +23,7 @@ export interface GroupOptions {
   readonly sort: boolean;
   /** A row with a missing key is in no group. */
   readonly dropna: boolean;
-  /** If false, there is a group for every category, and for every combination with the other keys. */
+  /** If false, there is a group for every category, beside each combination of the other keys that occurs. */
   readonly observed: boolean;
 }
 
@@ -31,6 +31,8 @@ export interface Grouping extends GroupOptions {
   /** Single columns over the rows to group. */
   readonly keys: readonly Expr[];
   readonly names: readonly Label[];
+  /** `observed: false` holds only for the keys from this one on. */
+  readonly firstUnobserved?: number;
 }
 
 export interface Groups {
@@ -63,12 +65,31 @@ function possibleValues(key: Expr): Expr {
   return groupby([concatenation([rowsOf(key), categories]).stack([key, all])]).keys[0];
 }
 
+function product(tables: readonly (readonly Expr[])[]): readonly Expr[] {
+  return tables.reduce((outer, inner) => {
+    const { left, right } = join(unnamed(outer), unnamed(inner), [], [], 'inner');
+    return [...left.index, ...right.index];
+  });
+}
+
 export function everyCombination(keys: readonly Expr[]): readonly Expr[] {
-  const levels = keys.map((key) => unnamed([possibleValues(key)]));
-  return levels.reduce((outer, inner) => {
-    const { left, right } = join(outer, inner, [], [], 'inner');
-    return unnamed([...left.index, ...right.index]);
-  }).index;
+  return product(keys.map((key) => [possibleValues(key)]));
+}
+
+/** For each key, whether it has a group for a category that no row has. */
+export function openKeys({ keys, observed, firstUnobserved = 0 }: Grouping): boolean[] {
+  return keys.map((key, k) => !observed && k >= firstUnobserved && isCategorical(key));
+}
+
+/** Every category of the `open` keys, for each combination of the others that occurs. */
+function completed(keys: readonly Expr[], open: readonly boolean[]): readonly Expr[] {
+  const [closedAt, openAt] = [false, true].map((is) =>
+    [...keys.keys()].filter((k) => open[k] === is),
+  );
+  const seen = closedAt.length > 0 ? [groupby(closedAt.map((k) => keys[k])).keys] : [];
+  const levels = product([...seen, ...openAt.map((k) => [possibleValues(keys[k])])]);
+  const order = [...closedAt, ...openAt];
+  return keys.map((_, k) => levels[order.indexOf(k)]);
 }
 
 /** What an aggregate is for a group with no rows, where that is not missing. */
@@ -77,10 +98,12 @@ function ofNothing(fn: AggregateName, { kind }: DType): unknown {
   return fn === 'prod' ? 1 : fn === 'count' || fn === 'nunique' ? 0 : null;
 }
 
-export function groupsOf({ keys, names, sort, dropna, observed }: Grouping): Groups {
+export function groupsOf(grouping: Grouping): Groups {
+  const { keys, names, sort, dropna } = grouping;
   const found = groupby(keys);
-  const complete = !observed && keys.some(isCategorical);
-  let labels = complete ? everyCombination(found.keys) : found.keys;
+  const open = openKeys(grouping);
+  const complete = open.includes(true);
+  let labels = complete ? completed(found.keys, open) : found.keys;
   let arrange = (expr: Expr): Expr => expr;
   const then = (move: (expr: Expr) => Expr): void => {
     const before = arrange;
@@ -93,7 +116,7 @@ export function groupsOf({ keys, names, sort, dropna, observed }: Grouping): Gro
     const { positions } = lookup(labels, found.keys);
     arrange = (expr) => gather(expr, positions);
     // As in pandas: beside a key that is not categorical, the groups that have rows come first.
-    if (!sort && !keys.every(isCategorical)) orderBy = [positions];
+    if (!sort && open.includes(false)) orderBy = [positions];
   }
   if (orderBy.length > 0) {
     const order = sortOrder(

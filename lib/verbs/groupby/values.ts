@@ -38,7 +38,7 @@ import { rank } from '../rank.js';
 import { draws, type Sampling } from '../sample.js';
 import type { Extremes } from '../sort.js';
 import { groupSizes } from './aggregate.js';
-import { type Grouping, groupNumbers, groupsOf, isCategorical, sizesOf } from './groups.js';
+import { type Grouping, groupNumbers, groupsOf, openKeys, sizesOf } from './groups.js';
 import { split } from './split.js';
 import { filterGrouped, head } from './transform.js';
 
@@ -64,15 +64,20 @@ export function countsPerGroup(frame: Frame, grouping: Grouping, options: CountO
     names: [...grouping.names, ...frame.labels.values],
     sort: false,
     dropna: false,
-    observed: grouping.observed && !values.some(isCategorical),
+    observed: false,
+    firstUnobserved: grouping.observed ? depth : 0,
   };
   let all = groupSizes(frame, pairs, 'count');
-  // A whole product is in the order of its levels, each by first appearance.
-  if (!pairs.observed && pairs.keys.some(isCategorical))
+  const open = openKeys(pairs);
+  // As in pandas: among sorted groups, those that have rows do not come first.
+  if (grouping.sort && open.includes(true)) {
+    const closed = all.index.filter((_, k) => !open[k]);
+    const parts = [closed, ...all.index.filter((_, k) => open[k]).map((level) => [level])];
     all = sortBy(
       all,
-      all.index.map((level) => ({ key: groupIds([level]) })),
+      parts.filter((part) => part.length > 0).map((part) => ({ key: groupIds(part) })),
     );
+  }
   const required = all.index.filter((_, k) => (k < depth ? grouping : options).dropna);
   const sizes = required.length > 0 ? filter(all, allOf(required.map(notna))) : all;
 
