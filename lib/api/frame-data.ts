@@ -5,7 +5,7 @@ import { type Frame, NO_LABELS, nameOf, newFrame, withColumns } from '../algebra
 import { Labels } from '../algebra/labels.js';
 import { transpose } from '../algebra/operators/transpose.js';
 import { fromValues, literal, over } from '../algebra/primitives.js';
-import { runSync, type Task } from '../engine/task.js';
+import { after, runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { rowLabelsOf } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
@@ -95,24 +95,33 @@ function fromColumns(
   const sort = entries.some(([, value]) => value instanceof NDFrame);
   return Recipe.fromList(
     [axis ?? Recipe.of(newFrame(rows, [], NO_LABELS)), ...inputs],
-    function* ([base, ...series]) {
-      let target = axis || length !== undefined ? base : (series[0] ?? base);
-      if (!axis && labelled.length > 0) {
-        const aligned = yield* alignMany(
+    ([base, ...series]) => {
+      const assemble = (target: Frame): Task<Frame> =>
+        withCells(
+          target,
+          cells.map((cell) => (typeof cell === 'number' ? series[cell].columns[0] : cell)),
+          labels,
+        );
+      if (axis || labelled.length === 0)
+        return assemble(axis || length !== undefined ? base : (series[0] ?? base));
+      return after(
+        alignMany(
           labelled.map((k) => series[k]),
           { sort },
-        );
-        for (const [i, k] of labelled.entries()) series[k] = aligned[i];
-        [target] = aligned;
-      }
-      const columns: Expr[] = [];
-      for (const cell of cells)
-        columns.push(
-          yield* byPosition(typeof cell === 'number' ? series[cell].columns[0] : cell, target),
-        );
-      return withColumns(target, columns, labels);
+        ),
+        (aligned) => {
+          for (const [i, k] of labelled.entries()) series[k] = aligned[i];
+          return assemble(aligned[0]);
+        },
+      );
     },
   );
+}
+
+function* withCells(target: Frame, cells: readonly Expr[], labels: Labels): Task<Frame> {
+  const columns: Expr[] = [];
+  for (const cell of cells) columns.push(yield* byPosition(cell, target));
+  return withColumns(target, columns, labels);
 }
 
 /** Each Series is a row, labelled by its name if any has one. */

@@ -1,12 +1,13 @@
 // One value for each column, for each row, or for the whole.
+
 import type { Frame } from '../algebra/frame.js';
-import { resultOf, type Task } from '../engine/task.js';
+import { after, resultOf, type Task } from '../engine/task.js';
 import { readScalar } from '../planner/look.js';
 import { type DType, isQuantity } from '../types/dtype.js';
 import type { Timedelta } from '../values/timedelta.js';
 import { selectByType } from '../verbs/columns.js';
 import { inferObjects, withRealTypes } from '../verbs/infer.js';
-import { type Axis, allCells, reduceAxis } from '../verbs/reduce.js';
+import { type Axis, allCells, countAxis, reduceAxis } from '../verbs/reduce.js';
 import { type ReducerName, type ReducerOptions, reducerNamed } from '../verbs/reducers.js';
 import { DataFrame } from './dataframe.js';
 import type { NDFrame } from './labelled.js';
@@ -241,9 +242,11 @@ function define(method: string, name: keyof typeof METHODS): void {
     };
   };
   const ofAllCells = (self: NDFrame, options: ReturnType<typeof parse>): unknown =>
-    self.look(function* (frame) {
-      return yield* readScalar(options.reducer(allCells(yield* operands(frame, name, options))));
-    });
+    self.look((frame) =>
+      after(operands(frame, name, options), (cells) =>
+        readScalar(options.reducer(allCells(cells))),
+      ),
+    );
   mixin(Series, {
     [method](given?: unknown) {
       return ofAllCells(this, parse(given, 1));
@@ -254,9 +257,10 @@ function define(method: string, name: keyof typeof METHODS): void {
       const options = parse(given, 2);
       const { axis, reducer } = options;
       if (axis === null) return ofAllCells(this, options);
-      return this.deriveAs(Series, function* (frame) {
-        return reduceAxis(yield* operands(frame, name, options), axis, reducer);
-      });
+      const verb = name === 'count' ? countAxis : reduceAxis;
+      return this.deriveAs(Series, (frame) =>
+        after(operands(frame, name, options), (cells) => verb(cells, axis, reducer)),
+      );
     },
   });
 }

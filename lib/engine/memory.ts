@@ -96,7 +96,7 @@ export function reclaim(mayPause: boolean): void {
   idleTimer.refresh();
 
   let live = performance.now() >= nextSweep ? sweep() : addon.liveBytes();
-  if (live > marks.minor + 128 * MB) {
+  if (live > marks.minor + Math.min(Math.max(16 * MB, marks.minor / 4), 256 * MB)) {
     collectGarbage({ type: 'minor' });
     marks.minor = live = sweep();
   }

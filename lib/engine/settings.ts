@@ -83,7 +83,7 @@ const DEFINITIONS: { readonly [Name in keyof Settings]: Definition<Settings[Name
 };
 
 function definitionOf<Name extends keyof Settings>(name: Name): Definition<Settings[Name]> {
-  if (Object.hasOwn(DEFINITIONS, name)) return DEFINITIONS[name];
+  if (typeof name === 'string' && Object.hasOwn(DEFINITIONS, name)) return DEFINITIONS[name];
   throw new ValueError(`no option ${quote(name)}.${suggestion(name, Object.keys(DEFINITIONS))}`);
 }
 

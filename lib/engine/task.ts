@@ -35,6 +35,15 @@ export function* resultOf<T>(value: T | Task<T>): Task<T> {
   return isTask(value) ? yield* value : value;
 }
 
+/**
+ * `next` of a result. Common calls use this, or a generator that is declared once, and not a generator
+ * expression: V8 gives each of those a hidden class, which is slow to make and keeps all that the
+ * function captured, frames included, until a full collection.
+ */
+export function* after<T, U>(first: T | Task<T>, next: (result: T) => U | Task<U>): Task<U> {
+  return yield* resultOf(next(yield* resultOf(first)));
+}
+
 /** Runs a task and those that it descends into, as a generator of their effects alone. */
 function* flatten<T>(root: Task<T>): Generator<Effect<unknown>, T, unknown> {
   const stack: Task<unknown>[] = [root];

@@ -41,45 +41,50 @@ function withResults<T>(
   custody: Custody,
   use: (results: Request[]) => T,
 ): Task<T> {
-  return inQuery(function* (query) {
-    const types = requests.flatMap(({ exprs }) => exprs.map(({ type }) => type));
-    const categories = [
-      ...new Set(types.flatMap((type) => (type.kind === 'category' ? [type.categories] : []))),
-    ].filter(({ values }) => !isInMemory(values));
-    const all = [
-      ...requests,
-      ...categories.map(({ values }) => ({ rows: rowsOf(values), exprs: [values] })),
-    ];
-    const wanted = all.map(({ exprs }) => needingCells(exprs));
-    all.forEach(({ rows }, i) => query.demand.want(rows, wanted[i]));
+  return inQuery((query) => computeResults(query, requests, custody, use));
+}
 
-    const keeps = custody === 'look' || custody === 'both';
-    const lends = custody === 'own' || custody === 'both';
-    const found: Request[] = [];
-    const lent: Expr<'stored'>[] = [];
-    for (const [i, { rows, exprs }] of all.entries()) {
-      const columns = yield* query.columns(rows, wanted[i]);
-      const table = tableRows(columns[0]?.rows ?? (yield* query.length(rows)));
-      const results = new Map<Expr, Expr>();
-      wanted[i].forEach((expr, j) => {
-        if (results.has(expr)) return;
-        if (keeps && expr.op !== 'stored') keepResult(expr, columns[j]);
-        const result = stored(table, columns[j], expr.type, expr.width);
-        results.set(expr, result);
-        if (lends || i >= requests.length) lent.push(result as Expr<'stored'>);
-      });
-      const resultOf = (expr: Expr): Expr =>
-        expr.op === 'range'
-          ? rowNumbers(table, expr.start, expr.step)
-          : (results.get(expr) as Expr);
-      found.push({ rows: table, exprs: exprs.map(resultOf) });
-    }
-    for (const { column } of lent) if (column) retain(column);
-    categories.forEach((box, i) => {
-      [box.values] = found[requests.length + i].exprs;
+function* computeResults<T>(
+  query: Query,
+  requests: readonly Request[],
+  custody: Custody,
+  use: (results: Request[]) => T,
+): Task<T> {
+  const types = requests.flatMap(({ exprs }) => exprs.map(({ type }) => type));
+  const categories = [
+    ...new Set(types.flatMap((type) => (type.kind === 'category' ? [type.categories] : []))),
+  ].filter(({ values }) => !isInMemory(values));
+  const all = [
+    ...requests,
+    ...categories.map(({ values }) => ({ rows: rowsOf(values), exprs: [values] })),
+  ];
+  const wanted = all.map(({ exprs }) => needingCells(exprs));
+  all.forEach(({ rows }, i) => query.demand.want(rows, wanted[i]));
+
+  const keeps = custody === 'look' || custody === 'both';
+  const lends = custody === 'own' || custody === 'both';
+  const found: Request[] = [];
+  const lent: Expr<'stored'>[] = [];
+  for (const [i, { rows, exprs }] of all.entries()) {
+    const columns = yield* query.columns(rows, wanted[i]);
+    const table = tableRows(columns[0]?.rows ?? (yield* query.length(rows)));
+    const results = new Map<Expr, Expr>();
+    wanted[i].forEach((expr, j) => {
+      if (results.has(expr)) return;
+      if (keeps && expr.op !== 'stored') keepResult(expr, columns[j]);
+      const result = stored(table, columns[j], expr.type, expr.width);
+      results.set(expr, result);
+      if (lends || i >= requests.length) lent.push(result as Expr<'stored'>);
     });
-    return use(found.slice(0, requests.length));
+    const resultOf = (expr: Expr): Expr =>
+      expr.op === 'range' ? rowNumbers(table, expr.start, expr.step) : (results.get(expr) as Expr);
+    found.push({ rows: table, exprs: exprs.map(resultOf) });
+  }
+  for (const { column } of lent) if (column) retain(column);
+  categories.forEach((box, i) => {
+    [box.values] = found[requests.length + i].exprs;
   });
+  return use(found.slice(0, requests.length));
 }
 
 function requestOf({ rows, columns, index }: Frame): Request {

@@ -34,26 +34,6 @@ function outputsOf(leaves: readonly Expr[], registerOf: (leaf: Expr, i: number) 
   return leaves.map((leaf, i) => ({ register: registerOf(leaf, i), width: leaf.width }));
 }
 
-/** A column in memory knows how many of its cells are missing, so counting reads none. */
-const reduce: Operator<Rows<'reduce'>> = function* (query, rows, leaves) {
-  const program: Instruction[] = [];
-  for (const leaf of leaves) {
-    const counts = leaf.op === 'aggregate' && leaf.fn === 'count' && leaf.width === 1;
-    const column = counts
-      ? (query.demand.resultOf(sourceOf(leaf)) as Column | undefined)
-      : undefined;
-    if (!column) return yield* aggregate(query, rows, leaves);
-    program.push({ op: 'literal', type: 'int64', value: String(column.rows - column.nulls) });
-  }
-  return yield* query.runner.run({
-    source: { kind: 'memory', columns: [], first: 0, rows: 1, morselRows: 1 },
-    program,
-    outputs: outputsOf(leaves, (_, i) => i),
-    sink: COLLECT,
-    slots: new Slots(),
-  });
-};
-
 const aggregate: Operator<Rows<'reduce' | 'groupby'>> = function* (query, { input, keys }, leaves) {
   const outputs = [...keys];
   const placeOf = new Map(outputs.map((key, k) => [key, k]));
@@ -193,7 +173,7 @@ const OPERATORS: { readonly [Op in Origin['op']]: Operator<Rows<Op>> } = {
   mask,
   join,
   concat,
-  reduce,
+  reduce: aggregate,
   groupby: aggregate,
   *explode(query, { input, counts, bytesPerRow }, leaves) {
     const outcome = yield* query.stage(input, [counts], { kind: 'repeat', bytesPerRow });

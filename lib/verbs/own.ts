@@ -5,9 +5,8 @@ import { noteTranspose, transposeBehind } from '../algebra/operators/transpose.j
 import { literal, over } from '../algebra/primitives.js';
 import { isAbsent } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
-import { collect, needingCells } from '../planner/look.js';
-import { isNumber, sameType } from '../types/dtype.js';
-import { checkSize } from './room.js';
+import { collect } from '../planner/look.js';
+import { sameType } from '../types/dtype.js';
 
 /**
  * Whether a column was made of nothing, as by `assign({ a: null })`, and so takes the type of whatever
@@ -39,22 +38,8 @@ function* withBlanksKept(frames: readonly Frame[]): Task<Frame[]> {
   });
 }
 
-/** A formula over very many rows would otherwise fill memory before it failed. */
-function checkNumbersFit({ rows, columns }: Frame): void {
-  let bytes = 0;
-  let width = 0;
-  for (const run of new Set(needingCells(columns))) {
-    if (run.op === 'stored' || isBlank(run) || !isNumber(run.type)) continue;
-    bytes += (run.width * run.type.bits) / 8;
-    width += run.width;
-  }
-  if (width === 0) return;
-  checkSize(rows.length ?? 0, { width, cellBytes: bytes / width }, 'Select fewer rows or columns.');
-}
-
 /** Frames that own their cells and have no plan. */
 export function* owned(frames: readonly Frame[]): Task<Frame[]> {
-  frames.forEach(checkNumbersFit);
   const sources = frames.map(mixedSource);
   const results = yield* withBlanksKept([...frames, ...sources.filter((it) => it !== undefined)]);
   let next = frames.length;

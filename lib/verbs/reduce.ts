@@ -5,7 +5,7 @@ import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, labelsFrame, seriesOver } from '../algebra/frame.js';
 import { concatenation } from '../algebra/operators/concat.js';
 import { explodeCells } from '../algebra/operators/explode.js';
-import { reduce, reductionOf } from '../algebra/operators/reduce.js';
+import { knownCounts, reduce, reductionOf } from '../algebra/operators/reduce.js';
 import { literal, over } from '../algebra/primitives.js';
 import { untransposed } from '../planner/untranspose.js';
 import { rowAsSeries } from './transpose.js';
@@ -72,4 +72,10 @@ export function reduceAxis(frame: Frame, axis: Axis, reducer: Reducer): Frame {
   if (axis === 1) return seriesOver(frame, reducer(cellsAcross(frame)));
   if (frame.columns.length === 0) return seriesOver(labelsFrame(frame.labels), literal(null));
   return rowAsSeries(reduce(frame, (aggregate, run) => reducer(cellsDown(aggregate, run))));
+}
+
+/** `count`, which for columns in memory reads no cell. */
+export function countAxis(frame: Frame, axis: Axis, reducer: Reducer): Frame {
+  const known = axis === 0 ? knownCounts(frame) : undefined;
+  return known ? rowAsSeries(known) : reduceAxis(frame, axis, reducer);
 }

@@ -1,5 +1,6 @@
 #include "core/parallel.h"
 
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <list>
@@ -11,6 +12,14 @@
 
 namespace sunbear {
 namespace {
+
+/// Waits a moment without sleeping. A stage is several loops in quick succession, and waking a
+/// thread for each would cost more than some of them take.
+template <class Done>
+void linger(Done done) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+  while (!done() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+}
 
 class Job {
  public:
@@ -44,8 +53,8 @@ class Job {
     if (failure_) std::rethrow_exception(failure_);
   }
 
-  /// Guarded by the pool's mutex.
-  int helpers = 0;
+  /// Changed under the pool's mutex.
+  std::atomic<int> helpers{0};
 
  private:
   const Context& context_;
@@ -70,12 +79,14 @@ class Pool {
     grow(helpers);
     jobs_.push_back(&job);
     ++open_jobs_;
+    ++jobs_posted_;
     lock.unlock();
     work_.notify_all();
 
     while (job.step()) {
     }
 
+    linger([&] { return job.helpers == 0; });
     lock.lock();
     jobs_.remove(&job);
     --open_jobs_;
@@ -96,7 +107,11 @@ class Pool {
     for (;;) {
       const auto found = std::ranges::find_if(jobs_, &Job::wants_help);
       if (found == jobs_.end()) {
-        work_.wait(lock);
+        const auto is_new = [this, seen = jobs_posted_.load()] { return jobs_posted_ != seen; };
+        lock.unlock();
+        linger(is_new);
+        lock.lock();
+        work_.wait(lock, is_new);
         continue;
       }
       Job& job = **found;
@@ -119,6 +134,7 @@ class Pool {
   std::condition_variable left_;
   std::list<Job*> jobs_;
   std::atomic<int> open_jobs_{0};
+  std::atomic<uint64_t> jobs_posted_{0};
   int threads_ = 0;
 };
 

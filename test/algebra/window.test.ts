@@ -177,8 +177,8 @@ describeEverywhere('window', () => {
   test.each([
     ['sum', NUMBERS, (a, b) => a + b],
     ['prod', NUMBERS, (a, b) => a * b],
-    ['min', ORDERED, (a, b) => (b < a ? b : a)],
-    ['max', ORDERED, (a, b) => (b > a ? b : a)],
+    ['min', ORDERED, (a, b) => [a, b][Number(b < a)]],
+    ['max', ORDERED, (a, b) => [a, b][Number(b > a)]],
   ] as const)('accumulates the %s', (aggregate, dtypes, step) => {
     fc.assert(
       fc.property(grids(dtypes), fc.boolean(), (grid, skipna) =>

@@ -1,7 +1,10 @@
 // Several aggregations at once, and those that are a user's functions.
+
 import type { Expr } from '../../algebra/expr.js';
+import type { Frame } from '../../algebra/frame.js';
 import { maskColumns } from '../../algebra/operators/mask.js';
 import { zip } from '../../algebra/primitives.js';
+import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { quote, suggestion } from '../../values/describe.js';
 import type { Label } from '../../values/value.js';
@@ -127,6 +130,18 @@ function called(groups: Split, position: number, callback: Callback): Expr {
   return columnOfResults('agg', results, column.sorted.columns[0].type);
 }
 
+/** `idxmin` and `idxmax` are aggregated as positions in `frame`. */
+function* withExtremesLabelled(
+  result: Frame,
+  jobs: ReturnType<typeof jobsOf>,
+  frame: Frame,
+): Task<Frame> {
+  const columns = [...result.columns];
+  for (const [j, { how }] of jobs.entries())
+    if (isExtreme(how)) columns[j] = yield* labelsAt(frame, columns[j]);
+  return { ...result, columns };
+}
+
 function aggregateBy(grouped: GroupBy, spec: AggSpec, lone: boolean): NDFrame {
   const of = spec.form === 'list' ? grouped.values : grouped.selected;
   let results: (Expr | undefined)[] = [];
@@ -136,7 +151,7 @@ function aggregateBy(grouped: GroupBy, spec: AggSpec, lone: boolean): NDFrame {
       typeof how === 'string' ? undefined : called(groups, position, how),
     );
   }
-  return grouped.summarize(lone ? of.constructor : DataFrame, of, function* (frame, grouping) {
+  return grouped.summarize(lone ? of.constructor : DataFrame, of, (frame, grouping) => {
     const jobs = jobsOf(spec, frame);
     const aggregations = jobs.map(({ position, how }, j) => ({
       of: maskColumns(frame, [position]),
@@ -146,11 +161,7 @@ function aggregateBy(grouped: GroupBy, spec: AggSpec, lone: boolean): NDFrame {
           : ((({ axis }) => zip(axis.rows, results[j] as Expr)) satisfies GroupReducer),
     }));
     const labels = lone ? frame.labels : labelsOfJobs(spec, jobs, frame, of.ndim);
-    const result = aggregateAll(aggregations, labels, grouping);
-    const columns = [...result.columns];
-    for (const [j, { how }] of jobs.entries())
-      if (isExtreme(how)) columns[j] = yield* labelsAt(frame, columns[j]);
-    return { ...result, columns };
+    return withExtremesLabelled(aggregateAll(aggregations, labels, grouping), jobs, frame);
   });
 }
 

@@ -1,5 +1,7 @@
 // One value for each group, by name.
+
 import { nameOf } from '../../algebra/frame.js';
+import { after } from '../../engine/task.js';
 import { aggregateEach, byGroup, groupSizes } from '../../verbs/groupby/aggregate.js';
 import { type ReducerName, type ReducerOptions, reducerNamed } from '../../verbs/reducers.js';
 import { mixin } from '../mixin.js';
@@ -126,9 +128,9 @@ for (const [name, checks] of Object.entries(AGGREGATIONS)) {
       const named = 'ddof' in checks ? withFirst('ddof', first, given) : first;
       const options: ReducerOptions & ReduceOptions = parseOptions(name, named, checks);
       const reducer = byGroup(reducerNamed(name as ReducerName, options));
-      return this.summarize(this.values.constructor, this.values, function* (frame, grouping) {
-        return aggregateEach(yield* selected(frame, options), grouping, reducer);
-      });
+      return this.summarize(this.values.constructor, this.values, (frame, grouping) =>
+        after(selected(frame, options), (chosen) => aggregateEach(chosen, grouping, reducer)),
+      );
     },
   });
 }

@@ -1,7 +1,8 @@
 // What `groupby` returns. As with frames, each family of methods is mixed in from a file of its own.
+
 import { inspect } from 'node:util';
 import { type Frame, zipFrame } from '../../algebra/frame.js';
-import { resultOf, type Task } from '../../engine/task.js';
+import { after, type Task } from '../../engine/task.js';
 import { quote } from '../../values/describe.js';
 import { type Grouping, type GroupOptions, keysAsColumns } from '../../verbs/groupby/groups.js';
 import { withoutKeys } from '../../verbs/groupby/keys.js';
@@ -111,9 +112,7 @@ export abstract class GroupBy<S extends GroupShape = GroupShape> {
     ...others: readonly Labelled[]
   ): NDFrame {
     if (this.spec.asIndex) return this.deriveAs(kind, of, verb, ...others);
-    const flattened: GroupVerb = function* (...inputs) {
-      return keysAsColumns(yield* resultOf(verb(...inputs)));
-    };
+    const flattened: GroupVerb = (...inputs) => after(verb(...inputs), keysAsColumns);
     return this.deriveAs(DataFrame, of, flattened, ...others);
   }
 

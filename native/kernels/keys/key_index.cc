@@ -93,7 +93,6 @@ struct WordComparer {
 
   bool equal(int64_t i, uint32_t row) const { return probing[i] == indexed[row]; }
   [[gnu::always_inline]] void prefetch(uint32_t row) const { __builtin_prefetch(indexed + row); }
-  void prefetch_text(int64_t, uint32_t) const {}
 };
 
 struct RowComparer {
@@ -167,7 +166,8 @@ struct Slots {
     for (; count * 8 > kCachedBytes && i + 3 * kLookAhead < end; ++i) {
       __builtin_prefetch(slots + home(hashes[i + 3 * kLookAhead]));
       comparer.prefetch(likely_row(i + 2 * kLookAhead));
-      comparer.prefetch_text(i + kLookAhead, likely_row(i + kLookAhead));
+      if constexpr (std::is_same_v<Comparer, RowComparer>)
+        comparer.prefetch_text(i + kLookAhead, likely_row(i + kLookAhead));
       visit(i);
     }
     for (; i < end; ++i) visit(i);

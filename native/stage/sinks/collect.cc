@@ -1,9 +1,33 @@
+#include <cstdio>
+
 #include "core/arena.h"
+#include "core/pages.h"
 #include "core/parallel.h"
 #include "kernels/concat.h"
 #include "stage/sinks/sinks.h"
 
 namespace sunbear {
+namespace {
+
+/// A formula over very many rows would otherwise fill memory before it failed.
+void check_room(Pipeline& pipeline, std::span<const size_t> computed) {
+  if (!pipeline.rows() || pipeline.morsels() < 1024) return;
+  const double rows = *pipeline.rows();
+  double row_bytes = 0;
+  double columns = 0;
+  for (const size_t c : computed) {
+    const Type type = pipeline.peek().columns[c].type;
+    row_bytes += pipeline.width(c) * (is_number(type)      ? size_of(type)
+                                      : type == Type::Text ? 4
+                                                           : 0.125);
+    columns += pipeline.width(c);
+  }
+  char what[100];
+  std::snprintf(what, sizeof what, "the result, with %.0f rows and %.0f columns,", rows, columns);
+  pages::check_room(rows * row_bytes, what);
+}
+
+}  // namespace
 
 Table collect(Pipeline& pipeline) {
   const Context& context = pipeline.context();
@@ -17,6 +41,7 @@ Table collect(Pipeline& pipeline) {
   if (computed.empty() && pipeline.rows()) {
     rows = *pipeline.rows();
   } else {
+    check_room(pipeline, computed);
     for (const size_t c : computed) chunks[c].resize(pipeline.morsels());
     std::vector<Arena> arenas(computed.size() > 1 ? pipeline.outputs() : 0);
     parallel_for(context, pipeline.morsels(), [&](int64_t morsel) {
