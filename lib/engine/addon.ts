@@ -22,6 +22,8 @@ export interface Buffers {
   length: number;
   /** Numbers; a bitmap; the int32 or int64 offsets of text; or int32 codes into `dictionary`. */
   values: ArrayBufferView;
+  /** Whether `values` are float64, with NaN where missing, for the addon to convert. */
+  floats?: boolean;
   validity?: Uint8Array;
   /** The first cell's place in the bitmaps. */
   bitOffset?: number;

@@ -78,30 +78,46 @@ export function frameOfRows(
 }
 
 /**
- * Hands each cell to the builder of its key. Records mostly have the keys of the one before, in the same
- * order, and `for...in` reads those faster than any lookup by name.
+ * Reads records from `first` on, for as long as they have these keys in this order and hold no
+ * surprise, and returns where it stopped. `for...in` reads those faster than any lookup by name.
  */
+function readAlike(
+  data: readonly unknown[],
+  first: number,
+  keys: readonly string[],
+  builders: readonly ColumnBuilder[],
+): number {
+  for (let i = first; i < data.length; i++) {
+    const record = data[i] as Record<string, unknown>;
+    if (typeof record !== 'object') return i;
+    let place = 0;
+    for (const key in record) {
+      if (
+        place === keys.length ||
+        key !== keys[place] ||
+        !builders[place++].setIfUsual(i, record[key])
+      )
+        return i;
+    }
+    if (place === 0) return i;
+  }
+  return data.length;
+}
+
+/** Hands each cell to the builder of its key. */
 function readRecords(data: readonly unknown[], builderOf: (key: unknown) => ColumnBuilder): void {
-  const keys: string[] = [];
-  const builders: ColumnBuilder[] = [];
-  for (let i = 0; i < data.length; i++) {
+  for (let i = 0; i < data.length; ) {
     const record = data[i] as Record<string, unknown>;
     if (typeof record !== 'object' || record === null || Array.isArray(record)) {
       throw new ValueError(
         `expected row ${i} to be an object like the first, found ${quote(record)}`,
       );
     }
-    let place = 0;
-    for (const key in record) {
-      if (key !== keys[place]) {
-        if (!Object.hasOwn(record, key)) continue;
-        keys[place] = key;
-        builders[place] = builderOf(key);
-      }
-      builders[place++].set(i, record[key]);
-    }
-    if (place === 0 && record instanceof Map)
-      for (const [key, value] of record) builderOf(key).set(i, value);
+    const keys = Object.keys(record);
+    const builders = keys.map(builderOf);
+    for (let place = 0; place < keys.length; place++) builders[place].set(i, record[keys[place]]);
+    if (record instanceof Map) for (const [key, value] of record) builderOf(key).set(i, value);
+    i = readAlike(data, i + 1, keys, builders);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "binding/buffers.h"
 
+#include "kernels/functions/cast.h"
 #include "kernels/gather.h"
 #include "kernels/keys/groups.h"
 
@@ -46,7 +47,7 @@ void import_text(Array& array, Napi::Object buffers) {
   array.bytes = copy_range(buffers["bytes"], offset(0), array.data<int64_t>()[array.length]);
 }
 
-Array import_plain(Type type, Napi::Object buffers) {
+Array import_as_stored(Type type, Napi::Object buffers) {
   const int64_t length = buffers.Get("length").As<Napi::Number>().Int64Value();
   const Napi::Value bit_offset = buffers["bitOffset"];
   const int64_t offset = bit_offset.IsUndefined() ? 0 : bit_offset.As<Napi::Number>().Int64Value();
@@ -61,6 +62,11 @@ Array import_plain(Type type, Napi::Object buffers) {
   const Napi::Value validity = buffers["validity"];
   if (!validity.IsUndefined()) array.set_validity(copy_bits(validity, offset, length));
   return array;
+}
+
+Array import_plain(Type type, Napi::Object buffers) {
+  if (!buffers.Get("floats").ToBoolean()) return import_as_stored(type, buffers);
+  return cast(counted(import_as_stored(Type::Float64, buffers)), type);
 }
 
 Napi::Value copy_out(Napi::Env env, const void* data, size_t size) {

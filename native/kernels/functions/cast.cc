@@ -25,8 +25,8 @@ template <class To, class From>
 bool fits(From value) {
   if constexpr (std::is_floating_point_v<From>) {
     const From whole = std::trunc(value);
-    return whole >= From(std::numeric_limits<To>::min()) &&
-           whole < From(std::numeric_limits<To>::max()) + 1;
+    return (whole >= From(std::numeric_limits<To>::min())) &
+           (whole < From(std::numeric_limits<To>::max()) + 1);
   } else {
     return std::in_range<To>(value);
   }
@@ -53,9 +53,8 @@ Array convert(const Array& array) {
         if (!fits<To>(value)) refuse(value, type_of<To>());
       });
     }
-    To* out = result.data<To>();
-    for (int64_t i = 0, end = array.length; i < end; ++i)
-      out[i] = fits<To>(in[i]) ? static_cast<To>(in[i]) : 0;
+    simd::generate(result.data<To>(), array.length,
+                   [=](int64_t i) { return static_cast<To>(fits<To>(in[i]) ? in[i] : 0); });
   }
   if (array.nulls == 0)
     result.nulls = 0;

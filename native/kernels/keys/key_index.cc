@@ -6,15 +6,11 @@
 #include "kernels/functions/cast.h"
 #include "kernels/gather.h"
 #include "kernels/keys/hash.h"
+#include "kernels/keys/slots.h"
 #include "simd/masks.h"
 
 namespace sunbear {
 namespace {
-
-/// The row of an empty slot: above every row, and -1 as a Position.
-constexpr uint32_t kNoRow = ~uint32_t{0};
-constexpr int64_t kLookAhead = 16;
-constexpr int64_t kCachedBytes = 512 << 10;
 
 /// A key as integers or text that are equal exactly if its values are.
 Array as_integers(const Array& key) {
@@ -67,112 +63,6 @@ Buffer empty_slots(int64_t bytes, const Context& context) {
   });
   return slots;
 }
-
-template <class T>
-T load(const T* slot) {
-  return __atomic_load_n(slot, __ATOMIC_ACQUIRE);
-}
-
-/// Puts `entry` in a slot that was `seen`, and links the row that it displaces to the new one.
-/// False, with `seen` updated, if another thread came first.
-template <class Slot>
-bool claim(Slot* slot, Slot& seen, Slot entry, Position* earlier) {
-  const Position row = static_cast<Position>(entry);
-  earlier[row] = row;
-  if (!__atomic_compare_exchange_n(slot, &seen, entry, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
-    return false;
-  if (static_cast<uint32_t>(seen) != kNoRow) earlier[static_cast<uint32_t>(seen)] = row;
-  return true;
-}
-
-/// Comparers tell whether row `i` of the probing keys equals an indexed `row`. Prefetching is
-/// always inlined, because GCC drops a call that has no other effect.
-struct WordComparer {
-  const uint64_t* probing;
-  const uint64_t* indexed;
-
-  bool equal(int64_t i, uint32_t row) const { return probing[i] == indexed[row]; }
-  [[gnu::always_inline]] void prefetch(uint32_t row) const { __builtin_prefetch(indexed + row); }
-};
-
-struct RowComparer {
-  std::span<const Array> probing;
-  std::span<const Array> indexed;
-
-  bool equal(int64_t i, uint32_t row) const {
-    for (size_t k = 0; k < probing.size(); ++k) {
-      const Array& a = probing[k];
-      const Array& b = indexed[k];
-      const bool present = a.is_valid(i);
-      if (present != b.is_valid(row)) return false;
-      if (!present) continue;
-      if (a.type == Type::Text ? a.text(i) != b.text(row) : a.at<int64_t>(i) != b.at<int64_t>(row))
-        return false;
-    }
-    return true;
-  }
-
-  [[gnu::always_inline]] void prefetch(uint32_t row) const {
-    for (const Array& key : indexed) {
-      if (!key.dictionary) __builtin_prefetch(key.data<int64_t>() + row);
-    }
-  }
-
-  [[gnu::always_inline]] void prefetch_text(int64_t i, uint32_t row) const {
-    for (size_t k = 0; k < indexed.size(); ++k) {
-      if (indexed[k].type != Type::Text) continue;
-      const std::string_view text = indexed[k].text(row);
-      __builtin_prefetch(text.data());
-      __builtin_prefetch(text.data() + text.size());
-      __builtin_prefetch(probing[k].text(i).data());
-    }
-  }
-};
-
-template <class Visitor>
-auto with_comparer(std::span<const Array> probing, std::span<const Array> indexed,
-                   Visitor visitor) {
-  const bool one_word = indexed.size() == 1 && indexed[0].type != Type::Text &&
-                        !indexed[0].validity && !probing[0].validity;
-  if (one_word)
-    return visitor(WordComparer{probing[0].data<uint64_t>(), indexed[0].data<uint64_t>()});
-  return visitor(RowComparer{probing, indexed});
-}
-
-/// Open addressing. A slot is 32 bits of the hash, the salt, above a row.
-struct Slots {
-  uint64_t* slots;
-  int64_t count;
-
-  int64_t home(uint64_t hash) const { return (hash >> 32) * count >> 32; }
-  int64_t after(int64_t slot) const { return slot + 1 == count ? 0 : slot + 1; }
-  static uint64_t entry(uint64_t hash, int64_t row) { return hash << 32 | row; }
-  static bool salted_as(uint64_t entry, uint64_t hash) {
-    return entry >> 32 == static_cast<uint32_t>(hash);
-  }
-
-  /// Calls `visit(i)` for each hash in a range, having prefetched its slot, then its key, then its
-  /// text.
-  template <class Comparer, class Visit>
-  void pipelined(const uint64_t* hashes, int64_t begin, int64_t end, const Comparer& comparer,
-                 Visit visit) const {
-    const auto likely_row = [=, this](int64_t i) {
-      const uint64_t entry = load(slots + home(hashes[i]));
-      return salted_as(entry, hashes[i]) && static_cast<uint32_t>(entry) != kNoRow
-                 ? static_cast<uint32_t>(entry)
-                 : 0;
-    };
-    int64_t i = begin;
-    for (; count * 8 > kCachedBytes && i + 3 * kLookAhead < end; ++i) {
-      __builtin_prefetch(slots + home(hashes[i + 3 * kLookAhead]));
-      comparer.prefetch(likely_row(i + 2 * kLookAhead));
-      if constexpr (std::is_same_v<Comparer, RowComparer>)
-        comparer.prefetch_text(i + kLookAhead, likely_row(i + kLookAhead));
-      visit(i);
-    }
-    for (; i < end; ++i) visit(i);
-  }
-};
 
 }  // namespace
 
@@ -264,34 +154,34 @@ bool KeyIndex::fill_hashed(const uint64_t* hashes, double expected, const Contex
   const double wanted = std::max(2 * expected, std::min(8 * expected, kCachedBytes / 16.0));
   slot_count_ = std::clamp<int64_t>(wanted, 16, kNoRow);
   slots_ = empty_slots(slot_count_ * sizeof(uint64_t), context);
-  const Slots table{slots_.as<uint64_t>(), slot_count_};
+  const HashSlots table{slots_.as<uint64_t>(), slot_count_};
   const int64_t patience =
       expected >= earlier_.length ? slot_count_ : std::min<int64_t>(1024, slot_count_ / 2);
   std::atomic<bool> crowded{false};
   with_comparer(keys_, keys_, [&](const auto comparer) {
     parallel_ranges(context, earlier_.length, context.chunk_rows, [&](int64_t begin, int64_t end) {
       if (crowded) return;
-      table.pipelined(
-          hashes, begin, end, comparer,
-          [=, &crowded, earlier = earlier_.data<Position>()](int64_t row) {
-            int64_t slot = table.home(hashes[row]);
-            uint64_t seen = load(table.slots + slot);
-            for (int64_t probes = 0; probes < patience;) {
-              const uint32_t holder = seen;
-              if (holder != kNoRow &&
-                  !(Slots::salted_as(seen, hashes[row]) && comparer.equal(row, holder))) {
-                slot = table.after(slot);
-                seen = load(table.slots + slot);
-                ++probes;
-              } else if (holder < row) {
-                earlier[row] = holder;
-                return;
-              } else if (claim(table.slots + slot, seen, Slots::entry(hashes[row], row), earlier)) {
-                return;
-              }
-            }
-            crowded = true;
-          });
+      table.pipelined(hashes, begin, end, comparer,
+                      [=, &crowded, earlier = earlier_.data<Position>()](int64_t row) {
+                        int64_t slot = table.home(hashes[row]);
+                        uint64_t seen = load(table.slots + slot);
+                        for (int64_t probes = 0; probes < patience;) {
+                          const uint32_t holder = seen;
+                          if (holder != kNoRow && !(HashSlots::salted_as(seen, hashes[row]) &&
+                                                    comparer.equal(row, holder))) {
+                            slot = table.after(slot);
+                            seen = load(table.slots + slot);
+                            ++probes;
+                          } else if (holder < row) {
+                            earlier[row] = holder;
+                            return;
+                          } else if (claim(table.slots + slot, seen,
+                                           HashSlots::entry(hashes[row], row), earlier)) {
+                            return;
+                          }
+                        }
+                        crowded = true;
+                      });
     });
   });
   return !crowded;
@@ -333,7 +223,7 @@ Array KeyIndex::first_rows(std::span<const Array> integers) const {
     const Buffer scratch = Buffer::of<uint64_t>(count);
     uint64_t* hashes = scratch.as<uint64_t>();
     hash(probing, 0, count, hashes);
-    const Slots table{slots_.as<uint64_t>(), slot_count_};
+    const HashSlots table{slots_.as<uint64_t>(), slot_count_};
     with_comparer(probing, keys_, [&](const auto comparer) {
       table.pipelined(hashes, 0, count, comparer, [=, out = rows.data<uint32_t>()](int64_t i) {
         out[i] = kNoRow;
@@ -341,7 +231,7 @@ Array KeyIndex::first_rows(std::span<const Array> integers) const {
              slot = table.after(slot)) {
           const uint32_t holder = table.slots[slot];
           if (holder == kNoRow) return;
-          if (Slots::salted_as(table.slots[slot], hashes[i]) && comparer.equal(i, holder)) {
+          if (HashSlots::salted_as(table.slots[slot], hashes[i]) && comparer.equal(i, holder)) {
             out[i] = holder;
             return;
           }
