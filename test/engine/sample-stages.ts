@@ -33,6 +33,7 @@ function onTables(df) {
   const numbers = df.get(['k', 'x']);
   return [
     df.filter(df.get('x').gt(1).and(df.get('b'))).assign({ c: 1, d: sb.col('k').floordiv(2) }),
+    df.isna(),
     df.groupby(['s', 'k']).agg({ x: ['sum', 'std', 'median', 'max'], b: 'nunique' }),
     ...each(df.groupby('b').get('k'), 'count mean prod min first last idxmin idxmax skew kurt'),
     ...each(df.groupby('b').get('x'), 'cov corr', df.get('k')),
