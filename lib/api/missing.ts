@@ -1,6 +1,6 @@
 import { isna as cellIsMissing, notna as cellIsPresent } from '../algebra/functions.js';
-import { map } from '../algebra/operators/map.js';
 import { isList, isMissing, type TypedArray } from '../values/value.js';
+import { flagCells } from '../verbs/missing/flags.js';
 import type { DataFrame } from './dataframe.js';
 import { Index } from './index-class.js';
 import { NDFrame } from './labelled.js';
@@ -56,7 +56,7 @@ const TESTS = {
 for (const [name, test] of Object.entries(TESTS)) {
   mixin(NDFrame, {
     [name]() {
-      return this.derive((frame) => map(frame, test));
+      return this.derive((frame) => flagCells(frame, test));
     },
   });
 }

@@ -18,6 +18,8 @@ using Clock = std::chrono::steady_clock;
 
 /// Idle pages that nothing has needed for this long go back to the system.
 constexpr std::chrono::milliseconds kPatience{250};
+/// Except these, which spare short queries the cost of a fresh page.
+constexpr size_t kReserve = 16 * kSize;
 
 struct Pool {
   std::mutex mutex;
@@ -105,7 +107,7 @@ void decay() {
   Pool& p = pool();
   const std::lock_guard lock(p.mutex);
   if (Clock::now() < p.period_start + kPatience) return;
-  shrink_to(p, p.idle_bytes - std::min(p.idle_bytes, p.unneeded_bytes));
+  shrink_to(p, std::max(kReserve, p.idle_bytes - std::min(p.idle_bytes, p.unneeded_bytes)));
   p.unneeded_bytes = p.idle_bytes;
   p.period_start = Clock::now();
 }
