@@ -98,7 +98,9 @@ class Database {
     const path = join(this.job.scratch, `${this.#exports++}.parquet`);
     // As text, because DuckDB 2.0 can write wrong values for a large enum.
     const empty = await this.db.run('FROM answer LIMIT 0');
-    const columns = empty.columnTypes().map((type, j) => `#${j + 1}${String(type).startsWith('ENUM') ? '::VARCHAR' : ''} c${j}`);
+    const columns = empty
+      .columnTypes()
+      .map((type, j) => `#${j + 1}${String(type).startsWith('ENUM') ? '::VARCHAR' : ''} c${j}`);
     await this.db.run(`COPY (SELECT ${columns} FROM answer) TO ${quote(path)}`);
     return path;
   }
