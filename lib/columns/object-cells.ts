@@ -12,6 +12,11 @@
 //   6 list       for each item, a uint32 size and that many bytes of a cell; 0 if it is missing
 //   7 reference  a heap's number and a place in it, as uint32: any other JavaScript value. An
 //                `Interval` is in no heap: it has its ends as number cells, then the sides it is closed on
+//
+// Only readers of files make the rest. What JavaScript gives of these kinds is kept by reference.
+//   8 bytes      those of a Uint8Array
+//   9 struct     a plain object, as the items of a list: a text cell for a name, its value, and so on
+//  10 map        a Map, likewise: a key, its value, and so on
 import { BRACKETS, type Closed, Interval } from '../values/interval.js';
 import { floorDivide, NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
@@ -26,6 +31,9 @@ export const TAG = {
   text: 5,
   list: 6,
   reference: 7,
+  bytes: 8,
+  struct: 9,
+  map: 10,
 } as const;
 
 /** A list that is nested deeper, as one that contains itself is, is kept by reference. */
@@ -136,6 +144,18 @@ function decodeInterval(bytes: Buffer): Interval {
   return new Interval(left, right, { closed: SIDES[bytes[1 + 2 * NUMBER_BYTES]] });
 }
 
+function decodeItems(bytes: Buffer, heaps: ReadonlyMap<number, Heap>): unknown[] {
+  const items: unknown[] = [];
+  for (let at = 1; at < bytes.length; at += 4 + bytes.readUInt32BE(at)) {
+    items.push(decodeCell(bytes.subarray(at + 4, at + 4 + bytes.readUInt32BE(at)), heaps));
+  }
+  return items;
+}
+
+function inPairs(items: readonly unknown[]): [unknown, unknown][] {
+  return Array.from({ length: items.length >> 1 }, (_, i) => [items[2 * i], items[2 * i + 1]]);
+}
+
 export function decodeCell(bytes: Buffer, heaps: ReadonlyMap<number, Heap>): unknown {
   switch (bytes[0]) {
     case TAG.boolean:
@@ -148,13 +168,14 @@ export function decodeCell(bytes: Buffer, heaps: ReadonlyMap<number, Heap>): unk
       return new Timedelta(decodeTime(bytes));
     case TAG.text:
       return bytes.toString('utf8', 1);
-    case TAG.list: {
-      const items: unknown[] = [];
-      for (let at = 1; at < bytes.length; at += 4 + bytes.readUInt32BE(at)) {
-        items.push(decodeCell(bytes.subarray(at + 4, at + 4 + bytes.readUInt32BE(at)), heaps));
-      }
-      return items;
-    }
+    case TAG.list:
+      return decodeItems(bytes, heaps);
+    case TAG.bytes:
+      return new Uint8Array(bytes.subarray(1));
+    case TAG.struct:
+      return Object.fromEntries(inPairs(decodeItems(bytes, heaps)));
+    case TAG.map:
+      return new Map(inPairs(decodeItems(bytes, heaps)));
     case TAG.reference:
       if (bytes.length > REFERENCE_BYTES) return decodeInterval(bytes);
       return heaps.get(bytes.readUInt32BE(1))?.values[bytes.readUInt32BE(5)];

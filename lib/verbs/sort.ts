@@ -45,7 +45,8 @@ export function orderable(run: Expr, kindOf = firstInColumn): Expr {
   const is = (tag: number): Expr => compare('eq', tags, literal(tag));
   const kinds = ifElse(is(TAG.boolean), literal(TAG.number), tags);
   const stray = logical('and', notna(run), compare('ne', kinds, kindOf(kinds)));
-  return refuseWhere(logical('or', stray, is(TAG.reference)), run, {
+  const unordered = logical('or', is(TAG.reference), compare('ge', tags, literal(TAG.struct)));
+  return refuseWhere(logical('or', stray, unordered), run, {
     message:
       'cannot compare {} with the other cells: expected all numbers, all text, all times or all ' +
       'lists. Convert them with astype or map first',

@@ -11,7 +11,19 @@ namespace sunbear::object {
 
 using Int128 = __int128;
 
-enum class Tag : uint8_t { None, Boolean, Number, Timestamp, Timedelta, Text, List, Reference };
+enum class Tag : uint8_t {
+  None,
+  Boolean,
+  Number,
+  Timestamp,
+  Timedelta,
+  Text,
+  List,
+  Reference,
+  Bytes,
+  Struct,
+  Map
+};
 
 constexpr uint64_t kSign = uint64_t{1} << 63;
 constexpr int64_t kNanosecondsPerSecond = 1'000'000'000;
@@ -64,7 +76,7 @@ class Cell {
   Cell(std::string_view bytes) : bytes_(bytes) {}
 
   Tag tag() const {
-    constexpr size_t kLeast[] = {1, 2, 11, 13, 13, 1, 1, 9};
+    constexpr size_t kLeast[] = {1, 2, 11, 13, 13, 1, 1, 9, 1, 1, 1};
     const size_t tag = bytes_.empty() ? 0 : static_cast<uint8_t>(bytes_[0]);
     return tag < std::size(kLeast) && bytes_.size() >= kLeast[tag] ? Tag(tag) : Tag::None;
   }
