@@ -9,10 +9,13 @@ import { quote } from '../values/describe.js';
 import { DataFrame } from './dataframe.js';
 import { NDFrame, wrap } from './labelled.js';
 import { mixin } from './mixin.js';
-import { parseOptions, satisfying } from './options.js';
+import { aFlag, parseOptions, satisfying } from './options.js';
+import type { Series } from './series.js';
 import type { AnyRow } from './typing.js';
 
 export interface ToArrowOptions {
+  /** Whether the row labels become columns. By default they do, unless they are an unnamed range. */
+  index?: boolean;
   /**
    * The apache-arrow module that is to make the table, since no other copy or build can write it. By
    * default, the one that the main script would load: CommonJS if that is the script's kind or has
@@ -29,7 +32,7 @@ const aLibrary = satisfying<typeof Arrow>(
 declare module './labelled.js' {
   interface NDFrame {
     /**
-     * An apache-arrow table of the columns, led by any named index levels. It shares this frame's
+     * An apache-arrow table of the columns and the index, with pandas' metadata. It shares this frame's
      * numbers and text, so do not write to it. `object` cells become lists, structs or unions.
      * @example new sb.DataFrame({ a: [1.5, null] }).toArrow().getChild('a')?.get(0) // 1.5
      */
@@ -55,7 +58,8 @@ export function fromArrow<Row = AnyRow>(table: ArrowTable): DataFrame<Row> {
 
 mixin(NDFrame, {
   toArrow(options?: unknown) {
-    const { arrow } = parseOptions('toArrow', options, { arrow: aLibrary });
-    return withArrow(arrow, () => this.look(toTable));
+    const { arrow, index } = parseOptions('toArrow', options, { arrow: aLibrary, index: aFlag() });
+    const table = this.ndim === 1 ? (this as Series).toFrame() : this;
+    return withArrow(arrow, () => table.look((frame) => toTable(frame, index)));
   },
 });

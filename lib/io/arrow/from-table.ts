@@ -14,10 +14,9 @@ import type {
 } from 'apache-arrow';
 import { cast, decategorize } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
-import { type Frame, indexFrame, newFrame } from '../../algebra/frame.js';
+import { type Frame, indexFrame } from '../../algebra/frame.js';
 import { notna } from '../../algebra/functions.js';
 import { isInMemory } from '../../algebra/in-memory.js';
-import { Labels } from '../../algebra/labels.js';
 import { concatenation } from '../../algebra/operators/concat.js';
 import { filter } from '../../algebra/operators/filter.js';
 import { groupby } from '../../algebra/operators/groupby.js';
@@ -47,6 +46,7 @@ import {
 } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { zoneNamed } from '../../values/zone.js';
+import { PANDAS_KEY, PandasMetadata } from '../pandas-metadata.js';
 import { cellsIn, decimalsIn, malformed } from './cells-in.js';
 import { ARROW_UNITS, arrow, typeName } from './library.js';
 
@@ -180,7 +180,12 @@ export function fromTable({ schema, batches }: Pick<Table, 'schema' | 'batches'>
       throw new Kind(`column ${quote(name)}: ${(cause as Error).message}`, { cause });
     }
   });
-  const frame = newFrame(rows, columns, Labels.of(schema.fields.map(({ name }) => name)));
+  const names = schema.fields.map(({ name }) => name);
+  const frame = new PandasMetadata(schema.metadata?.get(PANDAS_KEY)).restore({
+    rows,
+    columns,
+    names,
+  });
   // Computed now, so that a code outside its dictionary is an error of this call.
   return columns.every(isInMemory) ? frame : runSync(collect([frame]))[0];
 }

@@ -1,10 +1,10 @@
 // A frame as an Arrow table over the same buffers.
 import type { Data, DataType, Table, Vector } from 'apache-arrow';
 import type { Expr } from '../../algebra/expr.js';
-import type { Frame } from '../../algebra/frame.js';
-import { valuesOf } from '../../algebra/in-memory.js';
+import { type Frame, newFrame } from '../../algebra/frame.js';
+import { columnOf, valuesOf } from '../../algebra/in-memory.js';
+import { Labels } from '../../algebra/labels.js';
 import { eachRun } from '../../algebra/operators/map.js';
-import { singleColumns } from '../../algebra/runs.js';
 import { DECIMAL_BYTES } from '../../columns/decimal-cells.js';
 import { encodeColumn } from '../../columns/encode.js';
 import { type NumberStorage, viewAs } from '../../columns/typed-arrays.js';
@@ -13,7 +13,7 @@ import { release } from '../../engine/memory.js';
 import type { Task } from '../../engine/task.js';
 import { lookAt } from '../../planner/look.js';
 import type { DType } from '../../types/dtype.js';
-import { asFields } from '../fields.js';
+import { PANDAS_KEY, storedZone, toStored } from '../pandas-metadata.js';
 import { sharedChunks, withCells } from '../shared-chunks.js';
 import { ARROW_UNITS, arrow } from './library.js';
 import { nestedData } from './nested-out.js';
@@ -28,7 +28,7 @@ function arrowType(type: DType): DataType {
     case 'float':
       return type.bits === 32 ? new A.Float32() : new A.Float64();
     case 'datetime':
-      return new A.Timestamp(ARROW_UNITS.indexOf(type.unit), type.tz);
+      return new A.Timestamp(ARROW_UNITS.indexOf(type.unit), type.tz && storedZone(type.tz));
     case 'timedelta':
       return new A.Duration(ARROW_UNITS.indexOf(type.unit));
     case 'decimal':
@@ -113,7 +113,7 @@ function cutAt(ends: readonly number[], chunks: readonly Data[]): Data[] {
   });
 }
 
-function tableOf(frame: Frame): Table {
+function tableOf(frame: Frame, metadata: string): Table {
   const { Field, makeData, RecordBatch, Schema, Struct, Table } = arrow();
   const columns = eachRun(frame, chunksOf);
   const fields = columns.map(
@@ -129,7 +129,7 @@ function tableOf(frame: Frame): Table {
   }
   const ends = [...edges].sort((a, b) => a - b);
   const pieces = columns.map((chunks) => cutAt(ends, chunks));
-  const schema = new Schema(fields);
+  const schema = new Schema(fields, new Map([[PANDAS_KEY, metadata]]));
   const batches = ends.map((end, i) => {
     const children = pieces.map((column) => column[i]);
     const length = end - (ends[i - 1] ?? 0);
@@ -138,7 +138,30 @@ function tableOf(frame: Frame): Table {
   return new Table(schema, batches);
 }
 
-export function toTable(frame: Frame): Task<Table> {
-  const fields = asFields(frame, 'toArrow');
-  return lookAt({ ...fields, columns: singleColumns(fields.columns).map(withCells) }, tableOf);
+/** Named levels of the index lead, as they do in records. A table's reader may know nothing of pandas. */
+export function toTable(frame: Frame, index: boolean | undefined): Task<Table> {
+  const isNamed = frame.indexNames.some((name) => name !== null);
+  const { rows, columns, names, metadata } = toStored(
+    frame,
+    'toArrow',
+    index ?? (isNamed || undefined),
+  );
+  const leads = (j: number): number =>
+    Number((frame.indexNames[j - frame.labels.length] ?? null) !== null);
+  const order = [...names.keys()].sort((a, b) => leads(b) - leads(a));
+  const labels = Labels.of(order.map((j) => names[j]));
+  const fields = newFrame(
+    rows,
+    order.map((j) => withCells(columns[j])),
+    labels,
+  );
+  return lookAt(fields, (found) => {
+    const missing = new Set(
+      order.filter((_, at) => columnOf(found.columns[at] as Expr<'stored'>).nulls > 0),
+    );
+    return tableOf(
+      found,
+      metadata((j) => missing.has(j)),
+    );
+  });
 }

@@ -1,0 +1,267 @@
+// The JSON that pandas keeps under the key `pandas` in Arrow and Parquet files. It says which
+// fields are the index, and what the column labels were before they became text.
+import { categorize } from '../algebra/categories.js';
+import type { Expr } from '../algebra/expr.js';
+import type { Frame } from '../algebra/frame.js';
+import { Labels } from '../algebra/labels.js';
+import { toLabels } from '../algebra/operators/labels.js';
+import { retype, rowNumbers } from '../algebra/primitives.js';
+import type { Rows } from '../algebra/rows.js';
+import { singleColumns } from '../algebra/runs.js';
+import { version } from '../engine/addon.js';
+import { ValueError } from '../errors.js';
+import { category, type DType, datetime, INT64, isInteger, timedelta } from '../types/dtype.js';
+import { typeOfValues } from '../types/infer.js';
+import { quote } from '../values/describe.js';
+import type { TimeUnit } from '../values/time-unit.js';
+import { isPlainObject, type Label } from '../values/value.js';
+import { zoneNamed } from '../values/zone.js';
+import { dtypeOfLabel, fieldNameOf, labelFrom, tupleItems } from './pandas-labels.js';
+
+export const PANDAS_KEY = 'pandas';
+
+/** A frame as a file holds it. */
+export interface Stored {
+  readonly rows: Rows;
+  /** Single columns: the frame's own, and then any levels of its index. */
+  readonly columns: readonly Expr[];
+  /** They all differ. */
+  readonly names: readonly string[];
+  /**
+   * The JSON. An integer or boolean column that has missing cells is marked as one of pandas'
+   * nullable types, so that it does not become floats there. By default that is known only of
+   * columns in memory.
+   */
+  metadata(hasMissing?: (position: number) => boolean): string;
+}
+
+/** A zone as Arrow spells it: a fixed one is `+01:00`. */
+export function storedZone(tz: string): string {
+  return tz.replace(/^UTC(?=[+-])/, '');
+}
+
+const described = (pandas: string, numpy: string, metadata: object | null = null) => ({
+  pandas_type: pandas,
+  numpy_type: numpy,
+  metadata,
+});
+
+function describe(type: DType, nullable = false) {
+  switch (type.kind) {
+    case 'datetime': {
+      const numpy = datetime(type.unit).name;
+      if (type.tz === null) return described('datetime', numpy);
+      return described('datetimetz', numpy, { timezone: storedZone(type.tz) });
+    }
+    case 'timedelta':
+      return described('timedelta64', type.name);
+    case 'decimal':
+      return described('decimal', 'object', { precision: type.precision, scale: type.scale });
+    case 'category': {
+      const count = type.categories.values.rows?.length ?? 0;
+      return described('categorical', 'int32', { num_categories: count, ordered: type.ordered });
+    }
+    case 'str':
+      return described('unicode', 'object');
+    case 'bool':
+      return described('bool', nullable ? 'boolean' : 'bool');
+    default: {
+      const masked = type.name.replace(/^u?i/, (start) => start.toUpperCase());
+      return described(type.name, nullable && isInteger(type) ? masked : type.name);
+    }
+  }
+}
+
+/** The name of a level. JSON holds text and numbers as they are. */
+function levelName(name: Label): string | number | null {
+  return name === null || Number.isSafeInteger(name) ? (name as number) : fieldNameOf(name);
+}
+
+const partsOf = (label: Label, levels: number) => (levels > 1 ? (label as Label[]) : [label]);
+
+/** The entries of `column_indexes`; and each label's own types, where a level's does not tell. */
+function describeLabels({ names, values, nlevels }: Labels) {
+  const levels = names.map((_, k) => values.map((label) => partsOf(label, nlevels)[k]));
+  const types = levels.map((level) => typeOfValues(level));
+  const isMixed = (k: number): boolean => types[k].kind === 'object' || levels[k].includes(null);
+  const entries = names.map((name, k) => ({
+    name: levelName(name),
+    field_name: levelName(name),
+    ...(isMixed(k) || values.length === 0 ? described('mixed', 'object') : describe(types[k])),
+  }));
+  const anyMixed = names.some((_, k) => isMixed(k));
+  const ownTypes = values.map((label) =>
+    anyMixed ? partsOf(label, nlevels).map(dtypeOfLabel) : undefined,
+  );
+  return { entries, ownTypes };
+}
+
+/** An index that is a formula needs no field, provided that its end is known or it is the default. */
+function rangeOf({ rows, index, indexNames: [name] }: Frame): object[] | undefined {
+  const [level] = index;
+  if (index.length !== 1 || level.op !== 'range' || level.step === 0) return undefined;
+  const { start, step } = level;
+  if (rows.length === undefined) return start === 0 && step === 1 && name === null ? [] : undefined;
+  return [{ kind: 'range', name: levelName(name), start, stop: start + step * rows.length, step }];
+}
+
+/**
+ * @param method What errors name.
+ * @param index As in pandas: `false` leaves the index out, and `true` stores even a range as a field.
+ */
+export function toStored(frame: Frame, method: string, index?: boolean): Stored {
+  const { rows, labels } = frame;
+  const taken = new Set<string>();
+  for (const name of labels.values.map(fieldNameOf)) {
+    if (taken.size === taken.add(name).size)
+      throw new ValueError(
+        `${method}: several columns are named ${quote(name)}. Rename them first`,
+      );
+  }
+  const range = index === false ? [] : index ? undefined : rangeOf(frame);
+  const levels = range ? [] : frame.index;
+  levels.forEach((_, k) => {
+    let name = frame.indexNames[k] === null ? undefined : fieldNameOf(frame.indexNames[k]);
+    for (let n = k; name === undefined || taken.has(name); n++) name = `__index_level_${n}__`;
+    taken.add(name);
+  });
+  const names = [...taken];
+  const columns = [...singleColumns(frame.columns), ...levels];
+  const knownMissing = (j: number): boolean => {
+    const column = columns[j];
+    return column.op === 'stored' && Boolean(column.column?.nulls);
+  };
+
+  function metadata(hasMissing = knownMissing): string {
+    const { entries, ownTypes } = describeLabels(labels);
+    return JSON.stringify({
+      index_columns: range ?? names.slice(labels.length),
+      column_indexes: entries,
+      columns: columns.map(({ type }, j) => ({
+        name: j < labels.length ? names[j] : levelName(frame.indexNames[j - labels.length]),
+        field_name: names[j],
+        ...describe(type, hasMissing(j)),
+        label_types: ownTypes[j],
+      })),
+      creator: { library: 'sunbear', version },
+      pandas_version: '3.0.0',
+    });
+  }
+  return { rows, columns, names, metadata };
+}
+
+type Entry = Readonly<Record<string, unknown>>;
+
+const entryOf = (value: unknown): Entry => (isPlainObject(value) ? value : {});
+const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+function nameIn({ name }: Entry): Label {
+  if (typeof name === 'string') return /^__index_level_\d+__$/.test(name) ? null : name;
+  return typeof name === 'number' ? name : null;
+}
+
+/** The metadata is a hint from anyone: what cannot be used is as if it were not there. */
+function unlessFaulty<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function zoneIn({ metadata }: Entry): string | null {
+  const { timezone } = entryOf(metadata);
+  return (timezone ? unlessFaulty(() => zoneNamed(timezone)) : null) ?? null;
+}
+
+export class PandasMetadata {
+  readonly #index: unknown[];
+  readonly #levels: Entry[];
+  readonly #fields = new Map<unknown, Entry>();
+
+  /** With no JSON, or with some that is malformed, every field is a plain column. */
+  constructor(json: string | undefined) {
+    const root = entryOf(json && unlessFaulty(() => JSON.parse(json)));
+    this.#index = listIn(root.index_columns);
+    this.#levels = listIn(root.column_indexes).map(entryOf);
+    for (const entry of listIn(root.columns).map(entryOf))
+      this.#fields.set(entry.field_name ?? entry.name, entry);
+  }
+
+  /** Whether this field was a categorical, and if so whether an ordered one. */
+  categorical(field: string): { ordered: boolean } | undefined {
+    const { pandas_type, metadata } = this.#fields.get(field) ?? {};
+    if (pandas_type !== 'categorical') return undefined;
+    return { ordered: entryOf(metadata).ordered === true };
+  }
+
+  /**
+   * The frame that was stored as these single columns. A categorical that comes as plain values gets
+   * those as its categories, sorted.
+   * @param length The number of rows, if `rows` does not know it. A range of another length is dropped.
+   */
+  restore({ rows, columns, names }: Omit<Stored, 'metadata'>, length = rows.length): Frame {
+    const typed = columns.map((column, j) => this.#typed(column, names[j]));
+    const unused = new Map(names.map((name, j): [unknown, number] => [name, j]));
+    const isLevel = new Set<number>();
+    const levels: [Expr, Label][] = [];
+    for (const level of this.#index) {
+      const j = unused.get(level);
+      if (j === undefined) {
+        const range = this.#index.length === 1 && rangeIn(entryOf(level), rows, length);
+        if (range) levels.push([range, nameIn(entryOf(level))]);
+        continue;
+      }
+      unused.delete(level);
+      isLevel.add(j);
+      levels.push([typed[j], nameIn(this.#fields.get(level) ?? { name: level })]);
+    }
+    const own = <T>(items: readonly T[]): T[] => items.filter((_, j) => !isLevel.has(j));
+    const labels = unlessFaulty(() => this.#labels(own(names))) ?? Labels.of(own(names));
+    return toLabels(
+      { rows, columns: own(typed), labels, index: [], indexNames: [] },
+      levels.map(([level]) => level),
+      levels.map(([, name]) => name),
+    );
+  }
+
+  /** Gives back what a file's own types may have lost. */
+  #typed(column: Expr, field: string): Expr {
+    const { type } = column;
+    const entry = this.#fields.get(field) ?? {};
+    const { ordered } = this.categorical(field) ?? {};
+    if (ordered !== undefined) {
+      if (type.kind !== 'category') return categorize(column, ordered);
+      return ordered && !type.ordered ? retype(column, category(type.categories, true)) : column;
+    }
+    if (type.kind === 'datetime' && entry.pandas_type === 'datetimetz')
+      return retype(column, datetime(type.unit, zoneIn(entry) ?? type.tz));
+    const [, unit] = /^timedelta64\[(s|ms|us|ns)\]$/.exec(textIn(entry.numpy_type)) ?? [];
+    return unit && type === INT64 ? retype(column, timedelta(unit as TimeUnit)) : column;
+  }
+
+  #labels(fields: readonly string[]): Labels {
+    const levels = this.#levels;
+    if (levels.length === 0) return Labels.of(fields);
+    const zones = levels.map(zoneIn);
+    const values = fields.map((field) => {
+      const texts = levels.length === 1 ? [field] : tupleItems(field);
+      if (texts.length !== levels.length) throw new RangeError('a label of another depth');
+      const own = listIn(this.#fields.get(field)?.label_types);
+      const parts = texts.map((text, k) =>
+        labelFrom(text, textIn(own[k] ?? levels[k].numpy_type), zones[k]),
+      );
+      return levels.length === 1 ? parts[0] : parts;
+    });
+    return Labels.of(values, levels.map(nameIn));
+  }
+}
+
+function rangeIn(entry: Entry, rows: Rows, length: number | undefined): Expr | undefined {
+  const bounds = [entry.start, entry.stop, entry.step];
+  if (entry.kind !== 'range' || !bounds.every(Number.isSafeInteger)) return undefined;
+  const [start, stop, step] = bounds as number[];
+  const fits = step !== 0 && Math.max(0, Math.ceil((stop - start) / step)) === length;
+  return fits ? rowNumbers(rows, start, step) : undefined;
+}
