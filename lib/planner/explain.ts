@@ -58,7 +58,8 @@ class Lister implements Runner {
 
   #describeSource(stage: PlannedStage): string {
     const { source } = stage;
-    if (source.kind === 'scan') return `scan ${source.rows.scan.describe(source.fields)}`;
+    if (source.kind === 'scan')
+      return `scan ${source.rows.scan.describe(source.fields, source.pushdown)}`;
     const rows = Number.isNaN(source.rows) ? '' : `${counted(source.rows, 'row')} of `;
     const origin =
       source.columns.length > 0 ? ` from ${this.#origin(source.columns.flat(), stage)}` : '';

@@ -19,20 +19,22 @@ export interface Fusion {
 
 /** Whether a file has been parsed before and is small enough to keep, rather than parse again. */
 export function isWorthKeeping(rows: Rows): rows is Rows<'scan'> {
-  return rows.op === 'scan' && rows.runs > 0 && rows.scan.bytes < settings.memoryLimit / 2;
+  if (rows.op !== 'scan' || rows.scan.seeks) return false;
+  return rows.runs > 0 && rows.scan.bytes < settings.memoryLimit / 2;
 }
+
+/**
+ * What to do with the operator of a stage's own rows: run it there, or read its results. A stage that
+ * wants a range of them reads the results too, unless the operator is a scan that can seek.
+ */
+export type Top = 'run' | 'read' | 'range';
 
 /**
  * Fuses as many operators as can run with `outputs` in one stage, going down from their rows until
  * one needs all its input, is shared with another stage, or has results in memory already.
- * @param top What to do with `rows`' own operator: run it here, read its results, or decide.
+ * @param top By default it is decided as for the other operators.
  */
-export function fuse(
-  demand: Demand,
-  rows: Rows,
-  outputs: readonly Expr[],
-  top?: 'run' | 'read',
-): Fusion {
+export function fuse(demand: Demand, rows: Rows, outputs: readonly Expr[], top?: Top): Fusion {
   const steps = new Map<Rows, Step>();
   const exprs = new Set<Expr>();
   const awaited: (Expr | KeyTable)[] = [];
@@ -55,9 +57,10 @@ export function fuse(
       for (const arg of expr.args) stack.push(arg);
     }
 
-    const worthwhile =
-      settings.rewrites && !positional && !demand.isShared(level) && !isWorthKeeping(level);
-    const wanted = level === rows && top ? top === 'run' : worthwhile;
+    const possible = settings.rewrites && !positional;
+    const worthwhile = possible && !demand.isShared(level) && !isWorthKeeping(level);
+    const seeks = top === 'range' && possible && level.op === 'scan' && level.scan.seeks === true;
+    const wanted = level === rows && top ? top === 'run' || seeks : worthwhile;
     const runsHere = wanted && demand.isPending(level);
     const step = runsHere ? stepOf(level) : undefined;
     if (!step) {

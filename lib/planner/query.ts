@@ -1,5 +1,6 @@
 import { type Expr, type KeyTable, rowsOf } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
+import type { RowRange } from '../algebra/scan.js';
 import type { Column, Handle, Outcome } from '../engine/addon.js';
 import { release, retain } from '../engine/memory.js';
 import { settings } from '../engine/settings.js';
@@ -7,8 +8,9 @@ import type { Sink } from '../engine/stage.js';
 import { descend, type Task } from '../engine/task.js';
 import { compile, Slots } from './compile.js';
 import { Demand } from './demand.js';
-import { type Fusion, fuse, repeatedWork } from './fusion.js';
+import { type Fusion, fuse, repeatedWork, type Top } from './fusion.js';
 import { computeLeaves } from './operators.js';
+import { conditionsOf } from './pushdown.js';
 import type { PlannedStage, Runner } from './runner.js';
 import { isLeaf, type Node } from './splits.js';
 
@@ -21,7 +23,7 @@ export interface StageOptions {
   /** Whether the stage is the one that runs the operator of its rows. */
   readonly runsOperator?: boolean;
   /** Only these of the rows. */
-  readonly range?: { readonly start: number; readonly count: number };
+  readonly range?: RowRange;
   /** Inputs that the sink has named already. */
   readonly slots?: Slots;
 }
@@ -152,13 +154,14 @@ export class Query {
     options: StageOptions = {},
   ): Task<Outcome> {
     const { range, runsOperator, slots = new Slots() } = options;
-    const top = runsOperator ? 'run' : range && 'read';
+    const top = runsOperator ? 'run' : range && 'range';
     const fusion = yield* this.#prepare(rows, outputs, sink, top);
     const { fields, widest, ...code } = compile(fusion, rows, outputs, this.demand, slots);
     const { base } = fusion;
     let source: PlannedStage['source'];
     if (fusion.scanned && base.op === 'scan') {
-      source = { kind: 'scan', rows: base, fields };
+      const conditions = settings.rewrites ? conditionsOf(fusion) : [];
+      source = { kind: 'scan', rows: base, fields, pushdown: { conditions, range } };
     } else {
       const columns = fields.map((field) => this.demand.resultOf(field) as Column);
       source = {
@@ -176,10 +179,10 @@ export class Query {
   }
 
   /** Runs the stages that one waits for. Each can change what fuses, so it looks again after them. */
-  *#prepare(rows: Rows, outputs: readonly Expr[], sink: Sink, top?: 'run' | 'read'): Task<Fusion> {
+  *#prepare(rows: Rows, outputs: readonly Expr[], sink: Sink, top?: Top): Task<Fusion> {
     for (;;) {
       const fusion = fuse(this.demand, rows, outputs, top);
-      const whole = top !== 'read' && fusion.awaited.length === 0;
+      const whole = (!top || top === 'run') && fusion.awaited.length === 0;
       const awaited = whole
         ? repeatedWork(fusion, sink.kind === 'collect' ? [] : outputs, this.demand)
         : fusion.awaited;

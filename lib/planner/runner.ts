@@ -1,5 +1,6 @@
 import type { Expr } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
+import type { Pushdown } from '../algebra/scan.js';
 import type { Handle, Outcome } from '../engine/addon.js';
 import { stageEffect } from '../engine/local.js';
 import { keep, release } from '../engine/memory.js';
@@ -13,7 +14,12 @@ import type { Node } from './splits.js';
 export interface PlannedStage extends Omit<Stage, 'source'> {
   readonly source:
     | MemorySource
-    | { readonly kind: 'scan'; readonly rows: Rows<'scan'>; readonly fields: readonly Expr[] };
+    | {
+        readonly kind: 'scan';
+        readonly rows: Rows<'scan'>;
+        readonly fields: readonly Expr[];
+        readonly pushdown: Pushdown;
+      };
   readonly slots: Slots;
 }
 
@@ -35,8 +41,8 @@ export const localRunner: Runner = {
   *run({ source, slots, ...stage }) {
     if (source.kind !== 'scan')
       return yield* perform(stageEffect({ ...stage, source }, slots.inputs));
-    const { rows, fields } = source;
-    const opened = yield* rows.scan.open(fields, slots.of);
+    const { rows, fields, pushdown } = source;
+    const opened = yield* rows.scan.open(fields, slots.of, pushdown);
     const outcome = yield* perform(stageEffect({ ...stage, source: opened }, slots.inputs));
     try {
       rows.scan.settle(fields, outcome.sourceReport);
