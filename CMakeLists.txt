@@ -2,7 +2,7 @@
 #   npm run build:dev
 #   npx cmake-js build --CDSANITIZE=address,undefined
 cmake_minimum_required(VERSION 3.20)
-project(sunbear CXX)
+project(sunbear C CXX)
 
 set(SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
@@ -24,7 +24,19 @@ target_compile_definitions(sunbear PRIVATE
 target_compile_options(sunbear PRIVATE
   -ffp-contract=off -fno-math-errno -fno-trapping-math
   -Wall -Wextra -Werror -Wno-psabi -Wno-missing-field-initializers)
-target_link_libraries(sunbear PRIVATE ${CMAKE_JS_LIB})
+target_link_libraries(sunbear PRIVATE ${CMAKE_JS_LIB} ${CMAKE_DL_LIBS})
+
+# zstd's names stay hidden, or those in Node 22 and later would replace them.
+file(GLOB_RECURSE zstd vendor/zstd/*.c)
+set_source_files_properties(${zstd} PROPERTIES
+  COMPILE_DEFINITIONS "ZSTDLIB_VISIBLE=;ZSTDERRORLIB_VISIBLE=;ZSTD_DISABLE_ASM;ZSTD_TRACE=0"
+  COMPILE_OPTIONS "-w;-O2;-fvisibility=hidden")
+# zlib's header lies among Node's own.
+execute_process(
+  COMMAND node -p "path.resolve(process.execPath, '../../include/node')"
+  OUTPUT_VARIABLE node_headers OUTPUT_STRIP_TRAILING_WHITESPACE)
+set_source_files_properties(native/codecs/libraries.cc native/codecs/lz4.cc PROPERTIES
+  INCLUDE_DIRECTORIES "${CMAKE_SOURCE_DIR}/vendor/zstd/lib;${node_headers}")
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_options(sunbear PRIVATE -Wl,-z,nodelete)

@@ -2,13 +2,23 @@
   'targets': [{
     'target_name': 'sunbear',
     'sources': ['<!@(node scripts/native-sources.js)'],
-    'include_dirs': ['native', '<!(node -p "require(\'node-addon-api\').include_dir")'],
+    'include_dirs': [
+      'native',
+      'vendor/zstd/lib',
+      '<!(node -p "require(\'node-addon-api\').include_dir")',
+    ],
     'defines': [
       'NDEBUG',
+      # zstd's names stay hidden, or those in Node 22 and later would replace them.
+      'ZSTDLIB_VISIBLE=',
+      'ZSTDERRORLIB_VISIBLE=',
+      'ZSTD_DISABLE_ASM',
+      'ZSTD_TRACE=0',
       'NAPI_VERSION=8',
       'NAPI_CPP_EXCEPTIONS',
       'NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS',
     ],
+    'cflags_c': ['-fvisibility=hidden'],
     'cflags!': ['-fno-omit-frame-pointer'],
     'cflags_cc!': ['-fno-exceptions', '-fno-rtti', '-std=gnu++17'],
     'cflags_cc': [
@@ -19,6 +29,7 @@
       'CLANG_CXX_LANGUAGE_STANDARD': 'c++20',
       'GCC_ENABLE_CPP_EXCEPTIONS': 'YES',
       'GCC_ENABLE_CPP_RTTI': 'YES',
+      'OTHER_CFLAGS': ['-fvisibility=hidden'],
       'OTHER_CPLUSPLUSFLAGS': ['-ffp-contract=off', '-fvisibility=hidden'],
     },
     'conditions': [

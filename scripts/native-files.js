@@ -5,13 +5,17 @@ import { fileURLToPath } from 'node:url';
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
 /**
- * The C++ files whose names match, relative to the package's root.
+ * The files whose names match. They and the folder are relative to the package's root.
+ * @param {string} folder
  * @param {RegExp} pattern
  * @returns {string[]}
  */
-export function nativeFiles(pattern) {
-  return readdirSync(`${root}native`, { recursive: true, encoding: 'utf8' })
+export function filesUnder(folder, pattern) {
+  return readdirSync(root + folder, { recursive: true, encoding: 'utf8' })
     .filter((file) => pattern.test(file))
-    .map((file) => `native/${file.replaceAll('\\', '/')}`)
+    .map((file) => `${folder}/${file.replaceAll('\\', '/')}`)
     .sort();
 }
+
+/** @param {RegExp} pattern */
+export const nativeFiles = (pattern) => filesUnder('native', pattern);

@@ -6,9 +6,10 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { nativeFiles, root } from './native-files.js';
+import { zstdSources } from './zstd.js';
 
 const hash = createHash('sha256').update(`${process.platform} ${process.arch}`);
-for (const file of ['binding.gyp', ...nativeFiles(/\.(cc|h)$/)]) {
+for (const file of ['binding.gyp', ...nativeFiles(/\.(cc|h)$/), ...zstdSources()]) {
   hash.update(file).update(readFileSync(root + file));
 }
 const digest = hash.digest('hex');
