@@ -25,7 +25,7 @@ import {
 } from './functions.js';
 import { literal, retype } from './primitives.js';
 
-function inUnit(type: TemporalType, unit: TimeUnit): TemporalType {
+export function inUnit(type: TemporalType, unit: TimeUnit): TemporalType {
   return type.kind === 'datetime' ? datetime(unit, type.tz) : timedelta(unit);
 }
 

@@ -1,43 +1,47 @@
 // Between instants and what a zone's clocks show.
-import { type DatetimeType, datetime, INT32, INT64 } from '../types/dtype.js';
-import { ticksPerSecond } from '../values/time-unit.js';
-import { transitionsOf } from '../values/zone.js';
-import { cast } from './cast.js';
+import { BOOL, type DatetimeType, datetime, INT32 } from '../types/dtype.js';
+import { NANOSECONDS, ticksPerSecond } from '../values/time-unit.js';
+import { type ClockChanges, transitionsOf } from '../values/zone.js';
 import type { Expr } from './expr.js';
-import { arithmetic, compare, ifElse, logical, not, notna } from './functions.js';
 import { call, literal, retype } from './primitives.js';
-import { refuseWhere } from './refuse.js';
-import { printed } from './text.js';
+
+function zoneParams({ unit, tz }: DatetimeType) {
+  return { ...transitionsOf(tz ?? 'UTC'), perSecond: ticksPerSecond(unit) };
+}
+
+function showsTicks({ tz }: DatetimeType): boolean {
+  return tz === null || tz === 'UTC';
+}
 
 /** The offset from UTC, in seconds, that `type`'s zone has at each of some ticks. */
-export function offsetsAt(ticks: Expr, { unit, tz }: DatetimeType): Expr {
-  const table = transitionsOf(tz ?? 'UTC');
-  return call('zoneOffset', INT32, [ticks], { ...table, perSecond: ticksPerSecond(unit) });
+export function offsetsAt(ticks: Expr, type: DatetimeType): Expr {
+  return call('zoneOffset', INT32, [ticks], zoneParams(type));
 }
 
-function moved(ticks: Expr, fn: 'add' | 'sub', seconds: Expr, { unit }: DatetimeType): Expr {
-  const distance = arithmetic('mul', cast(seconds, INT64), literal(ticksPerSecond(unit)));
-  return arithmetic(fn, retype(ticks), distance);
-}
-
-/** Times of a type with a zone, as its clocks show them. */
+/** Times of `type` as its zone's clocks show them, with no zone. */
 export function wallClock(times: Expr, type: DatetimeType): Expr {
-  return retype(moved(times, 'add', offsetsAt(times, type), type), datetime(type.unit));
+  const naive = datetime(type.unit);
+  return showsTicks(type)
+    ? retype(times, naive)
+    : call('wallClock', naive, [times], zoneParams(type));
 }
 
-/** Times with no zone, in `type`'s unit, as the instants at which its zone's clocks show them. */
-export function localized(wall: Expr, type: DatetimeType): Expr {
-  if (type.tz === null || type.tz === 'UTC') return retype(wall, type);
-  // The clocks change at most once in two days, so one of these offsets is the right one.
-  const [before, after] = [-86_400, 86_400].map((day) => {
-    const offset = offsetsAt(moved(wall, 'add', literal(day), type), type);
-    const instant = moved(wall, 'sub', offset, type);
-    return { instant, holds: compare('eq', offsetsAt(instant, type), offset) };
-  });
-  const changing = logical('and', notna(wall), compare('ne', before.instant, after.instant));
-  const unclear = logical('and', changing, not(logical('xor', before.holds, after.holds)));
-  return refuseWhere(unclear, retype(ifElse(before.holds, before.instant, after.instant), type), {
-    message: `{} does not exist or happens twice in ${type.tz}, where the clocks change`,
-    culprit: printed(ifElse(unclear, wall, literal(null))),
+/**
+ * Times with no zone, in `type`'s unit, as the instants at which its zone's clocks show them.
+ * `ambiguous` may be a column of booleans.
+ */
+export function localized(
+  wall: Expr,
+  type: DatetimeType,
+  { ambiguous = 'raise', nonexistent = 'raise' }: ClockChanges<boolean | Expr> = {},
+): Expr {
+  if (showsTicks(type)) return retype(wall, type);
+  const earlier = typeof ambiguous === 'object' ? ambiguous : literal(ambiguous === true, BOOL);
+  const shift = typeof nonexistent === 'bigint' ? nonexistent / NANOSECONDS[type.unit] : 0;
+  return call('localize', type, [wall, earlier, literal(shift)], {
+    ...zoneParams(type),
+    zone: type.tz,
+    ambiguous: typeof ambiguous === 'string' ? ambiguous : 'choose',
+    nonexistent: typeof nonexistent === 'string' ? nonexistent : 'shift',
   });
 }

@@ -27,7 +27,6 @@ const GIVING_INDEX = [
   'diff',
   'inferObjects',
   'repeat',
-  'round',
   'where',
 ] satisfies (keyof Series)[];
 
@@ -98,7 +97,7 @@ declare module './index-class.js' {
 }
 
 /** The labels as the cells of a Series that has the default index. */
-function cellsOf(self: Index): Series {
+export function cellsOf(self: Index): Series {
   return self
     .toFlatIndex()
     .deriveAs(Series, ({ rows, index, indexNames }) =>
@@ -106,7 +105,7 @@ function cellsOf(self: Index): Series {
     );
 }
 
-function asIndex(cells: NDFrame): Index {
+export function asIndex(cells: NDFrame): Index {
   return cells.deriveAs(Index, ({ columns, labels }) => indexFrame(columns, labels.values));
 }
 

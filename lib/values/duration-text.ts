@@ -69,6 +69,13 @@ export function parseDuration(text: string): bigint | undefined {
   return sign === '-' ? (terms ? clock : -clock) - total : total + clock;
 }
 
+const FIXED_FREQUENCY = /^(?:(?:\d+(?:\.\d+)?)?(?:D|h|min|ms|us|ns|s))+$/;
+
+/** Nanoseconds in a frequency of fixed length, such as `h` or `15min`. */
+export function parseFixedFrequency(text: string): bigint | undefined {
+  return FIXED_FREQUENCY.test(text) ? parseDuration(text.replace(/^(?=\D)/, '1')) : undefined;
+}
+
 /** The decimals after the seconds: none, six or nine. */
 export function fractionText(nanoseconds: bigint): string {
   if (nanoseconds === 0n) return '';

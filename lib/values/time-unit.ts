@@ -1,4 +1,6 @@
-export type TimeUnit = 's' | 'ms' | 'us' | 'ns';
+export const TIME_UNITS = ['s', 'ms', 'us', 'ns'] as const;
+
+export type TimeUnit = (typeof TIME_UNITS)[number];
 
 export const NANOSECONDS: Readonly<Record<TimeUnit, bigint>> = {
   s: 1_000_000_000n,
@@ -24,4 +26,14 @@ export function finerUnit(a: TimeUnit, b: TimeUnit): TimeUnit {
 
 export function floorDivide(value: bigint, divisor: bigint): bigint {
   return value / divisor - (value % divisor < 0n ? 1n : 0n);
+}
+
+export type Rounding = 'floor' | 'ceil' | 'round';
+
+/** `value` as a multiple of `step`. Halves go to the even one. */
+export function roundTo(value: bigint, rounding: Rounding, step: bigint): bigint {
+  const below = floorDivide(value, step);
+  const rest = value - below * step;
+  const nearer = 2n * rest === step ? below % 2n !== 0n : 2n * rest > step;
+  return (below + BigInt({ floor: false, ceil: rest > 0n, round: nearer }[rounding])) * step;
 }

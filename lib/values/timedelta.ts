@@ -1,7 +1,14 @@
 import { inspect } from 'node:util';
 import { DTypeError, ValueError } from '../errors.js';
 import { quote, refuseOtherOptions } from './describe.js';
-import { DAY, fractionText, lengthOfUnit, parseDuration, scaled } from './duration-text.js';
+import {
+  DAY,
+  fractionText,
+  lengthOfUnit,
+  parseDuration,
+  parseFixedFrequency,
+  scaled,
+} from './duration-text.js';
 import { floorDivide, NANOSECONDS } from './time-unit.js';
 import { isPlainObject } from './value.js';
 
@@ -33,6 +40,16 @@ function nanosecondsIn(value: unknown, unit: string | undefined): bigint {
 export function durationOf(other: unknown): bigint {
   if (other instanceof Timedelta) return other.value;
   throw new DTypeError(`expected a Timedelta, found ${quote(other)}`);
+}
+
+/** The nanoseconds of a frequency that times are rounded to. */
+export function roundingStep(freq: unknown): bigint {
+  const step =
+    typeof freq === 'string' ? parseFixedFrequency(freq) : freq instanceof Timedelta && freq.value;
+  if (step && step > 0n) return step;
+  throw new ValueError(
+    `expected freq to be a fixed length above 0, such as 'D', 'h' or '15min', found ${quote(freq)}`,
+  );
 }
 
 /**
@@ -150,3 +167,5 @@ export class Timedelta {
     return `Timedelta('${this.toString()}')`;
   }
 }
+
+export type Components = Record<Exclude<Unit, 'weeks'>, number>;

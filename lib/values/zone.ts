@@ -7,7 +7,7 @@ import { floorDivide, NANOSECONDS } from './time-unit.js';
 type Rule = (milliseconds: number) => number;
 
 const OFFSET = /^(?:UTC|GMT)?([+-])(\d\d):?(\d\d)(?::(\d\d))?$/;
-const DAY = 86_400_000;
+const DAY = 86_400;
 const rules = new Map<string, Rule>([['UTC', () => 0]]);
 
 function offsetIn(text: string): number | undefined {
@@ -60,17 +60,64 @@ export function offsetAt(zone: string, instant: bigint): number {
   return ruleOf(zone)(Number(floorDivide(instant, NANOSECONDS.ms)));
 }
 
-/** The instant at which a zone's clocks show `wall`. Both are in nanoseconds. */
-export function instantAt(zone: string, wall: bigint): bigint {
+/** What becomes of the times that a change of the clocks repeats or skips. By default, an error. */
+export interface ClockChanges<Ambiguous = boolean> {
+  /** `true` is the earlier of the two instants, which is in summer time. */
+  readonly ambiguous?: 'raise' | 'NaT' | Ambiguous;
+  /** Nanoseconds move the time on the clock. */
+  readonly nonexistent?: 'raise' | 'NaT' | 'shift_forward' | 'shift_backward' | bigint;
+}
+
+/** The first second after `from`, and up to `to`, whose offset is another. There is one. */
+function changeBetween(rule: Rule, from: number, to: number): number {
+  const offset = rule(1000 * from);
+  let [before, after] = [from, to];
+  while (after - before > 1) {
+    const middle = Math.floor((before + after) / 2);
+    if (rule(1000 * middle) === offset) before = middle;
+    else after = middle;
+  }
+  return after;
+}
+
+/**
+ * The instant at which a zone's clocks show `wall`. Both are in nanoseconds.
+ * @param tick How far before a change of the clocks `'shift_backward'` stops.
+ */
+export function instantAt(zone: string, wall: bigint): bigint;
+export function instantAt(
+  zone: string,
+  wall: bigint,
+  changes: ClockChanges,
+  tick?: bigint,
+): bigint | null;
+export function instantAt(
+  zone: string,
+  wall: bigint,
+  { ambiguous = 'raise', nonexistent = 'raise' }: ClockChanges = {},
+  tick = NANOSECONDS.us,
+): bigint | null {
   const rule = ruleOf(zone);
-  const shown = Number(floorDivide(wall, NANOSECONDS.ms));
-  const offsets = [...new Set([rule(shown - DAY), rule(shown + DAY)])].filter(
-    (offset) => rule(shown - 1000 * offset) === offset,
+  const shown = Number(floorDivide(wall, NANOSECONDS.s));
+  const offsets = [...new Set([rule(1000 * (shown - DAY)), rule(1000 * (shown + DAY))])].filter(
+    (offset) => rule(1000 * (shown - offset)) === offset,
   );
-  if (offsets.length === 1) return wall - BigInt(offsets[0]) * NANOSECONDS.s;
-  const time = new Date(shown).toISOString().slice(0, -5).replace('T', ' ');
-  const problem = offsets.length === 0 ? 'does not exist' : 'happens twice';
-  throw new ValueError(`${time} ${problem} in ${zone}, where the clocks change. Give its offset.`);
+  const instants = offsets.map((offset) => wall - BigInt(offset) * NANOSECONDS.s);
+  if (instants.length === 1) return instants[0];
+  const remedy = instants.length === 0 ? nonexistent : ambiguous;
+  if (remedy === 'NaT') return null;
+  if (typeof remedy === 'boolean') return instants[remedy ? 0 : 1];
+  if (typeof remedy === 'bigint') return instantAt(zone, wall + remedy, { ambiguous: true });
+  if (remedy !== 'raise') {
+    const change = BigInt(changeBetween(rule, shown - DAY, shown + DAY)) * NANOSECONDS.s;
+    return remedy === 'shift_forward' ? change : change - tick;
+  }
+  const time = new Date(1000 * shown).toISOString().slice(0, -5).replace('T', ' ');
+  const [problem, option] =
+    instants.length === 0 ? ['does not exist', 'nonexistent'] : ['happens twice', 'ambiguous'];
+  throw new ValueError(
+    `${time} ${problem} in ${zone}, where the clocks change. The option ${option} of tzLocalize says what to make of it.`,
+  );
 }
 
 /** A zone's history, for the kernels. `offsets[k]` holds until `changes[k]`; all are in seconds. */
@@ -83,7 +130,7 @@ export interface Transitions {
 
 const FIRST_YEAR = 1840;
 const END_YEAR = 2100;
-const WEEK = 7 * 86_400;
+const WEEK = 7 * DAY;
 const histories = new Map<string, Transitions>();
 
 /** `Intl` only answers for an instant, so this asks week by week and bisects where it changes. */
@@ -92,19 +139,13 @@ function findTransitions(zone: string): Transitions {
   const [start, end] = [FIRST_YEAR, END_YEAR].map((year) => Date.UTC(year) / 1000);
   const changes: number[] = [];
   const offsets = [rule(1000 * start)];
-  const holdsAt = (seconds: number): boolean => rule(1000 * seconds) === offsets[changes.length];
   for (let at = zone === 'UTC' || OFFSET.test(zone) ? end : start; at < end; ) {
-    let next = at + WEEK;
-    if (!holdsAt(next)) {
-      while (next - at > 1) {
-        const middle = Math.floor((at + next) / 2);
-        if (holdsAt(middle)) at = middle;
-        else next = middle;
-      }
-      changes.push(next);
-      offsets.push(rule(1000 * next));
+    if (rule(1000 * (at + WEEK)) === offsets[changes.length]) at += WEEK;
+    else {
+      at = changeBetween(rule, at, at + WEEK);
+      changes.push(at);
+      offsets.push(rule(1000 * at));
     }
-    at = next;
   }
   return { changes, offsets, endYear: END_YEAR };
 }

@@ -42,7 +42,7 @@ const exactness = new WeakMap<Expr, Map<Resolution, boolean>>();
 
 /** Whether each label starts a period of so many ticks, on the clocks of its zone. */
 function startsPeriod(level: Expr, type: DatetimeType, ticks: bigint): Expr {
-  const wall = retype(type.tz === null ? level : wallClock(level, type));
+  const wall = retype(wallClock(level, type));
   const past = arithmetic('mod', wall, literal(ticks));
   return logical('or', compare('eq', past, literal(0)), isna(level));
 }

@@ -33,7 +33,7 @@ export function betweenTime(frame: Frame, start: bigint, end: bigint, inclusive:
     throw new DTypeError('expected labels that are times. Use setIndex, or toDatetime, first');
   }
   const unit = NANOSECONDS[type.unit];
-  const wall = retype(type.tz === null ? level : wallClock(level, type));
+  const wall = retype(wallClock(level, type));
   const time = arithmetic('mul', arithmetic('mod', wall, literal(DAY / unit)), literal(unit));
   const isClosed = (side: Inclusive): boolean => inclusive === side || inclusive === 'both';
   const started = compare(isClosed('left') ? 'ge' : 'gt', time, literal(start));

@@ -29,7 +29,7 @@ test('a time that a calendar or a zone lacks is refused', () => {
   expect(() => new sb.Timestamp(0, { tz: 'Mars/Olympus' })).toThrow(/expected a time zone/);
   expect(
     () => new sb.Series(['2024-10-27 02:30'], { dtype: 'datetime64[s, Europe/Paris]' }),
-  ).toThrow("'2024-10-27 02:30:00' does not exist or happens twice");
+  ).toThrow('2024-10-27 02:30:00 happens twice');
 });
 
 test('a time that its column or a Date cannot hold is an error', () => {
