@@ -34,6 +34,9 @@ export interface Scan {
    */
   readonly seeks?: boolean;
 
+  /** Whether a read may yet have to start again, even of fields whose types are sure. */
+  readonly tentative?: boolean;
+
   /** Whether the type of this field has yet to be checked on every row. */
   isGuess(field: Expr): boolean;
 

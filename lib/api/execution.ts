@@ -57,7 +57,7 @@ export const CONTROL = {
 /** The frames whose cells `dispose` may free. One that was derived from them only borrows. */
 const owners = new WeakSet<Labelled>();
 
-function* collected<T extends readonly Labelled[]>(objects: T): Task<T> {
+export function* collected<T extends readonly Labelled[]>(objects: T): Task<T> {
   const recipes = objects.map(({ recipe }) => recipe);
   const frames: Frame[] = yield* Recipe.look(recipes, (...planned) => owned(planned));
   const results = objects.map((object, i) =>

@@ -1,17 +1,15 @@
 // Writing CSV.
 import { ValueError } from '../errors.js';
-import { csvText, type WriteOptions, writeCsv } from '../io/csv/write.js';
-import { placeOf } from '../io/paths.js';
-import { isPlainObject } from '../values/value.js';
+import { type WriteOptions, writeCsv } from '../io/csv/write.js';
 import { selectColumns } from '../verbs/columns.js';
 import { DataFrame } from './dataframe.js';
-import { CONTROL, type CollectOptions } from './execution.js';
 import type { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
-import { aFlag, aString, type Check, oneOf, parseOptions } from './options.js';
+import { aFlag, aString, type Check, oneOf } from './options.js';
 import { aSeparator } from './read-csv.js';
 import { Series } from './series.js';
 import type { AnyRow, Key, OneOrMore } from './typing.js';
+import { type DeliveryOptions, type Destination, writerMethod } from './writer.js';
 
 export interface ToCsvOptions<Row = AnyRow> {
   /** One character; a comma by default. */
@@ -35,10 +33,10 @@ export interface ToCsvOptions<Row = AnyRow> {
 declare module './dataframe.js' {
   interface DataFrameMethods<Row> {
     /**
-     * Writes CSV on other threads. The file is replaced at one stroke once all is written, so it may be
+     * Writes CSV to a file or a stream, on other threads. A file is replaced at one stroke once all is written, so it may be
      * the one that this frame reads. A name that ends in `.gz` is compressed.
      */
-    toCsv(path: string | URL, options?: ToCsvOptions<Row> & CollectOptions): Promise<void>;
+    toCsv(destination: Destination, options?: ToCsvOptions<Row> & DeliveryOptions): Promise<void>;
     /**
      * The frame as CSV text.
      * @example new sb.DataFrame({ a: [1, 2], b: ['x', 'y,z'] }).toCsv({ index: false }) // 'a,b\n1,x\n2,"y,z"\n'
@@ -51,8 +49,8 @@ declare module './series.js' {
   interface Series<T> {
     /** Writes CSV on other threads, as a DataFrame of one column would. */
     toCsv(
-      path: string | URL,
-      options?: Omit<ToCsvOptions, 'columns'> & CollectOptions,
+      destination: Destination,
+      options?: Omit<ToCsvOptions, 'columns'> & DeliveryOptions,
     ): Promise<void>;
     /**
      * The Series as CSV text.
@@ -111,18 +109,15 @@ function chosen(object: NDFrame, columns: readonly unknown[] | undefined): NDFra
   return (object as Series).toFrame();
 }
 
-async function toFile(object: NDFrame, path: unknown, given: unknown): Promise<void> {
-  const place = placeOf('toCsv', path, 'a path or a file URL');
-  const options = parseOptions('toCsv', given, { ...OPTIONS, ...CONTROL });
-  await writeCsv(chosen(object, options.columns).recipe, place, options, options);
-}
-
-function toCsv(this: NDFrame, path?: unknown, given?: unknown): string | Promise<void> {
-  const isFirst = isPlainObject(path) && given === undefined;
-  if (!isFirst && path !== undefined && path !== null) return toFile(this, path, given);
-  const options = parseOptions('toCsv', isFirst ? path : given, OPTIONS);
-  return chosen(this, options.columns).look((frame) => csvText(frame, options));
-}
+const toCsv = writerMethod({
+  method: 'toCsv',
+  options: OPTIONS,
+  gives: 'text',
+  prepare: (object, options) => [
+    chosen(object, options.columns),
+    (frame, outlet) => writeCsv(frame, outlet, options),
+  ],
+});
 
 mixin(DataFrame, { toCsv });
 mixin(Series, { toCsv });

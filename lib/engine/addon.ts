@@ -72,7 +72,10 @@ interface Addon {
     inputs: number[],
     context: Context,
     done: (error: unknown, outcome: Outcome) => void,
+    receive: (part: Outcome) => void,
   ): number;
+  /** Lets a job send its next part. */
+  resume(job: number): void;
   cancel(job: number): void;
   /** From 0 to 1. */
   progress(job: number): number;

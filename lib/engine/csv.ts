@@ -49,13 +49,9 @@ export type CsvReport = {
   candidates: number[];
 };
 
-/** Prints numbers, booleans and text. With no `path`, its result is the rows' text, in some cells. */
+/** Prints numbers, booleans and text to an outlet. */
 export type CsvSink = {
   kind: 'csv';
-  /** A file that exists, to overwrite with `header` and the rows; and what errors call it. */
-  path?: string;
-  name?: string;
-  header: string;
   separator: string;
   lineEnd: string;
   /** The characters that a field must be quoted for. */

@@ -11,7 +11,7 @@ import {
 import { reclaim, release } from './memory.js';
 import { context } from './settings.js';
 import type { Stage, Storage } from './stage.js';
-import type { Effect } from './task.js';
+import type { Effect, Receiver } from './task.js';
 
 const PROGRESS_MS = 100;
 
@@ -41,28 +41,38 @@ export function stageEffect(stage: Stage, inputs: readonly Handle[]): Effect<Out
       );
     },
 
-    async start(signal, report) {
+    async start(signal, report, receive) {
       reclaim(false);
       let job = 0;
+      const cancel = (): void => addon.cancel(job);
+      const failures: unknown[] = [];
+      const fail = (error: unknown): void => {
+        failures.push(error);
+        cancel();
+      };
+      let received: Promise<void> | undefined;
+      const onPart = (part: Outcome): void => {
+        received = (receive as Receiver)(inheritHeaps(part, inputs)).then(
+          () => addon.resume(job),
+          fail,
+        );
+      };
       const finished = new Promise<Outcome>((resolve, reject) => {
         const done = (error: unknown, outcome: Outcome): void =>
           error ? reject(translate(error)) : resolve(outcome);
-        job = native(() => addon.start(stage, ids, context(), done));
+        job = native(() => addon.start(stage, ids, context(), done, onPart));
       });
-      const cancel = (): void => addon.cancel(job);
-      const failures: unknown[] = [];
       const tick = (): void => {
         try {
           report?.(addon.progress(job));
         } catch (error) {
-          failures.push(error);
-          cancel();
+          fail(error);
         }
       };
-      const timer = report && setInterval(tick, PROGRESS_MS);
+      const timer = report && setInterval(tick, PROGRESS_MS).unref();
       signal?.addEventListener('abort', cancel);
       try {
-        const outcome = await finished;
+        const outcome = await finished.finally(() => received);
         if (failures.length === 0) return inheritHeaps(outcome, inputs);
         outcome.results.forEach(release);
       } catch (error) {

@@ -57,9 +57,14 @@ export type Aggregate = {
 
 export type Direction = { descending: boolean; missingFirst: boolean };
 
+/** Where a writer's sink appends: to a file, to the job's channel, or else to its one result. */
+export type OutletSpec = { path?: string; name?: string; stream?: boolean; offset: number };
+
 export type Sink =
   /** The outputs. */
   | { kind: 'collect' }
+  /** The outputs, sent through the job's channel some `morsels` at a time. */
+  | { kind: 'batches'; morsels: number }
   | CsvSink
   /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. */
   | { kind: 'aggregate'; keys: number; aggregates: Aggregate[] }

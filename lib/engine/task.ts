@@ -1,6 +1,7 @@
 // Work that needs data is written once, as a generator that yields effects. One driver performs them
 // on the spot and the other awaits them.
 import { AbortError } from '../errors.js';
+import type { Outcome } from './addon.js';
 
 export interface Control {
   /** Aborts the work, which then rejects with an `AbortError`. */
@@ -9,10 +10,21 @@ export interface Control {
   readonly onProgress?: (progress: { stage: number; fraction: number }) => void;
 }
 
+/** Takes over a part that a streaming sink has sent. The next comes once the promise resolves. */
+export type Receiver = (part: Outcome) => Promise<void>;
+
+export function abortError({ reason }: AbortSignal): AbortError {
+  return new AbortError('the query was aborted', { cause: reason });
+}
+
 /** Something slow, in its two forms. `run` must not need the event loop. */
 export interface Effect<T> {
   run(): T;
-  start(signal: AbortSignal | undefined, report?: (fraction: number) => void): Promise<T>;
+  start(
+    signal: AbortSignal | undefined,
+    report?: (fraction: number) => void,
+    receive?: Receiver,
+  ): Promise<T>;
 }
 
 export type Task<T> = Generator<Effect<unknown> | Task<unknown>, T, unknown>;
@@ -98,9 +110,12 @@ export function runSync<T>(task: Task<T>): T {
   return step.value;
 }
 
-export async function runAsync<T>(task: Task<T>, { signal, onProgress }: Control = {}): Promise<T> {
+export async function runAsync<T>(
+  task: Task<T>,
+  { signal, onProgress, receive }: Control & { receive?: Receiver } = {},
+): Promise<T> {
   const checkSignal = (): void => {
-    if (signal?.aborted) throw new AbortError('the query was aborted', { cause: signal.reason });
+    if (signal?.aborted) throw abortError(signal);
   };
   checkSignal();
   const steps = flatten(task);
@@ -108,7 +123,7 @@ export async function runAsync<T>(task: Task<T>, { signal, onProgress }: Control
     let step = steps.next();
     for (let stage = 1; !step.done; stage++) {
       const report = onProgress && ((fraction: number) => onProgress({ stage, fraction }));
-      const [settled] = await Promise.allSettled([step.value.start(signal, report)]);
+      const [settled] = await Promise.allSettled([step.value.start(signal, report, receive)]);
       if (settled.status === 'rejected') checkSignal();
       step =
         settled.status === 'fulfilled' ? steps.next(settled.value) : steps.throw(settled.reason);

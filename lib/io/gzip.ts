@@ -1,6 +1,5 @@
-import { createReadStream, createWriteStream, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { perform, type Task } from '../engine/task.js';
+import { perform } from '../engine/task.js';
 import { ParserError } from '../errors.js';
 import type { Content } from './content.js';
 
@@ -55,16 +54,4 @@ export function gunzipped(packed: Content): Content {
     },
     verify: () => packed.verify(),
   };
-}
-
-export function gzipFile(from: string, to: string): Task<void> {
-  return perform({
-    run: () => writeFileSync(to, zlib().gzipSync(readFileSync(from))),
-    async start(signal) {
-      const { pipeline } = await import('node:stream/promises');
-      await pipeline(createReadStream(from), zlib().createGzip(), createWriteStream(to), {
-        signal,
-      });
-    },
-  });
 }

@@ -8,7 +8,7 @@ const OWN_STREAM = /^\/dev\/(stdout|stderr|fd\/\d+)$/;
 let drafts = 0;
 
 /** Calls `use` on the path of a new, empty file in `folder`, which is gone afterwards. */
-export async function withDraft(
+async function withDraft(
   folder: string,
   mode: number | undefined,
   use: (path: string, file: fs.FileHandle) => Promise<void>,

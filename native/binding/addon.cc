@@ -41,6 +41,7 @@ class Addon : public Napi::Addon<Addon> {
                              method<&Addon::run>("run"),
                              method<&Addon::start>("start"),
                              method<&Addon::cancel>("cancel"),
+                             method<&Addon::resume>("resume"),
                              method<&Addon::progress>("progress"),
                              method<&Addon::release>("release"),
                              method<&Addon::sweep>("sweep"),
@@ -128,12 +129,19 @@ class Addon : public Napi::Addon<Addon> {
   }
 
   Napi::Value start(Call call) {
-    expect(call[3].IsFunction(), "a callback");
-    return Napi::Number::New(call.Env(), jobs_.start(job_of(call), call[3].As<Napi::Function>()));
+    expect(call[3].IsFunction() && call[4].IsFunction(), "two callbacks");
+    const int64_t id =
+        jobs_.start(job_of(call), call[3].As<Napi::Function>(), call[4].As<Napi::Function>());
+    return Napi::Number::New(call.Env(), id);
   }
 
   Napi::Value cancel(Call call) {
-    if (Signals* signals = jobs_.signals(to_spec(call[0]).count())) signals->cancelled = true;
+    jobs_.resume(call.Env(), to_spec(call[0]).count(), true);
+    return call.Env().Undefined();
+  }
+
+  Napi::Value resume(Call call) {
+    jobs_.resume(call.Env(), to_spec(call[0]).count(), false);
     return call.Env().Undefined();
   }
 

@@ -1,5 +1,6 @@
 #include "binding/jobs.h"
 
+#include <algorithm>
 #include <mutex>
 #include <thread>
 
@@ -13,19 +14,24 @@ struct Jobs::Mailbox {
   bool open = true;
   napi_threadsafe_function function = nullptr;
 
-  void post(int64_t id) {
+  /// A message is a job's id, and then a bit that is set for a part and clear for the job's end.
+  void post(int64_t id, bool is_part) {
+    void* message = reinterpret_cast<void*>(id << 1 | is_part);
     const std::lock_guard lock(mutex);
-    if (open)
-      napi_call_threadsafe_function(function, reinterpret_cast<void*>(id), napi_tsfn_nonblocking);
+    if (open) napi_call_threadsafe_function(function, message, napi_tsfn_nonblocking);
   }
 };
 
 Jobs::Jobs(Napi::Env env, Describe describe)
     : describe_(std::move(describe)), mailbox_(std::make_shared<Mailbox>()) {
-  const auto deliver = [](napi_env env, napi_value, void* jobs, void* id) {
+  const auto deliver = [](napi_env env, napi_value, void* jobs, void* data) {
     if (!env) return;
     try {
-      static_cast<Jobs*>(jobs)->report(env, reinterpret_cast<int64_t>(id));
+      const auto message = reinterpret_cast<int64_t>(data);
+      if (message & 1)
+        static_cast<Jobs*>(jobs)->hand_over(env, message >> 1);
+      else
+        static_cast<Jobs*>(jobs)->report(env, message >> 1);
     } catch (const Napi::Error&) {
       // The callback only settles a promise, so this is a thread that is being terminated.
     }
@@ -39,38 +45,65 @@ Jobs::Jobs(Napi::Env env, Describe describe)
   env.AddCleanupHook([this] {
     const std::lock_guard lock(mailbox_->mutex);
     mailbox_->open = false;
-    for (const auto& [id, running] : running_) running.job->signals.cancelled = true;
+    for (const auto& [id, running] : running_) running.job->cancel();
   });
 }
 
-int64_t Jobs::start(std::shared_ptr<Job> job, Napi::Function done) {
+int64_t Jobs::start(std::shared_ptr<Job> job, Napi::Function done, Napi::Function receive) {
   const int64_t id = next_id_++;
-  Running running{job, Napi::Persistent(done)};
+  Running running{job, Napi::Persistent(done), Napi::Persistent(receive)};
   job->context.signals = &job->signals;
   // Its own thread, not one of libuv's four, which file and DNS calls are waiting for.
   std::thread([job, id, mailbox = mailbox_]() mutable {
     try {
+      job->channel.attach([id, mailbox] { mailbox->post(id, true); });
       job->outcome = run_stage(job->stage, job->inputs, job->context);
     } catch (...) {
       job->failure = std::current_exception();
     }
     job->inputs = Inputs({});
     job.reset();
-    mailbox->post(id);
+    mailbox->post(id, false);
   }).detach();
-  if (running_.empty()) napi_ref_threadsafe_function(done.Env(), mailbox_->function);
   running_.emplace(id, std::move(running));
+  keep_loop_alive(done.Env());
   return id;
 }
 
-Signals* Jobs::signals(int64_t id) const {
+const Signals* Jobs::signals(int64_t id) const {
   const auto found = running_.find(id);
   return found == running_.end() ? nullptr : &found->second.job->signals;
 }
 
+void Jobs::resume(Napi::Env env, int64_t id, bool cancel) {
+  const auto found = running_.find(id);
+  if (found == running_.end()) return;
+  Running& running = found->second;
+  if (cancel) running.job->cancel();
+  running.job->channel.resume();
+  running.paused = false;
+  keep_loop_alive(env);
+}
+
+void Jobs::keep_loop_alive(Napi::Env env) const {
+  if (std::ranges::all_of(running_, [](const auto& entry) { return entry.second.paused; }))
+    napi_unref_threadsafe_function(env, mailbox_->function);
+  else
+    napi_ref_threadsafe_function(env, mailbox_->function);
+}
+
+void Jobs::hand_over(Napi::Env env, int64_t id) {
+  Running& running = running_.at(id);
+  Outcome part = running.job->channel.take();
+  if (running.job->signals.cancelled) return;
+  running.paused = true;
+  keep_loop_alive(env);
+  running.receive.Call({describe_(env, std::move(part))});
+}
+
 void Jobs::report(Napi::Env env, int64_t id) {
   const Running running = std::move(running_.extract(id).mapped());
-  if (running_.empty()) napi_unref_threadsafe_function(env, mailbox_->function);
+  keep_loop_alive(env);
   Job& job = *running.job;
   if (job.failure)
     running.done.Call({to_error(env, job.failure).Value()});

@@ -6,6 +6,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "io/channel.h"
 #include "stage/stage.h"
 
 namespace sunbear {
@@ -18,6 +19,12 @@ struct Job {
   Signals signals;
   Outcome outcome;
   std::exception_ptr failure;
+  Channel channel;
+
+  void cancel() {
+    signals.cancelled = true;
+    channel.close();
+  }
 };
 
 /// Runs jobs off one JavaScript thread's event loop, and reports back on it.
@@ -27,19 +34,28 @@ class Jobs {
 
   Jobs(Napi::Env env, Describe describe);
 
-  /// Calls `done(error, outcome)` later. Returns the job's id.
-  int64_t start(std::shared_ptr<Job> job, Napi::Function done);
+  /// Calls `done(error, outcome)` later, and before that `receive(part)` for each part that the job
+  /// sends. Returns the job's id.
+  int64_t start(std::shared_ptr<Job> job, Napi::Function done, Napi::Function receive);
 
   /// Null once the job has reported.
-  Signals* signals(int64_t id) const;
+  const Signals* signals(int64_t id) const;
+
+  /// Lets a job send its next part; or, with `cancel`, has it stop. It may have reported already.
+  void resume(Napi::Env env, int64_t id, bool cancel);
 
  private:
   struct Mailbox;
   struct Running {
     std::shared_ptr<Job> job;
     Napi::FunctionReference done;
+    Napi::FunctionReference receive;
+    /// JavaScript has a part, and may never ask for another; so the process need not wait.
+    bool paused = false;
   };
 
+  void keep_loop_alive(Napi::Env env) const;
+  void hand_over(Napi::Env env, int64_t id);
   void report(Napi::Env env, int64_t id);
 
   Describe describe_;

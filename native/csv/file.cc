@@ -12,8 +12,7 @@ namespace sunbear::csv {
 
 File::File(const std::string& path, std::string name, Mode mode)
     : name_(std::move(name)),
-      descriptor_(
-          ::open(path.c_str(), O_CLOEXEC | (mode == Mode::Read ? O_RDONLY : O_WRONLY | O_TRUNC))) {
+      descriptor_(::open(path.c_str(), O_CLOEXEC | (mode == Mode::Read ? O_RDONLY : O_WRONLY))) {
   if (descriptor_ < 0) failed("open");
 }
 

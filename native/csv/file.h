@@ -12,8 +12,8 @@ namespace sunbear::csv {
 /// has cut short would kill the process.
 class File {
  public:
-  /// `Overwrite` empties a file that exists.
-  enum class Mode { Read, Overwrite };
+  /// Either way, the file exists.
+  enum class Mode { Read, Write };
 
   /// `name` is what errors call it.
   File(const std::string& path, std::string name, Mode mode);

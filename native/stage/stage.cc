@@ -3,6 +3,7 @@
 #include "core/pages.h"
 #include "csv/csv.h"
 #include "stage/pipeline.h"
+#include "stage/sinks/batches.h"
 #include "stage/sinks/sinks.h"
 
 namespace sunbear {
@@ -27,6 +28,7 @@ constexpr struct {
     {"repeat", repeat_sink},       {"search", search_sink},   {"sort", sort_sink},
     {"transpose", transpose_sink}, {"window", window_sink},   {"gram", gram_sink},
     {"pairwise", pairwise_sink},   {"panels", panels_sink},   {"unnest", unnest_sink},
+    {"batches", batches_sink},
 };
 
 }  // namespace

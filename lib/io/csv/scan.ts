@@ -49,6 +49,7 @@ export class CsvScan implements Scan {
   /** Whether the file may yet prove not to be UTF-8; and where it has. */
   #undecided: boolean;
   #foreignAt: number | undefined;
+  #readThrough = false;
 
   constructor(
     table: Table,
@@ -70,6 +71,7 @@ export class CsvScan implements Scan {
 
     this.#table = table;
     this.#undecided = table.undecided;
+    this.#readThrough = sample.whole;
     this.#rowBytes = Math.ceil((sample.bytes.length - layout.start + 1) / Math.max(rows, 1));
     const length = complete ? rows : Math.min(content.size / this.#rowBytes, limit ?? Infinity);
     this.bytes = length * columns.length * Math.max(8, this.#rowBytes / table.width);
@@ -86,6 +88,10 @@ export class CsvScan implements Scan {
     const place = placeOf(field);
     if (this.fields[place] !== field) throw new StaleGuess();
     return this.#beliefs[place];
+  }
+
+  get tentative(): boolean {
+    return this.#undecided && !this.#readThrough;
   }
 
   readingOf(place: number): Reading {
@@ -141,6 +147,7 @@ export class CsvScan implements Scan {
       this.#foreignAt = foreign;
       throw new StaleGuess();
     }
+    this.#readThrough = true;
 
     const replaced = new Set<number>();
     const beliefs = fields.map((field) => this.#beliefAbout(field));

@@ -1,24 +1,16 @@
 // toCsv: pandas' text, except where a reader would lose a row of it.
-import { dirname } from 'node:path';
 import { decategorize } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { type Frame, newFrame } from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
-import { decodeColumn } from '../../columns/decode.js';
-import type { Outcome } from '../../engine/addon.js';
 import type { CsvSink } from '../../engine/csv.js';
-import { release } from '../../engine/memory.js';
-import { type Control, runAsync, type Task } from '../../engine/task.js';
-import { MemoryError, ValueError } from '../../errors.js';
-import { drain } from '../../planner/drain.js';
+import type { Task } from '../../engine/task.js';
+import { ValueError } from '../../errors.js';
 import { read } from '../../planner/look.js';
-import { Recipe } from '../../planner/recipe.js';
 import { isNumeric, STR } from '../../types/dtype.js';
 import type { Label } from '../../values/value.js';
 import { astype } from '../../verbs/astype.js';
-import { gzipFile } from '../gzip.js';
-import type { Place } from '../paths.js';
-import { replaceFile, withDraft } from '../replace-file.js';
+import type { Outlet } from '../outlet.js';
 import { SEPARATORS } from './layout.js';
 
 export interface WriteOptions {
@@ -74,7 +66,7 @@ function* headerRows(frame: Frame, { header, index, indexLabel }: WriteOptions):
   return corner.some(Boolean) ? [...rows, [...corner, ...levels[0].map(() => '')]] : rows;
 }
 
-function* sinkFor(frame: Frame, options: WriteOptions): Task<CsvSink> {
+function* layoutOf(frame: Frame, options: WriteOptions): Task<{ header: string; sink: CsvSink }> {
   const { sep, lineterminator, naRep, decimal, floatFormat } = options;
   const alone = frame.labels.length + (options.index ? frame.index.length : 0) === 1;
   // With no separator in the file, any of those that readers look for would be taken for it.
@@ -88,9 +80,8 @@ function* sinkFor(frame: Frame, options: WriteOptions): Task<CsvSink> {
     (row, i) =>
       row.map((name, j) => field(name, i === 0 && j === row.length - 1)).join(sep) + lineterminator,
   );
-  return {
+  const sink: CsvSink = {
     kind: 'csv',
-    header: lines.join(''),
     separator: sep,
     lineEnd: lineterminator,
     special: special.join(''),
@@ -98,55 +89,17 @@ function* sinkFor(frame: Frame, options: WriteOptions): Task<CsvSink> {
     decimal,
     floatFormat,
   };
+  return { header: lines.join(''), sink };
 }
 
-function* print(frame: Frame, { index }: WriteOptions, sink: CsvSink): Task<Outcome> {
+export function* writeCsv(frame: Frame, outlet: Outlet, options: WriteOptions): Task<void> {
+  const { header, sink } = yield* layoutOf(frame, options);
   const outputs: Expr[] = [];
-  for (const run of [...(index ? frame.index : []), ...frame.columns]) {
+  for (const run of [...(options.index ? frame.index : []), ...frame.columns]) {
     const cells = decategorize(run);
     // The sink prints numbers itself.
     for (const part of isNumeric(cells.type) ? [cells] : yield* asText(cells)) outputs.push(part);
   }
-  return yield* drain(frame.rows, outputs, sink);
-}
-
-/** The longest string that V8 makes. */
-const LONGEST = 2 ** 29 - 24;
-
-export function* csvText(frame: Frame, options: WriteOptions): Task<string> {
-  const sink = yield* sinkFor(frame, options);
-  const [parts] = (yield* print(frame, options, sink)).results;
-  try {
-    if (parts.bytes + sink.header.length > LONGEST) {
-      const size = Math.round(parts.bytes / 2 ** 20);
-      throw new MemoryError(
-        `toCsv: ${size} MB is too much text for a string. Pass a path to write to.`,
-      );
-    }
-    return sink.header + decodeColumn(parts, STR, 1, 0, parts.rows).join('');
-  } finally {
-    release(parts);
-  }
-}
-
-/** A name that ends in `.gz` gets gzip. */
-export function writeCsv(
-  recipe: Recipe,
-  place: Place,
-  options: WriteOptions,
-  control: Control,
-): Promise<void> {
-  const writeTo = async (path: string): Promise<void> => {
-    const task = Recipe.look([recipe], function* (frame) {
-      yield* print(frame, options, { ...(yield* sinkFor(frame, options)), path, name: place.name });
-    });
-    await runAsync(task, control);
-  };
-  if (!place.path.endsWith('.gz')) return replaceFile(place, writeTo);
-  return replaceFile(place, (draft) =>
-    withDraft(dirname(draft), 0o600, async (plain) => {
-      await writeTo(plain);
-      await runAsync(gzipFile(plain, draft), control);
-    }),
-  );
+  yield* outlet.write(header);
+  yield* outlet.drain(frame.rows, outputs, sink);
 }

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "stage/pipeline.h"
+#include "stage/stage.h"
+
+namespace sunbear {
+
+/// Sends the outputs through the job's channel, some `morsels` at a time. No part is empty.
+Outcome batches_sink(Pipeline& pipeline, const Spec& sink);
+
+}  // namespace sunbear
