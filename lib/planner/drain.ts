@@ -37,7 +37,7 @@ export function* confirmByScanning({ rows, columns, index }: Frame): Task<void> 
   }
   for (const [file, fields] of guesses) {
     if (fields.length === 0 && !file.scan.tentative) continue;
-    const source = { kind: 'scan', rows: file, fields } as const;
+    const source = { kind: 'scan', rows: file, fields, pushdown: { conditions: [] } } as const;
     yield* localRunner.run({ source, program: [], outputs: [], sink: COLLECT, slots: new Slots() });
     // A second use of a file has it kept whole, and this was not a use.
     file.runs--;
