@@ -79,6 +79,7 @@ export { unique } from './api/duplicates.js';
 export { type CollectOptions, collect } from './api/execution.js';
 export { DataFrameGroupBy, SeriesGroupBy } from './api/groupby/classes.js';
 export { Index } from './api/index-class.js';
+export { type ReadFeatherOptions, readFeather } from './api/feather.js';
 export { info } from './api/info.js';
 export { jsonNormalize } from './api/json-normalize.js';
 export { merge } from './api/merge.js';

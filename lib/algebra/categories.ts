@@ -4,17 +4,26 @@ import { quote } from '../values/describe.js';
 import { labelKey } from '../values/label-key.js';
 import { cast } from './cast.js';
 import type { Expr } from './expr.js';
-import { indexFrame } from './frame.js';
+import { type Frame, indexFrame } from './frame.js';
 import { notna } from './functions.js';
 import { filter } from './operators/filter.js';
 import { groupby } from './operators/groupby.js';
 import { sortBy } from './operators/sort-by.js';
 import { fromValues, retype } from './primitives.js';
 
+function distinctValues(column: Expr): Frame {
+  const { keys } = groupby([column]);
+  return filter(indexFrame(keys, [null]), notna(keys[0]));
+}
+
+/** The type for a stored dictionary's entries, in their order. Those may repeat, or be missing. */
+export function categoriesAsListed(entries: Expr, ordered: boolean): CategoryType {
+  return category({ values: distinctValues(entries).index[0] }, ordered);
+}
+
 /** The type whose categories are a single column's distinct values, sorted. They stay a plan. */
 export function categoriesIn(column: Expr, ordered = false): CategoryType {
-  const { keys } = groupby([column]);
-  const present = filter(indexFrame(keys, [null]), notna(keys[0]));
+  const present = distinctValues(column);
   const [values] = sortBy(present, [{ key: present.index[0] }]).index;
   return category({ values }, ordered);
 }

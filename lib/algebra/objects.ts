@@ -7,15 +7,17 @@ import { call } from './primitives.js';
 
 const TIME_CELL = { datetime: 'Timestamp', timedelta: 'Timedelta' } as const;
 
+/** The native function that makes `object` cells of this type's, with its parameters. */
+export function boxing(type: DType): { fn: string; perSecond?: number; zone?: string } {
+  if (!isTemporal(type)) return { fn: 'box' };
+  const zone = (type.kind === 'datetime' && type.tz) || '';
+  return { fn: `box${TIME_CELL[type.kind]}`, perSecond: ticksPerSecond(type.unit), zone };
+}
+
 /** Numbers, booleans, text or times, as `object` cells. */
 export function box(expr: Expr): Expr {
-  const { type } = expr;
-  if (!isTemporal(type)) return call('box', OBJECT, [expr]);
-  const zone = (type.kind === 'datetime' && type.tz) || '';
-  return call(`box${TIME_CELL[type.kind]}`, OBJECT, [expr], {
-    perSecond: ticksPerSecond(type.unit),
-    zone,
-  });
+  const { fn, ...params } = boxing(expr.type);
+  return call(fn, OBJECT, [expr], params);
 }
 
 /** The cells that are of `type`'s kind, as that type; the others are missing. Booleans are numbers. */

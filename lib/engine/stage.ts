@@ -1,6 +1,7 @@
 // A stage is a source, a program that each morsel goes through, and a sink. It is plain data that
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
 import type { CsvSink, CsvSource } from './csv.js';
+import type { IpcSource } from './ipc.js';
 
 /** How cells are stored. See native/core/array.h. */
 export type Storage =
@@ -20,7 +21,7 @@ export interface Stage {
   readonly sink: Sink;
 }
 
-export type Source = MemorySource | CsvSource;
+export type Source = MemorySource | CsvSource | IpcSource;
 
 export type MemorySource =
   /** A range of the rows of some inputs. */

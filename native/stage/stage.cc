@@ -2,6 +2,7 @@
 
 #include "core/pages.h"
 #include "csv/csv.h"
+#include "ipc/ipc.h"
 #include "stage/pipeline.h"
 #include "stage/sinks/batches.h"
 #include "stage/sinks/sinks.h"
@@ -15,6 +16,7 @@ constexpr struct {
 } kSources[] = {
     {"concat", open_concat},
     {"csv", open_csv},
+    {"ipc", open_ipc},
     {"memory", open_memory},
 };
 

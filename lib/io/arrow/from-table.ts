@@ -14,12 +14,10 @@ import type {
 } from 'apache-arrow';
 import { cast, decategorize } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
-import { type Frame, indexFrame } from '../../algebra/frame.js';
-import { notna } from '../../algebra/functions.js';
+import { categoriesAsListed } from '../../algebra/categories.js';
+import type { Frame } from '../../algebra/frame.js';
 import { isInMemory } from '../../algebra/in-memory.js';
 import { concatenation } from '../../algebra/operators/concat.js';
-import { filter } from '../../algebra/operators/filter.js';
-import { groupby } from '../../algebra/operators/groupby.js';
 import { call, fromValues, gather, literal, stored, zip } from '../../algebra/primitives.js';
 import { type Rows, tableRows } from '../../algebra/rows.js';
 import { parsedNumbers } from '../../algebra/text.js';
@@ -30,7 +28,6 @@ import { SunbearError, ValueError } from '../../errors.js';
 import { collect, read } from '../../planner/look.js';
 import {
   BOOL,
-  category,
   type DType,
   datetime,
   decimal,
@@ -112,9 +109,7 @@ function categorical(source: Source<Dictionary>): Expr {
   const entries = runs.map(([first]) =>
     decategorize(columnOf(sourceOf(dictionary, first?.dictionary?.data ?? []))),
   );
-  const { keys } = groupby([stacked(entries)]);
-  const [values] = filter(indexFrame(keys, [null]), notna(keys[0])).index;
-  const type = category({ values }, Boolean(isOrdered));
+  const type = categoriesAsListed(stacked(entries), Boolean(isOrdered));
   const parts = runs.map((run, r) => {
     const codes = columnOf(sourceOf(indices, run));
     return gather(cast(entries[r], type), codes.type === INT32 ? codes : cast(codes, INT64));

@@ -70,7 +70,8 @@ export class Table {
     return at === undefined ? undefined : new Table(this.#document, at);
   }
 
-  #vector(slot: number, size: number): { first: number; bytes: Buffer } {
+  /** The bytes of its items, of `size` each, and where they start. */
+  vector(slot: number, size: number): { first: number; bytes: Buffer } {
     const at = this.#find(slot);
     if (at === undefined) return { first: 0, bytes: Buffer.alloc(0) };
     const first = follow(this.#document, at) + 4;
@@ -80,7 +81,7 @@ export class Table {
 
   /** The bytes of a vector of numbers or structs, of `size` each. */
   structs(slot: number, size: number): Buffer {
-    return this.#vector(slot, size).bytes;
+    return this.vector(slot, size).bytes;
   }
 
   text(slot: number): string {
@@ -88,7 +89,7 @@ export class Table {
   }
 
   tables(slot: number): Table[] {
-    const { first, bytes } = this.#vector(slot, 4);
+    const { first, bytes } = this.vector(slot, 4);
     const item = (_: unknown, i: number): Table => new Table(this.#document, first + 4 * i);
     return Array.from({ length: bytes.length / 4 }, item);
   }

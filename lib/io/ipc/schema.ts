@@ -74,6 +74,13 @@ export interface Schema {
   readonly metadata: ReadonlyMap<string, string>;
 }
 
+/** The keys of a field's metadata that give it a type of someone's own; and pandas' for intervals. */
+export const EXTENSION = {
+  name: 'ARROW:extension:name',
+  metadata: 'ARROW:extension:metadata',
+  interval: 'pandas.interval',
+} as const;
+
 const DEEPEST = 64;
 const INT32: ArrowType = { kind: 'Int', bits: 32, signed: 1 };
 

@@ -1,0 +1,39 @@
+// Arrow's IPC format as the source of a stage, and as its sink. See native/ipc.
+import type { CsvBytes } from './csv.js';
+import type { Params, Storage } from './stage.js';
+
+/**
+ * Twelve numbers for each batch: its rows; its place among the messages; for a dictionary, how many
+ * earlier entries it leaves out of force; its codec (none, LZ4 or Zstandard); and the offset and size
+ * of each of its nodes, its buffers, its counts of variadic buffers and its body.
+ */
+export type IpcBlocks = readonly number[];
+
+/** One array of a schema. Those inside it follow, depth first. */
+export type IpcField = {
+  /** One of the tables in native/ipc, which also say what other parameters it has. */
+  layout: string;
+  name: string;
+  storage: Storage;
+  children: number;
+  /** Its node in a batch; its first buffer, not counting variadic ones; the arrays of views before it. */
+  node: number;
+  buffer: number;
+  views: number;
+  /** The function that makes `object` cells of it, with its parameters. */
+  box?: Params;
+  dictionary?: IpcBlocks;
+} & Params;
+
+export type IpcSource = CsvBytes & {
+  kind: 'ipc';
+  /** What errors call it. */
+  name: string;
+  /** Those that have some of the rows. */
+  blocks: IpcBlocks;
+  /** The rows of the first block that are passed over. */
+  skipped: number;
+  firstRow: number;
+  rows: number;
+  fields: IpcField[];
+};
