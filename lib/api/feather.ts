@@ -18,10 +18,15 @@ export interface ReadFeatherOptions {
 /**
  * Reads an Arrow IPC file or stream, which may be compressed. Only its headers are read now; rows and
  * columns are read when they are needed, and no others.
- * @example sb.readFeather(new sb.DataFrame({ a: [1, 2] }).toFeather()).values // [[1], [2]]
  */
-export function readFeather<Row = AnyRow>(source: FileSource, options?: ReadFeatherOptions): DataFrame<Row> {
+export function readFeather<Row = AnyRow>(
+  source: FileSource,
+  options?: ReadFeatherOptions,
+): DataFrame<Row> {
   const { columns } = parseOptions('readFeather', options, { columns: aList() });
   const frame = readIpc(contentOf('readFeather', source));
-  return wrap<DataFrame<Row>>(DataFrame, Recipe.of(columns ? selectColumns(frame, columns) : frame));
+  return wrap<DataFrame<Row>>(
+    DataFrame,
+    Recipe.of(columns ? selectColumns(frame, columns) : frame),
+  );
 }

@@ -13,8 +13,8 @@ import type {
   Timestamp,
 } from 'apache-arrow';
 import { cast, decategorize } from '../../algebra/cast.js';
-import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { categoriesAsListed } from '../../algebra/categories.js';
+import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
 import { isInMemory } from '../../algebra/in-memory.js';
 import { concatenation } from '../../algebra/operators/concat.js';

@@ -53,10 +53,20 @@ function integers({ bits, signed }: ArrowType): DType {
 const unitOf = ({ unit = 0 }: ArrowType) => valid(UNITS[unit], 'a unit of time');
 const sizeOf = ({ size = 0 }: ArrowType) => valid(size >= 0 && size, 'a size that is not negative');
 
-const fixed = (type: DType, layout: string, params?: Params): Layout => ({ type, layout, buffers: 2, params });
+const fixed = (type: DType, layout: string, params?: Params): Layout => ({
+  type,
+  layout,
+  buffers: 2,
+  params,
+});
 const numbers = (type: DType): Layout => fixed(type, 'numbers', { type: type.storage });
 
-const bytes = (type: DType, size: number) => (): Layout => ({ type, layout: 'bytes', buffers: 3, params: { size, utf8: type === STR } });
+const bytes = (type: DType, size: number) => (): Layout => ({
+  type,
+  layout: 'bytes',
+  buffers: 3,
+  params: { size, utf8: type === STR },
+});
 const views = (type: DType) => () => fixed(type, 'views', { utf8: type === STR });
 
 function container(layout: string, buffers: number, children: number, params?: Params): Layout {
@@ -64,7 +74,8 @@ function container(layout: string, buffers: number, children: number, params?: P
 }
 
 const decimals: Chooser = ({ type: { precision = 0, scale = 0, bits = 0 } }, inner) => {
-  const isSound = [32, 64, 128, 256].includes(bits) && precision > 0 && Math.abs(scale) <= LARGEST_SCALE;
+  const isSound =
+    [32, 64, 128, 256].includes(bits) && precision > 0 && Math.abs(scale) <= LARGEST_SCALE;
   const params = valid(isSound && { size: bits / 8, scale }, 'the figures of a decimal');
   const digits = Math.max(precision - Math.min(scale, 0), scale);
   if (precision <= FLOAT_DIGITS) return fixed(FLOAT64, 'decimalsAsFloats', params);
@@ -89,16 +100,23 @@ const LAYOUTS: Readonly<Record<Kind, Chooser>> = {
   Bool: () => fixed(BOOL, 'booleans'),
   Int: ({ type }) => numbers(integers(type)),
   Float: ({ type: { precision = 0 } }) =>
-    valid([fixed(FLOAT32, 'halves'), numbers(FLOAT32), numbers(FLOAT64)][precision], 'a size of float'),
+    valid(
+      [fixed(FLOAT32, 'halves'), numbers(FLOAT32), numbers(FLOAT64)][precision],
+      'a size of float',
+    ),
   Decimal: decimals,
   Date: ({ type }) => (type.unit === 0 ? fixed(datetime('ms'), 'days') : numbers(datetime('ms'))),
   Time({ type }) {
-    const size = valid((type.bits === 32 || type.bits === 64) && type.bits / 8, 'times of 32 or 64 bits');
+    const size = valid(
+      (type.bits === 32 || type.bits === 64) && type.bits / 8,
+      'times of 32 or 64 bits',
+    );
     return fixed(STR, 'times', { size, perSecond: ticksPerSecond(unitOf(type)) });
   },
   Timestamp: ({ type }) => numbers(datetime(unitOf(type), type.zone ? zoneNamed(type.zone) : null)),
   Duration: ({ type }) => numbers(timedelta(unitOf(type))),
-  Interval: ({ type: { unit = 0 } }) => fixed(OBJECT, 'spans', { parts: valid(SPANS[unit], 'a unit of time') }),
+  Interval: ({ type: { unit = 0 } }) =>
+    fixed(OBJECT, 'spans', { parts: valid(SPANS[unit], 'a unit of time') }),
   Utf8: bytes(STR, 4),
   LargeUtf8: bytes(STR, 8),
   Utf8View: views(STR),
@@ -118,12 +136,18 @@ const LAYOUTS: Readonly<Record<Kind, Chooser>> = {
   Struct: structs,
   Union({ type: { dense, typeIds }, children }) {
     const ids = typeIds ?? [...children.keys()];
-    valid(new Set(ids).size === ids.length && ids.length <= 128, 'an id for each member of a union');
+    valid(
+      new Set(ids).size === ids.length && ids.length <= 128,
+      'an id for each member of a union',
+    );
     return container('unions', dense ? 2 : 1, ids.length, { dense: Boolean(dense), ids });
   },
   RunEndEncoded({ children: [ends] }) {
     const { kind, signed, bits = 0 } = ends?.type ?? {};
-    valid(kind === 'Int' && Boolean(signed) && bits > 8 && !ends.dictionary, 'integers for the ends of runs');
+    valid(
+      kind === 'Int' && Boolean(signed) && bits > 8 && !ends.dictionary,
+      'integers for the ends of runs',
+    );
     return container('runs', 0, 2);
   },
 };
@@ -154,7 +178,11 @@ export class BatchLayout {
   }
 
   next(field: Field, role: Role = 'column'): Column {
-    const { name, type: { kind }, dictionary } = field;
+    const {
+      name,
+      type: { kind },
+      dictionary,
+    } = field;
     const layout = this.#layoutOf(field, role);
     if (kind === 'Union' && !dictionary && this.#messages.isV4) this.#next.buffer++;
     const place = { ...this.#next };

@@ -150,7 +150,8 @@ function streamMessages(bytes: Bytes): Messages {
   while (message.end < bytes.size) {
     message = messageAt(bytes, message.end);
     if (message === bytes.size) break;
-    if (typeof message === 'number') throw expected(`no more bytes after its end, at offset ${message}`);
+    if (typeof message === 'number')
+      throw expected(`no more bytes after its end, at offset ${message}`);
     index.add(message);
   }
   return index;

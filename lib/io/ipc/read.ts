@@ -44,7 +44,10 @@ function frameOf(input: IpcInput, messages: Messages): Frame {
     if (!coded?.dictionary) return scan.fields[j];
     const blocks = messages.dictionaries.get(coded.dictionary.id) ?? [];
     const [entries] = new IpcScan(input, blocks, [layout.entriesOf(coded)]).fields;
-    return gather(cast(entries, categoriesAsListed(entries, coded.dictionary.ordered)), scan.fields[j]);
+    return gather(
+      cast(entries, categoriesAsListed(entries, coded.dictionary.ordered)),
+      scan.fields[j],
+    );
   });
   const names = fields.map(({ name }) => name);
   return new PandasMetadata(metadata.get(PANDAS_KEY)).restore({ rows: scan.rows, columns, names });

@@ -50,7 +50,9 @@ export class IpcScan implements Scan {
     const length = this.#starts[this.#blocks.length];
     this.bytes = Math.max(input.content.size, 8 * length * columns.length);
     this.rows = newRows({ op: 'scan', scan: this }, length);
-    this.fields = columns.map(({ type }, field) => newExpr({ op: 'field', field }, type, this.rows));
+    this.fields = columns.map(({ type }, field) =>
+      newExpr({ op: 'field', field }, type, this.rows),
+    );
   }
 
   isGuess(): boolean {
@@ -61,7 +63,11 @@ export class IpcScan implements Scan {
     return `arrow ${this.#input.content.name}, reading ${fields.length} of ${this.fields.length} columns`;
   }
 
-  *open(fields: readonly Expr[], slot: (input: Handle) => number, { range }: Pushdown): Task<Source> {
+  *open(
+    fields: readonly Expr[],
+    slot: (input: Handle) => number,
+    { range }: Pushdown,
+  ): Task<Source> {
     const { start, count } = range ?? { start: 0, count: this.rows.length as number };
     const first = this.#starts.findLastIndex((row) => row <= start);
     const end = count === 0 ? first : this.#starts.findIndex((row) => row >= start + count);
