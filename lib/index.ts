@@ -90,6 +90,7 @@ export { type NamedAgg, namedAgg } from './api/named-agg.js';
 export { pivotTable } from './api/pivot-table.js';
 export { RangeIndex } from './api/range-index.js';
 export { type CsvGuesses, type ReadCsvOptions, readCsv, sniffCsv } from './api/read-csv.js';
+export { type ParquetFilter, type ReadParquetOptions, readParquet } from './api/read-parquet.js';
 export { melt, pivot, wideToLong } from './api/reshape.js';
 export type { DatetimeAccessor } from './api/time/accessor.js';
 export { DatetimeIndex, TimedeltaIndex } from './api/time/indexes.js';

@@ -2,6 +2,7 @@
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
 import type { CsvSink, CsvSource } from './csv.js';
 import type { IpcSource } from './ipc.js';
+import type { ParquetSource } from './parquet-source.js';
 
 /** How cells are stored. See native/core/array.h. */
 export type Storage =
@@ -21,7 +22,7 @@ export interface Stage {
   readonly sink: Sink;
 }
 
-export type Source = MemorySource | CsvSource | IpcSource;
+export type Source = MemorySource | CsvSource | IpcSource | ParquetSource;
 
 export type MemorySource =
   /** A range of the rows of some inputs. */

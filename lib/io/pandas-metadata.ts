@@ -189,6 +189,11 @@ export class PandasMetadata {
       this.#fields.set(entry.field_name ?? entry.name, entry);
   }
 
+  /** Whether this field is a level of the index. */
+  isLevel(field: string): boolean {
+    return this.#index.includes(field);
+  }
+
   /** Whether this field was a categorical, and if so whether an ordered one. */
   categorical(field: string): { ordered: boolean } | undefined {
     const { pandas_type, metadata } = this.#fields.get(field) ?? {};

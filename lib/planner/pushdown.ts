@@ -4,7 +4,7 @@ import { type Condition, type Field, fieldBehind, type Key, keyOf } from '../alg
 import type { Expr } from '../algebra/expr.js';
 import { isInMemory, valuesOf } from '../algebra/in-memory.js';
 import { ticksOf } from '../columns/encode.js';
-import { type DType, isInteger, isTemporal } from '../types/dtype.js';
+import { type DType, isInteger, isNumeric, isTemporal } from '../types/dtype.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import type { Fusion } from './fusion.js';
 
@@ -14,7 +14,7 @@ const MOST_VALUES = 10_000;
 
 /** Whether a conversion keeps each value, but for integers beyond 2^53 that become floats. */
 function widens(from: DType, to: DType): boolean {
-  if (from.kind === 'bool' || to.name === 'float64') return true;
+  if (from.kind === 'bool' || to.name === 'float64') return isNumeric(from);
   if (!isInteger(from) || !isInteger(to)) return false;
   return to.bits > from.bits && (to.kind === 'int' || from.kind === 'uint');
 }

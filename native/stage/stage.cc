@@ -3,6 +3,7 @@
 #include "core/pages.h"
 #include "csv/csv.h"
 #include "ipc/ipc.h"
+#include "parquet/read/source.h"
 #include "stage/pipeline.h"
 #include "stage/sinks/batches.h"
 #include "stage/sinks/sinks.h"
@@ -14,10 +15,8 @@ constexpr struct {
   std::string_view name;
   std::unique_ptr<Source> (*open)(const Spec&, const Inputs&, const Context&);
 } kSources[] = {
-    {"concat", open_concat},
-    {"csv", open_csv},
-    {"ipc", open_ipc},
-    {"memory", open_memory},
+    {"concat", open_concat}, {"csv", open_csv},         {"ipc", open_ipc},
+    {"memory", open_memory}, {"parquet", open_parquet},
 };
 
 constexpr struct {

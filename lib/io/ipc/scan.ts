@@ -2,31 +2,11 @@ import { type Expr, newExpr } from '../../algebra/expr.js';
 import { newRows, type Rows } from '../../algebra/rows.js';
 import type { Pushdown, Scan } from '../../algebra/scan.js';
 import type { Handle } from '../../engine/addon.js';
-import type { CsvBytes } from '../../engine/csv.js';
 import type { Source } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
-import type { Content } from '../content.js';
-import { importBytes } from '../csv/table.js';
+import type { Input } from '../input.js';
 import type { Column } from './layouts.js';
 import type { Block } from './messages.js';
-
-/** A file's bytes, for the scans of its records and of its dictionaries. */
-export class IpcInput {
-  readonly content: Content;
-  #imported: Handle | undefined;
-
-  constructor(content: Content) {
-    this.content = content;
-  }
-
-  *locate(slot: (input: Handle) => number): Task<CsvBytes> {
-    const { path, size } = this.content;
-    this.content.verify();
-    if (path !== undefined) return { path, size };
-    this.#imported ??= importBytes(yield* this.content.read());
-    return { input: slot(this.#imported) };
-  }
-}
 
 /** Some batches of one schema. Its types are declared, so nothing is a guess. */
 export class IpcScan implements Scan {
@@ -36,13 +16,13 @@ export class IpcScan implements Scan {
   readonly revision = 0;
   readonly seeks = true;
 
-  readonly #input: IpcInput;
+  readonly #input: Input;
   readonly #blocks: readonly Block[];
   readonly #columns: readonly Column[];
   /** The first row of each block, and then the number of all. */
   readonly #starts = [0];
 
-  constructor(input: IpcInput, blocks: readonly Block[], columns: readonly Column[]) {
+  constructor(input: Input, blocks: readonly Block[], columns: readonly Column[]) {
     this.#input = input;
     this.#blocks = blocks.filter(({ rows }) => rows > 0);
     this.#columns = columns;

@@ -1,0 +1,93 @@
+// readParquet: which columns a scan gives, under what labels, and which of its rows.
+import { cast } from '../../algebra/cast.js';
+import { categoriesAsListed, categorize } from '../../algebra/categories.js';
+import { standingFor } from '../../algebra/conditions.js';
+import type { Expr } from '../../algebra/expr.js';
+import type { Frame } from '../../algebra/frame.js';
+import { filter } from '../../algebra/operators/filter.js';
+import { toLabels } from '../../algebra/operators/labels.js';
+import { KeyError } from '../../errors.js';
+import { quote, suggestion } from '../../values/describe.js';
+import type { TimeUnit } from '../../values/time-unit.js';
+import type { Content } from '../content.js';
+import { PANDAS_KEY, PandasMetadata } from '../pandas-metadata.js';
+import type { FileColumn } from './columns.js';
+import { ParquetFile } from './file.js';
+import { type Filter, predicateOf } from './filters.js';
+import { ParquetScan } from './scan.js';
+
+export interface Selection {
+  readonly columns: readonly string[] | undefined;
+  readonly filters: readonly (readonly Filter[])[] | undefined;
+}
+
+/**
+ * A field, or the categorical that it was written from. We write its categories as the dictionary.
+ * Arrow does so only for text: other values lose their order there, and are sorted here.
+ */
+export function asWritten(
+  scan: ParquetScan,
+  field: Expr,
+  { dictionary }: FileColumn,
+  { writer }: ParquetFile,
+): Expr {
+  if (!dictionary) return field;
+  const { ordered } = dictionary;
+  const isListed = writer.startsWith('sunbear') || field.type.storage === 'str';
+  if (!isListed) return standingFor(field, categorize(field, ordered));
+  const [entries] = scan.entriesOf(field).fields;
+  return standingFor(field, cast(field, categoriesAsListed(entries, ordered)));
+}
+
+/** The frame of some named columns over one scan's rows, as pandas stored it. */
+export function selected(
+  { rows }: ParquetScan,
+  columns: readonly Expr[],
+  names: readonly string[],
+  pandas: PandasMetadata,
+  selection: Selection,
+): Frame {
+  const places = new Map(names.map((name, j) => [name, j]));
+  const finder = (option: string) => (name: string) => {
+    const place = places.get(name);
+    if (place !== undefined) return place;
+    const hint = suggestion(name, names) || ` The columns are ${quote(names)}.`;
+    throw new KeyError(
+      `readParquet: ${option} has ${quote(name)}, but there is no such column.${hint}`,
+    );
+  };
+  const all = [...names.keys()];
+  const levels = all.filter((j) => pandas.isLevel(names[j]));
+  const kept = selection.columns
+    ? [...new Set([...selection.columns.map(finder('columns')), ...levels])]
+    : all;
+  const frame = pandas.restore({
+    rows,
+    columns: kept.map((j) => columns[j]),
+    names: kept.map((j) => names[j]),
+  });
+  if (!selection.filters) return frame;
+  const passed = filter(
+    frame,
+    predicateOf(selection.filters, (name) => columns[finder('filters')(name)]),
+  );
+  // As in pandas, rows that had no labels of their own are numbered afresh.
+  return levels.length > 0 ? passed : toLabels(passed, [], []);
+}
+
+export function readFile(content: Content, selection: Selection, int96Unit: TimeUnit): Frame {
+  const file = new ParquetFile(content, int96Unit);
+  const origins = file.columns;
+  const scan = new ParquetScan(
+    content.name,
+    [{ file, origins }],
+    origins.map(({ type }) => type),
+  );
+  return selected(
+    scan,
+    scan.fields.map((field, j) => asWritten(scan, field, origins[j], file)),
+    origins.map(({ name }) => name),
+    new PandasMetadata(file.metadata.get(PANDAS_KEY)),
+    selection,
+  );
+}
