@@ -1,7 +1,8 @@
 // Reading CSV.
 import { ValueError } from '../errors.js';
+import type { ByColumn, ColumnKey } from '../io/column-options.js';
 import { contentOf } from '../io/content.js';
-import { type ByColumn, type ColumnKey, CsvReader } from '../io/csv/read.js';
+import { CsvReader } from '../io/csv/read.js';
 import { isEncoding } from '../io/encoding.js';
 import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
@@ -23,7 +24,7 @@ import type { AnyRow, OneOrMore } from './typing.js';
 /** A path, a file URL, or the bytes themselves. */
 export type FileSource = string | URL | Uint8Array;
 
-type PerColumn<T> = T | Readonly<Record<string, T>> | ReadonlyMap<ColumnKey, T>;
+export type PerColumn<T> = T | Readonly<Record<string, T>> | ReadonlyMap<ColumnKey, T>;
 
 /** Each of these overrides a guess. A column is given by its name, or by its position. */
 export interface ReadCsvOptions {
@@ -87,33 +88,33 @@ export const aSeparator = <Fallback extends string | undefined = undefined>(fall
 const isKey = (value: unknown): value is ColumnKey =>
   typeof value === 'string' || typeof value === 'number';
 
-const someKeys: Check<ColumnKey[] | undefined> = (value, reject) => {
+export const someKeys: Check<ColumnKey[] | undefined> = (value, reject) => {
   if (value === undefined) return undefined;
   return Array.isArray(value) && [...value].every(isKey)
     ? [...value]
     : reject('a list of names or positions');
 };
 
-const someNames: Check<ColumnKey[] | undefined> = (value, reject) => {
+export const someNames: Check<ColumnKey[] | undefined> = (value, reject) => {
   const names = someKeys(value, () => reject('a list of labels'));
   const isSound = !names || (names.length > 0 && new Set(names).size === names.length);
   return isSound ? names : reject('one label or more, with none repeated');
 };
 
-const indexKeys: Check<ColumnKey[]> = (value, reject) =>
+export const indexKeys: Check<ColumnKey[]> = (value, reject) =>
   value === false || value === null ? [] : (someKeys(isKey(value) ? [value] : value, reject) ?? []);
 
 const flagOrKeys: Check<boolean | ColumnKey[]> = (value, reject) =>
   typeof value === 'boolean' ? value : (someKeys(value, reject) ?? true);
 
-function byColumn<T>(given: unknown, parse: (value: unknown) => T): ByColumn<T> {
+export function byColumn<T>(given: unknown, parse: (value: unknown) => T): ByColumn<T> {
   const each = entriesOf(given)?.map(
     ([key, value]) => [isKey(key) ? key : String(key), parse(value)] as const,
   );
   return each ? { each } : { all: given === undefined ? undefined : parse(given), each: [] };
 }
 
-const spellings: Check<string[]> = (given, reject) => {
+export const spellings: Check<string[]> = (given, reject) => {
   const values = Array.isArray(given) ? [...given] : [given];
   if (!values.every(isKey)) return reject('text, a number or a list of them');
   // As in pandas, -999 also stands for -999.0.
