@@ -91,6 +91,7 @@ export { pivotTable } from './api/pivot-table.js';
 export { RangeIndex } from './api/range-index.js';
 export { type CsvGuesses, type ReadCsvOptions, readCsv, sniffCsv } from './api/read-csv.js';
 export { type ParquetFilter, type ReadParquetOptions, readParquet } from './api/read-parquet.js';
+export { type ReadStreamOptions, readStream } from './api/read-stream.js';
 export { melt, pivot, wideToLong } from './api/reshape.js';
 export type { DatetimeAccessor } from './api/time/accessor.js';
 export { DatetimeIndex, TimedeltaIndex } from './api/time/indexes.js';

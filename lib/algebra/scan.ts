@@ -15,6 +15,8 @@ export interface Pushdown {
   readonly conditions: readonly Condition[];
   /** Exactly these rows, which are in range. Only a scan that `seeks` is given one. */
   readonly range?: RowRange;
+  /** Whether the stage uses the rows' numbers. If not, rows that are left out need not be counted. */
+  readonly numbered?: boolean;
 }
 
 /**

@@ -18,6 +18,9 @@ declare module './labelled.js' {
   }
 }
 
+/** In a batch. It is fixed, so that batches do not depend on the number of threads. */
+const MORSELS = 8;
+
 mixin(NDFrame, {
   batches(options?: unknown) {
     const { signal, onProgress } = parseOptions('batches', options, CONTROL);
@@ -25,6 +28,7 @@ mixin(NDFrame, {
       (give, stop) =>
         forEachPart(
           this.recipe,
+          { morsels: MORSELS },
           async (part) => {
             const lent = wrap<NDFrame>(this.constructor, Recipe.of(part));
             await give((await runAsync(collected([lent]), { signal: stop }))[0]);

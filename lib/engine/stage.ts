@@ -1,6 +1,7 @@
 // A stage is a source, a program that each morsel goes through, and a sink. It is plain data that
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
 import type { CsvSink, CsvSource } from './csv.js';
+import type { FilesSource } from './files.js';
 import type { IpcSource } from './ipc.js';
 import type { ParquetSource } from './parquet-source.js';
 
@@ -22,7 +23,7 @@ export interface Stage {
   readonly sink: Sink;
 }
 
-export type Source = MemorySource | CsvSource | IpcSource | ParquetSource;
+export type Source = MemorySource | FilesSource | CsvSource | IpcSource | ParquetSource;
 
 export type MemorySource =
   /** A range of the rows of some inputs. */
@@ -65,8 +66,8 @@ export type OutletSpec = { path?: string; name?: string; stream?: boolean; offse
 export type Sink =
   /** The outputs. */
   | { kind: 'collect' }
-  /** The outputs, sent through the job's channel some `morsels` at a time. */
-  | { kind: 'batches'; morsels: number }
+  /** The outputs, sent through the job's channel in parts that end at so many morsels, or bytes. */
+  | { kind: 'batches'; morsels?: number; bytes?: number }
   | CsvSink
   /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. */
   | { kind: 'aggregate'; keys: number; aggregates: Aggregate[] }

@@ -55,12 +55,12 @@ class FileContent implements Content {
   readonly #stamp: string;
   readonly #start: Buffer;
 
-  constructor({ name, path }: Place, stats: BigIntStats) {
+  constructor({ name, path }: Place, stats: BigIntStats, compared: number) {
     this.name = name;
     this.path = path;
     this.size = Number(stats.size);
     this.#stamp = stampOf(stats);
-    this.#start = this.#readStart(COMPARED);
+    this.#start = this.#readStart(compared);
   }
 
   #readStart(count: number): Buffer {
@@ -75,8 +75,9 @@ class FileContent implements Content {
 
   head(count: number): Head {
     try {
-      const bytes = count <= COMPARED ? this.#start : this.#readStart(count);
-      return { bytes, whole: Math.max(count, COMPARED) >= this.size };
+      const bytes =
+        Math.min(count, this.size) <= this.#start.length ? this.#start : this.#readStart(count);
+      return { bytes, whole: Math.max(count, this.#start.length) >= this.size };
     } catch (error) {
       throw fileError('read', this, error);
     }
@@ -99,7 +100,7 @@ class FileContent implements Content {
     let happened = 'has changed';
     try {
       const stamp = stampOf(statSync(this.path, { bigint: true }));
-      if (stamp === this.#stamp && this.#readStart(COMPARED).equals(this.#start)) return;
+      if (stamp === this.#stamp && this.#readStart(this.#start.length).equals(this.#start)) return;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw fileError('read', this, error);
       happened = 'has gone';
@@ -111,13 +112,27 @@ class FileContent implements Content {
   }
 }
 
+/** Content that is open already, as one of our own callers passes it to a reader. */
+export class Opened {
+  readonly content: Content;
+
+  constructor(content: Content) {
+    this.content = content;
+  }
+}
+
 /** From a path, a file URL or bytes, which are copied. */
 export function contentOf(method: string, source: unknown): Content {
+  if (source instanceof Opened) return source.content;
   if (source instanceof Uint8Array) return contentInMemory('the given bytes', Buffer.from(source));
-  const place = placeOf(method, source, 'a path, a file URL or a Uint8Array');
+  return contentOfFile(placeOf(method, source, 'a path, a file URL or a Uint8Array'));
+}
+
+/** @param compared How much of its start is kept, to tell whether it has changed. */
+export function contentOfFile(place: Place, compared = COMPARED): Content {
   try {
     const stats = statSync(place.path, { bigint: true });
-    if (stats.isFile() && stats.size > 0) return new FileContent(place, stats);
+    if (stats.isFile() && stats.size > 0) return new FileContent(place, stats, compared);
     // A pipe can be read only once, and it does not know its size.
     return contentInMemory(place.name, readFileSync(place.path));
   } catch (error) {

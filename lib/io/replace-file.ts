@@ -7,16 +7,18 @@ const OWN_STREAM = /^\/dev\/(stdout|stderr|fd\/\d+)$/;
 
 let drafts = 0;
 
+/** A hidden name in `folder` that nothing else has. */
+export function draftPath(folder: string): string {
+  return join(folder, `.sunbear-${process.pid}-${drafts++}-${Math.random().toString(36).slice(2)}`);
+}
+
 /** Calls `use` on the path of a new, empty file in `folder`, which is gone afterwards. */
 async function withDraft(
   folder: string,
   mode: number | undefined,
   use: (path: string, file: fs.FileHandle) => Promise<void>,
 ): Promise<void> {
-  const path = join(
-    folder,
-    `.sunbear-${process.pid}-${drafts++}-${Math.random().toString(36).slice(2)}`,
-  );
+  const path = draftPath(folder);
   const file = await fs.open(path, 'wx+', mode);
   try {
     await use(path, file);

@@ -10,9 +10,6 @@ import { confirmByScanning, drain, onlyOnce } from './drain.js';
 import { needingCells } from './look.js';
 import { Recipe } from './recipe.js';
 
-/** In a part. It is fixed, so that the parts do not depend on the number of threads. */
-const MORSELS = 8;
-
 const outputsOf = ({ columns, index }: Frame): Expr[] => [
   ...new Set(needingCells([...columns, ...index])),
 ];
@@ -36,6 +33,7 @@ function frameOfPart(frame: Frame, { rows: length, results }: Outcome, first: nu
  */
 export async function forEachPart(
   recipe: Recipe,
+  size: { readonly morsels: number } | { readonly bytes: number },
   use: (part: Frame) => Promise<void>,
   control: Control,
 ): Promise<void> {
@@ -44,7 +42,7 @@ export async function forEachPart(
   const task = Recipe.look([recipe], function* (frame) {
     yield* confirmByScanning(frame);
     whole = frame;
-    const sink = { kind: 'batches', morsels: MORSELS } as const;
+    const sink = { kind: 'batches', ...size } as const;
     yield* onlyOnce(drain(frame.rows, outputsOf(frame), sink), () => sent > 0);
   });
   const receive = async (part: Outcome): Promise<void> => {

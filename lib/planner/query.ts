@@ -161,7 +161,8 @@ export class Query {
     let source: PlannedStage['source'];
     if (fusion.scanned && base.op === 'scan') {
       const conditions = settings.rewrites ? conditionsOf(fusion) : [];
-      source = { kind: 'scan', rows: base, fields, pushdown: { conditions, range } };
+      const numbered = code.program.some(({ op }) => op === 'range');
+      source = { kind: 'scan', rows: base, fields, pushdown: { conditions, range, numbered } };
     } else {
       const columns = fields.map((field) => this.demand.resultOf(field) as Column);
       source = {

@@ -2,6 +2,7 @@
 
 #include "core/pages.h"
 #include "csv/csv.h"
+#include "io/files_source.h"
 #include "ipc/ipc.h"
 #include "parquet/read/source.h"
 #include "stage/pipeline.h"
@@ -11,12 +12,18 @@
 namespace sunbear {
 namespace {
 
+std::unique_ptr<Source> open_source(const Spec& spec, const Inputs& inputs, const Context& context);
+
+std::unique_ptr<Source> open_each(const Spec& spec, const Inputs& inputs, const Context& context) {
+  return open_files(spec, inputs, context, open_source);
+}
+
 constexpr struct {
   std::string_view name;
   std::unique_ptr<Source> (*open)(const Spec&, const Inputs&, const Context&);
 } kSources[] = {
-    {"concat", open_concat}, {"csv", open_csv},         {"ipc", open_ipc},
-    {"memory", open_memory}, {"parquet", open_parquet},
+    {"concat", open_concat}, {"csv", open_csv},       {"files", open_each},
+    {"ipc", open_ipc},       {"memory", open_memory}, {"parquet", open_parquet},
 };
 
 constexpr struct {
@@ -32,12 +39,16 @@ constexpr struct {
     {"batches", batches_sink},
 };
 
+std::unique_ptr<Source> open_source(const Spec& spec, const Inputs& inputs,
+                                    const Context& context) {
+  return spec["kind"].choose(kSources).open(spec, inputs, context);
+}
+
 }  // namespace
 
 Outcome run_stage(const Spec& stage, const Inputs& inputs, const Context& context) {
-  const Spec& origin = stage["source"];
   const Spec& sink = stage["sink"];
-  std::unique_ptr<Source> source = origin["kind"].choose(kSources).open(origin, inputs, context);
+  std::unique_ptr<Source> source = open_source(stage["source"], inputs, context);
   Program program(stage, *source, inputs, context);
   Pipeline pipeline(std::move(source), std::move(program), inputs, context);
   Outcome outcome = sink["kind"].choose(kSinks).drain(pipeline, sink);

@@ -5,7 +5,8 @@
 
 namespace sunbear {
 
-/// Sends the outputs through the job's channel, some `morsels` at a time. No part is empty.
+/// Sends the outputs through the job's channel, in parts that end once they have so many `morsels`
+/// or `bytes`. No part is empty.
 Outcome batches_sink(Pipeline& pipeline, const Spec& sink);
 
 }  // namespace sunbear

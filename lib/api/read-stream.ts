@@ -1,0 +1,54 @@
+// Streaming in.
+import { settings } from '../engine/settings.js';
+import { ValueError } from '../errors.js';
+import { Opened } from '../io/content.js';
+import { type Readable, withContentOf } from '../io/readable.js';
+import { quote } from '../values/describe.js';
+import { isPlainObject } from '../values/value.js';
+import type { DataFrame } from './dataframe.js';
+import { CONTROL, type CollectOptions } from './execution.js';
+import { type ReadFeatherOptions, readFeather } from './feather.js';
+import { aCount, oneOf, parseOptions } from './options.js';
+import { type ReadCsvOptions, readCsv } from './read-csv.js';
+import type { AnyRow } from './typing.js';
+
+/** A format, with the options of its reader. */
+type Formatted =
+  ({ format: 'csv' } & ReadCsvOptions) | ({ format: 'feather' | 'arrow' } & ReadFeatherOptions);
+
+export type ReadStreamOptions = Formatted &
+  CollectOptions & {
+    /** The longest stream that is accepted; by default, `memoryLimit`. */
+    maxBytes?: number;
+  };
+
+type Reader = (source: never, options: never) => DataFrame;
+
+const READERS: Readonly<Record<Formatted['format'], Reader>> = {
+  csv: readCsv,
+  feather: readFeather,
+  arrow: readFeather,
+};
+
+/**
+ * Reads a Node or web stream to its end, and resolves to a frame in memory.
+ * @example (await sb.readStream(new Blob(['a\n1\n2\n']).stream(), { format: 'csv' })).get('a').sum() // 3
+ */
+export async function readStream<Row = AnyRow>(
+  stream: Readable,
+  options: ReadStreamOptions,
+): Promise<DataFrame<Row>> {
+  const formats = Object.keys(READERS) as Formatted['format'][];
+  if (!isPlainObject(options) || options.format === undefined)
+    throw new ValueError(
+      `readStream: expected { format }, one of ${formats.map(quote).join(', ')}`,
+    );
+  const { format, maxBytes, signal, onProgress, engine, ...others } = options;
+  const own = { format: oneOf(formats), maxBytes: aCount(), ...CONTROL };
+  parseOptions('readStream', { format, maxBytes, signal, onProgress, engine }, own);
+  const limits = { maxBytes: maxBytes ?? settings.memoryLimit, signal };
+  return withContentOf(stream, limits, (content) => {
+    const frame = READERS[format](new Opened(content) as never, others as never);
+    return (frame as DataFrame<Row>).collect({ signal, onProgress, engine });
+  });
+}
