@@ -12,6 +12,7 @@ import {
 import { holds } from '../types/infer.js';
 import { commonType } from '../types/promote.js';
 import { parseDuration } from '../values/duration-text.js';
+import { Period } from '../values/frequencies/period.js';
 import { parseTime } from '../values/time-text.js';
 import { NANOSECONDS, type TimeUnit } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
@@ -87,8 +88,11 @@ export function toCategory(constant: Expr, type: CategoryType): Expr {
 
 /** Constant text as the time or duration that it spells, where it meets cells of such a type. */
 export function suited(expr: Expr, type: DType): Expr {
-  if (expr.op !== 'literal' || typeof expr.value !== 'string' || !isTemporal(type)) return expr;
+  if (expr.op !== 'literal' || typeof expr.value !== 'string') return expr;
   const text = expr.value;
+  if (type.kind === 'period' && parseTime(text))
+    return literal(new Period(text, { freq: type.unit.offset }));
+  if (!isTemporal(type)) return expr;
   if (type.kind === 'timedelta')
     return parseDuration(text) === undefined ? expr : literal(new Timedelta(text));
   return parseTime(text) ? literal(new Timestamp(text, { tz: type.tz })) : expr;

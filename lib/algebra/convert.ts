@@ -1,8 +1,10 @@
 // What `astype` does. `cast` only widens, narrows and boxes; this also parses, prints and reinterprets.
+
 import { DTypeError } from '../errors.js';
 import {
   type DatetimeType,
   type DType,
+  datetime,
   INT64,
   isInteger,
   isNumber,
@@ -14,9 +16,11 @@ import { cast, decategorize } from './cast.js';
 import type { Expr } from './expr.js';
 import { allOf, coalesce, compare, ifElse, isna, notna } from './functions.js';
 import { unbox } from './objects.js';
+import { edgesOf } from './periods.js';
 import { literal, retype } from './primitives.js';
 import { refuseLost, refuseWhere } from './refuse.js';
 import { parsedNumbers, parsedTimes, printed, writtenOffsets } from './text.js';
+import { localized } from './zones.js';
 
 /** `result`, which must be missing only where `text` is, or spells a missing value. */
 function refuseUnread(text: Expr, result: Expr, blanks: readonly string[], advice: string): Expr {
@@ -67,7 +71,10 @@ export function convert(cells: Expr, type: DType): Expr {
   if (from.kind === 'str') return fromText(expr, type);
   if (from.kind === 'object' && (isNumber(type) || type.kind === 'datetime'))
     return fromObjects(expr, type);
-  if (isTemporal(from) && isInteger(type)) return cast(retype(expr), type);
+  if (from.kind === 'period' && type.kind === 'datetime')
+    return localized(cast(edgesOf(expr, 'start'), datetime(type.unit)), type);
+  if ((isTemporal(from) || from.kind === 'period') && isInteger(type))
+    return cast(retype(expr), type);
   if (isNumber(from) && isTemporal(type)) return retype(cast(expr, INT64), type);
   if (
     from.kind === 'datetime' &&

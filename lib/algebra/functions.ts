@@ -1,4 +1,5 @@
 // Functions of each cell, with their typing rules. Operands are over the same rows, or constants.
+
 import { DTypeError } from '../errors.js';
 import {
   BOOL,
@@ -16,6 +17,8 @@ import { cast, commonTypeOf, unify } from './cast.js';
 import { comparableOperands } from './comparable.js';
 import type { Expr } from './expr.js';
 import { objectArithmetic } from './object-arithmetic.js';
+import { offsetArithmetic } from './offsets.js';
+import { periodArithmetic } from './periods.js';
 import { call, literal } from './primitives.js';
 import { timeArithmetic } from './time-arithmetic.js';
 
@@ -59,7 +62,9 @@ function textArithmetic(fn: Arithmetic, a: Expr, b: Expr): Expr {
 export function arithmetic(fn: Arithmetic, left: Expr, right: Expr): Expr {
   const kinds = [left.type.kind, right.type.kind];
   if (kinds.includes('category')) throw unsupported(fn, left, right);
-  if (kinds.includes('object')) return objectArithmetic(fn, left, right);
+  if (kinds.includes('object'))
+    return offsetArithmetic(fn, left, right) ?? objectArithmetic(fn, left, right);
+  if (kinds.includes('period')) return periodArithmetic(fn, left, right);
   if (kinds.includes('str')) return textArithmetic(fn, left, right);
   if (isTemporal(left.type) || isTemporal(right.type)) return timeArithmetic(fn, left, right);
   const [a, b] = [left, right].map(asNumbers);

@@ -1,4 +1,5 @@
 // Typed cells as the text that pandas writes, and text as typed cells.
+
 import {
   type DatetimeType,
   type DType,
@@ -15,6 +16,7 @@ import { cast, decategorize } from './cast.js';
 import type { Expr } from './expr.js';
 import { compare, ifElse, isna, notna } from './functions.js';
 import { reductionOf } from './operators/reduce.js';
+import { printedPeriods } from './periods.js';
 import { call, gather, literal, over, retype } from './primitives.js';
 import { localized, offsetsAt, wallClock } from './zones.js';
 
@@ -52,6 +54,7 @@ function printedTimes(times: Expr, type: TemporalType): Expr {
 export function printed(cells: Expr): Expr {
   const expr = decategorize(cells);
   if (isNumeric(expr.type)) return call('printNumber', STR, [expr]);
+  if (expr.type.kind === 'period') return printedPeriods(expr, expr.type);
   return isTemporal(expr.type) ? printedTimes(expr, expr.type) : cast(expr, STR);
 }
 

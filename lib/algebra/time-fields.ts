@@ -1,4 +1,5 @@
 // The fields of times and durations, and rounding them. A time's are those of its zone's clocks.
+
 import { DTypeError } from '../errors.js';
 import {
   type DatetimeType,
@@ -10,6 +11,7 @@ import {
 import type { Rounding } from '../values/time-unit.js';
 import { NANOSECONDS, ticksPerSecond } from '../values/time-unit.js';
 import type { Expr } from './expr.js';
+import { marksOf } from './periods.js';
 import { call, literal } from './primitives.js';
 import { wallClock } from './zones.js';
 
@@ -51,7 +53,7 @@ export function temporalTypeOf({ type }: Expr): TemporalType {
 
 /** Times as their zone's clocks show them. */
 export function onTheClock(times: Expr): Expr {
-  return wallClock(times, datetimeTypeOf(times));
+  return times.type.kind === 'period' ? marksOf(times) : wallClock(times, datetimeTypeOf(times));
 }
 
 /** A field of times with no zone, or of durations as times since 1970, as int32. */

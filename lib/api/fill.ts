@@ -81,6 +81,15 @@ function checkFiller(value: unknown): void {
   throw new ValueError(`fillna: expected one value, a dict or a Series, found ${quote(value)}`);
 }
 
+export function interpolatingIn(first: unknown, more: unknown, ndim: 1 | 2): Interpolating {
+  return parseOptions('interpolate', withFirst('method', first, more), {
+    method: oneOf(METHODS, 'linear'),
+    axis: anAxis(ndim, 0),
+    limitDirection: orAbsent(oneOf(DIRECTIONS, 'forward')),
+    ...GAPS,
+  });
+}
+
 mixin(NDFrame, {
   fillna(value: unknown, options?: unknown) {
     const filling = parseOptions('fillna', options, { axis: anAxis(this.ndim, 0), ...LIMIT });
@@ -101,17 +110,8 @@ mixin(NDFrame, {
   },
 
   interpolate(first?: unknown, more?: unknown) {
-    const { limitDirection = 'forward', ...options } = parseOptions(
-      'interpolate',
-      withFirst('method', first, more),
-      {
-        method: oneOf(METHODS, 'linear'),
-        axis: anAxis(this.ndim, 0),
-        limitDirection: orAbsent(oneOf(DIRECTIONS)),
-        ...GAPS,
-      },
-    );
-    return this.derive((frame) => interpolate(frame, { ...options, limitDirection }));
+    const options = interpolatingIn(first, more, this.ndim);
+    return this.derive((frame) => interpolate(frame, options));
   },
 });
 

@@ -1,9 +1,11 @@
 // The operators on labels. An Index has none of its own to align by, so they go by position.
+
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, indexFrame } from '../algebra/frame.js';
 import { type Arithmetic, type Comparison, negate } from '../algebra/functions.js';
 import type { Task } from '../engine/task.js';
 import { DTypeError } from '../errors.js';
+import type { BaseOffset } from '../values/frequencies/offset.js';
 import type { Scalar, TypedArray } from '../values/value.js';
 import { byPosition, isFrame, type Operand } from '../verbs/conform.js';
 import { ARITHMETIC, COMPARISONS, type Operator } from '../verbs/operate.js';
@@ -12,7 +14,7 @@ import { mixin } from './mixin.js';
 import { operandsOf } from './operands.js';
 import type { Series } from './series.js';
 
-type Counterpart = Scalar | Date | readonly unknown[] | TypedArray | Index | Series;
+type Counterpart = Scalar | Date | BaseOffset | readonly unknown[] | TypedArray | Index | Series;
 
 type IndexOperators = {
   /**

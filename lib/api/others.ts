@@ -1,8 +1,10 @@
 // What users put beside a frame, cell by cell, as something that `broadcast` can take.
+
 import type { Frame } from '../algebra/frame.js';
 import { fromValues, literal } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
+import type { BaseOffset } from '../values/frequencies/offset.js';
 import {
   isList,
   isPlainObject,
@@ -20,6 +22,7 @@ import { Series } from './series.js';
 export type Beside =
   | Scalar
   | Date
+  | BaseOffset
   | readonly unknown[]
   | TypedArray
   | Index

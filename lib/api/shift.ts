@@ -1,10 +1,22 @@
 import { literal } from '../algebra/primitives.js';
+import { ValueError } from '../errors.js';
+import type { Frequency } from '../values/frequencies/frequency-text.js';
 import type { Timedelta } from '../values/timedelta.js';
 import { isMissing } from '../values/value.js';
+import { shiftLabels } from '../verbs/frequencies/shift-labels.js';
+import { onAxis } from '../verbs/levels.js';
 import { diff, pctChange, shift } from '../verbs/shift.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
-import { type AxisName, anAxis, anInteger, anything, parseOptions, withFirst } from './options.js';
+import {
+  type AxisName,
+  anAxis,
+  anInteger,
+  anything,
+  orAbsent,
+  parseOptions,
+  withFirst,
+} from './options.js';
 import type { IfKnown, Numbers } from './typing.js';
 
 export interface PeriodsOptions {
@@ -17,6 +29,8 @@ export interface PeriodsOptions {
 export interface ShiftOptions extends PeriodsOptions {
   /** For the cells that are vacated. By default they are missing. */
   fillValue?: unknown;
+  /** Moves the labels by `periods` of this instead, and not the cells. `'infer'` is their own. */
+  freq?: Frequency | null;
 }
 
 /** What the difference of two cells is. */
@@ -70,11 +84,23 @@ declare module './dataframe.js' {
 
 mixin(NDFrame, {
   shift(first?: unknown, options?: unknown) {
-    const { periods, axis, fillValue } = parseOptions(
+    const { periods, axis, fillValue, freq } = parseOptions(
       'shift',
       withFirst('periods', first, options),
-      { periods: anInteger(1), axis: anAxis(this.ndim, 0), fillValue: anything() },
+      {
+        periods: anInteger(1),
+        axis: anAxis(this.ndim, 0),
+        fillValue: anything(),
+        freq: orAbsent(anything()),
+      },
     );
+    if (freq !== undefined) {
+      if (fillValue !== undefined)
+        throw new ValueError('shift: with freq no cell is vacated, so fillValue has no use');
+      return this.derive((frame) =>
+        onAxis(frame, axis, (labels) => shiftLabels(labels, periods, freq)),
+      );
+    }
     const fill = isMissing(fillValue) ? undefined : literal(fillValue);
     return this.derive((frame) => shift(frame, periods, { axis }, fill));
   },

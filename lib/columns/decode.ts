@@ -1,8 +1,10 @@
 // From a native column to JavaScript values.
+
 import { isAscii } from 'node:buffer';
 import { addon, type Column, type Exported, native } from '../engine/addon.js';
 import type { DType } from '../types/dtype.js';
 import { decimalText } from '../values/decimal.js';
+import { Period } from '../values/frequencies/period.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { Timestamp } from '../values/timestamp.js';
@@ -96,6 +98,8 @@ function decoderOf(type: DType, column: Column): Decoder {
     }
     case 'datetime':
       return times(NANOSECONDS[type.unit], (value) => new Timestamp(value, { tz: type.tz }));
+    case 'period':
+      return times(1n, (ordinal) => Period.of(ordinal, type.unit));
     case 'timedelta':
       return times(NANOSECONDS[type.unit], (value) => new Timedelta(value));
     default:

@@ -1,4 +1,5 @@
 // From JavaScript values to a native column.
+
 import type { Buffers, Column } from '../engine/addon.js';
 import { importColumn } from '../engine/local.js';
 import { settings } from '../engine/settings.js';
@@ -7,6 +8,7 @@ import { type DType, isTemporal } from '../types/dtype.js';
 import { typeOfValues } from '../types/infer.js';
 import { digitsAt } from '../values/decimal.js';
 import { quote } from '../values/describe.js';
+import type { Period } from '../values/frequencies/period.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import type { Timedelta } from '../values/timedelta.js';
 import { nanosecondsOf } from '../values/timestamp.js';
@@ -91,6 +93,10 @@ function cellsOf(values: Values, type: DType, heap: Heap): Buffers {
   if (type.kind === 'object') {
     const cells = Array.from(values, (value) => encodeCell(value, heap));
     return { length, values: offsetsOf(cells, (cell) => cell.length), bytes: Buffer.concat(cells) };
+  }
+  if (type.kind === 'period') {
+    const ordinals = values.map((value) => (isMissing(value) ? 0n : (value as Period).value));
+    return { length, values: wideIntegers(ordinals) };
   }
   if (!isTemporal(type)) return { length, values: numbers(values, type.storage as NumberStorage) };
   const ticks = values.map((value) =>

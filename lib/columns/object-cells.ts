@@ -12,11 +12,14 @@
 //   6 list       for each item, a uint32 size and that many bytes of a cell; 0 if it is missing
 //   7 reference  a heap's number and a place in it, as uint32: any other JavaScript value. An
 //                `Interval` is in no heap: it has its ends as number cells, then the sides it is closed on
+//                Nor is a `Period`: it has a timestamp cell, with its ordinal for seconds and its frequency for a zone
 //
 // Only readers of files make the rest. What JavaScript gives of these kinds is kept by reference.
 //   8 bytes      those of a Uint8Array
 //   9 struct     a plain object, as the items of a list: a text cell for a name, its value, and so on
 //  10 map        a Map, likewise: a key, its value, and so on
+import { Period } from '../values/frequencies/period.js';
+import { periodUnit } from '../values/frequencies/period-unit.js';
 import { BRACKETS, type Closed, Interval } from '../values/interval.js';
 import { floorDivide, NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
@@ -94,6 +97,11 @@ function encodeInterval({ left, right, closed }: Interval): Buffer {
   return Buffer.concat([Buffer.of(TAG.reference), ...ends, Buffer.of(SIDES.indexOf(closed))]);
 }
 
+function encodePeriod({ value, freqstr }: Period): Buffer {
+  const time = encodeTime(TAG.timestamp, value * NANOSECONDS.s, freqstr);
+  return Buffer.concat([Buffer.of(TAG.reference), time]);
+}
+
 function nestsWithin(list: readonly unknown[], depth: number): boolean {
   return depth > 0 && list.every((item) => !Array.isArray(item) || nestsWithin(item, depth - 1));
 }
@@ -120,6 +128,7 @@ export function encodeCell(value: unknown, heap: Heap): Buffer {
     for (const item of items) at += 4 + item.copy(bytes, bytes.writeUInt32BE(item.length, at));
     return bytes;
   }
+  if (value instanceof Period) return encodePeriod(value);
   if (value instanceof Interval) return encodeInterval(value);
   const bytes = cell(TAG.reference, REFERENCE_BYTES - 1);
   bytes.writeUInt32BE(heap.placeOf(value), bytes.writeUInt32BE(heap.number, 1));
@@ -142,6 +151,10 @@ function decodeTime(bytes: Buffer): bigint {
 function decodeInterval(bytes: Buffer): Interval {
   const [left, right] = [1, 1 + NUMBER_BYTES].map((at) => Number(decodeNumber(bytes.subarray(at))));
   return new Interval(left, right, { closed: SIDES[bytes[1 + 2 * NUMBER_BYTES]] });
+}
+
+function decodePeriod(time: Buffer): Period {
+  return Period.of(decodeTime(time) / NANOSECONDS.s, periodUnit(time.toString('utf8', 13)));
 }
 
 function decodeItems(bytes: Buffer, heaps: ReadonlyMap<number, Heap>): unknown[] {
@@ -177,7 +190,8 @@ export function decodeCell(bytes: Buffer, heaps: ReadonlyMap<number, Heap>): unk
     case TAG.map:
       return new Map(inPairs(decodeItems(bytes, heaps)));
     case TAG.reference:
-      if (bytes.length > REFERENCE_BYTES) return decodeInterval(bytes);
+      if (bytes.length > REFERENCE_BYTES)
+        return bytes[1] === TAG.timestamp ? decodePeriod(bytes.subarray(1)) : decodeInterval(bytes);
       return heaps.get(bytes.readUInt32BE(1))?.values[bytes.readUInt32BE(5)];
     default:
       return null;

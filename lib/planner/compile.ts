@@ -4,6 +4,7 @@ import { ticksOf } from '../columns/encode.js';
 import type { Handle } from '../engine/addon.js';
 import type { Instruction, Stage } from '../engine/stage.js';
 import { isTemporal } from '../types/dtype.js';
+import { Period } from '../values/frequencies/period.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import type { Demand } from './demand.js';
 import type { Fusion } from './fusion.js';
@@ -32,6 +33,7 @@ export interface Compiled extends Omit<Stage, 'source' | 'sink'> {
 
 function literalValue({ value, type }: Expr<'literal'>): string | boolean | null {
   if (value === null || typeof value === 'boolean') return value;
+  if (value instanceof Period) return String(value.value);
   if (isTemporal(type)) return String(ticksOf(value, NANOSECONDS[type.unit]));
   return Object.is(value, -0) && type.kind === 'float' ? '-0' : String(value);
 }

@@ -1,5 +1,7 @@
 import type { Expr } from '../algebra/expr.js';
 import type { Storage } from '../engine/stage.js';
+import type { BaseOffset } from '../values/frequencies/offset.js';
+import type { PeriodUnit } from '../values/frequencies/period-unit.js';
 import type { TimeUnit } from '../values/time-unit.js';
 
 interface Stored<Kind extends string> {
@@ -17,13 +19,21 @@ export interface NumberType extends Stored<'int' | 'uint' | 'float'> {
 export interface DatetimeType extends Stored<'datetime'> {
   readonly unit: TimeUnit;
   readonly tz: string | null;
+  /** The frequency of the range that the cells came from, which they may have lost since. */
+  readonly madeWith?: BaseOffset;
 }
 
 export interface TimedeltaType extends Stored<'timedelta'> {
   readonly unit: TimeUnit;
+  readonly madeWith?: BaseOffset;
 }
 
 export type TemporalType = DatetimeType | TimedeltaType;
+
+/** Stored as ordinals. */
+export interface PeriodType extends Stored<'period'> {
+  readonly unit: PeriodUnit;
+}
 
 /** Stored as 16 bytes of text: see columns/decimal-cells.ts. */
 export interface DecimalType extends Stored<'decimal'> {
@@ -49,6 +59,7 @@ export type DType =
   | NumberType
   | DatetimeType
   | TimedeltaType
+  | PeriodType
   | DecimalType
   | CategoryType
   | Stored<'bool'>
@@ -85,6 +96,10 @@ export function datetime(unit: TimeUnit, tz: string | null = null): DatetimeType
 
 export function timedelta(unit: TimeUnit): TimedeltaType {
   return { kind: 'timedelta', name: `timedelta64[${unit}]`, storage: 'int64', unit };
+}
+
+export function period(unit: PeriodUnit): PeriodType {
+  return { kind: 'period', name: `period[${unit.name}]`, storage: 'int64', unit };
 }
 
 export const MOST_DIGITS = 38;

@@ -1,4 +1,5 @@
 import { digitCount, digitsAt } from '../values/decimal.js';
+import { Period } from '../values/frequencies/period.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { nanosecondsOf, Timestamp } from '../values/timestamp.js';
@@ -12,6 +13,7 @@ import {
   isInteger,
   OBJECT,
   PLAIN,
+  period,
   STR,
   timedelta,
   UINT64,
@@ -51,6 +53,7 @@ export function typeOfValue(value: unknown): DType {
     case 'bigint':
       return [INT64, UINT64].find((type) => holds(type, value)) ?? OBJECT;
   }
+  if (value instanceof Period) return period(value.unit);
   if (value instanceof Timedelta) return DURATIONS[unitOf(value)];
   if (!(value instanceof Timestamp)) return value instanceof Date ? NAIVE.us : OBJECT;
   return value.tz === null ? NAIVE[unitOf(value)] : datetime(unitOf(value), value.tz);
@@ -101,6 +104,8 @@ export function holds(type: DType, value: unknown): boolean {
       const digits = digitsAt(type.scale, value);
       return digits !== undefined && digitCount(digits) <= type.precision;
     }
+    case 'period':
+      return value instanceof Period && value.freqstr === type.unit.name;
     case 'timedelta':
       return value instanceof Timedelta && fits(value.value, NANOSECONDS[type.unit]);
     case 'datetime': {

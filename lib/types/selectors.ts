@@ -34,6 +34,7 @@ const FAMILIES = new Map<unknown, TypeTest>(
     datetime: zoned(false),
     datetime64: zoned(false),
     datetimetz: zoned(true),
+    period: ofKind('period'),
     timedelta: ofKind('timedelta'),
     timedelta64: ofKind('timedelta'),
   } satisfies Record<string, TypeTest>),

@@ -1,6 +1,8 @@
 // From what users write for a dtype to the type.
+
 import { ValueError } from '../errors.js';
 import { quote, suggestion } from '../values/describe.js';
+import { periodUnit } from '../values/frequencies/period-unit.js';
 import type { TimeUnit } from '../values/time-unit.js';
 import { zoneNamed } from '../values/zone.js';
 import {
@@ -13,6 +15,7 @@ import {
   MOST_DIGITS,
   OBJECT,
   PLAIN,
+  period,
   STR,
   timedelta,
 } from './dtype.js';
@@ -37,6 +40,8 @@ export function typeNamed(name: unknown): DType {
   if (instant) return datetime(instant as TimeUnit, tz ? zoneNamed(tz) : null);
   const [, duration] = /^timedelta64\[(s|ms|us|ns)\]$/.exec(text) ?? [];
   if (duration) return timedelta(duration as TimeUnit);
+  const [, freq] = /^period\[(.+)\]$/i.exec(text) ?? [];
+  if (freq) return period(periodUnit(freq));
   const [, precision, scale] = /^decimal\((\d+), ?(\d+)\)$/.exec(text)?.map(Number) ?? [];
   if (precision >= 1 && precision <= MOST_DIGITS && scale <= precision)
     return decimal(precision, scale);

@@ -1,3 +1,4 @@
+import { Period } from './frequencies/period.js';
 import { Interval } from './interval.js';
 import { Timedelta } from './timedelta.js';
 import { nanosecondsOf } from './timestamp.js';
@@ -10,6 +11,7 @@ export function labelKey(label: unknown): unknown {
   if (typeof label === 'bigint') return fromBigInt(label);
   if (label instanceof Date) return `\0t${nanosecondsOf(label)}`;
   if (label instanceof Timedelta) return `\0d${label.value}`;
+  if (label instanceof Period) return `\0p${label.value} ${label.freqstr}`;
   if (label instanceof Interval) return `\0i${label}`;
   if (!Array.isArray(label)) return label;
   return `\0${JSON.stringify(label.map(labelKey).map((key) => `${typeof key} ${String(key)}`))}`;

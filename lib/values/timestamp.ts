@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { DTypeError, OverflowError, ValueError } from '../errors.js';
 import { quote, refuseOtherOptions } from './describe.js';
 import { DAY, fractionText, lengthOfUnit, scaled } from './duration-text.js';
+import { BaseOffset } from './frequencies/offset.js';
 import { parseTime, type Resolution } from './time-text.js';
 import { floorDivide, NANOSECONDS } from './time-unit.js';
 import { durationOf, Timedelta } from './timedelta.js';
@@ -136,13 +137,15 @@ export class Timestamp extends Date {
     return new Timestamp(floorDivide(this.#wall, DAY) * DAY).tzLocalize(this.tz);
   }
 
-  add(duration: Timedelta): Timestamp {
+  add(duration: Timedelta | BaseOffset): Timestamp {
+    if (duration instanceof BaseOffset) return duration.add(this);
     return new Timestamp(this.value + durationOf(duration), { tz: this.tz });
   }
 
-  sub(duration: Timedelta): Timestamp;
+  sub(duration: Timedelta | BaseOffset): Timestamp;
   sub(earlier: Date): Timedelta;
-  sub(other: Timedelta | Date): Timestamp | Timedelta {
+  sub(other: Timedelta | BaseOffset | Date): Timestamp | Timedelta {
+    if (other instanceof BaseOffset) return other.neg().add(this);
     if (other instanceof Date) return new Timedelta(this.#since(other));
     return new Timestamp(this.value - durationOf(other), { tz: this.tz });
   }

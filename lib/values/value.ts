@@ -1,8 +1,9 @@
+import type { Period } from './frequencies/period.js';
 import type { Timedelta } from './timedelta.js';
 import type { Timestamp } from './timestamp.js';
 
 /** What a cell of a typed column reads as. */
-export type Scalar = number | bigint | string | boolean | Timestamp | Timedelta | null;
+export type Scalar = number | bigint | string | boolean | Timestamp | Timedelta | Period | null;
 
 /** What names a row or a column. One of several levels is an array. */
 export type Label = Scalar | Date | readonly Label[];

@@ -15,6 +15,7 @@ import { pythonText, pythonTruth } from '../values/python-text.js';
 import { Timedelta } from '../values/timedelta.js';
 import type { Label } from '../values/value.js';
 import { columnPositions, replaceColumnAt } from './columns.js';
+import { toPeriods } from './frequencies/to-periods.js';
 
 /** A type, or a categorical whose categories are to be found. With no `ordered`, one keeps its own. */
 export type Target = DType | { readonly kind: 'categories'; readonly ordered?: boolean };
@@ -54,7 +55,10 @@ export function* astype(frame: Frame, target: Target): Task<Frame> {
   const columns: Expr[] = [];
   for (const run of frame.columns) {
     const conversion = inJavaScript(valueType(run.type), target);
-    if (!conversion) columns.push(run);
+    if (target.kind === 'period')
+      for (const column of singleColumns([run]))
+        columns.push(yield* toPeriods(decategorize(column), target.unit));
+    else if (!conversion) columns.push(run);
     else
       for (const column of singleColumns([run]))
         columns.push(cast(yield* mapDistinct(decategorize(column), ...conversion), target));

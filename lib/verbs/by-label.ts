@@ -9,7 +9,6 @@ import { literal, over, rowNumbers } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { IndexError, KeyError, ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
-import type { TimeSpan } from '../values/timestamp.js';
 import {
   byPosition,
   conform,
@@ -18,7 +17,7 @@ import {
   type Operand,
   rowLabelsEqual,
 } from './conform.js';
-import { isRangeAmong, isWithin, spanAmong } from './date-labels.js';
+import { isRangeAmong, isWithin, type LabelSpan, spanAmong } from './date-labels.js';
 import {
   allMatches,
   expectFound,
@@ -40,13 +39,13 @@ export function noLabel(label: unknown): KeyError {
 }
 
 /** The times that a label stands for, if it is a partial date. */
-function* rangeOfTimes(level: Expr, label: unknown): Task<TimeSpan | undefined> {
+function* rangeOfTimes(level: Expr, label: unknown): Task<LabelSpan | undefined> {
   const span = spanAmong(level.type, label);
   return span && (yield* isRangeAmong(level, span)) ? span : undefined;
 }
 
 /** A partial date that no row has gives no rows, unless it is beyond the ends of sorted times. */
-function* isBeyond(level: Expr, { first, next }: TimeSpan): Task<boolean> {
+function* isBeyond(level: Expr, { first, next }: LabelSpan): Task<boolean> {
   if (!(yield* isMonotonic([level], 'increasing')) || rowsOf(level).length === 0) return false;
   if (yield* holdsEverywhere(compare('lt', level, literal(first)))) return true;
   return yield* holdsEverywhere(compare('ge', level, literal(next)));
@@ -59,7 +58,7 @@ export function* crossSection(
   parts: readonly unknown[],
 ): Task<Selection | undefined> {
   const levels = positions.map((k) => index[k]);
-  const spans: (TimeSpan | undefined)[] = [];
+  const spans: (LabelSpan | undefined)[] = [];
   for (const [k, level] of levels.entries()) spans.push(yield* rangeOfTimes(level, parts[k]));
   const spent = positions.filter((_, k) => !spans[k]);
 
@@ -69,7 +68,7 @@ export function* crossSection(
     );
     const places = yield* placesWhere(allOf(tests));
     if (places) return { places, spent };
-    const isAbsent = index.length > 1 || (yield* isBeyond(levels[0], spans[0] as TimeSpan));
+    const isAbsent = index.length > 1 || (yield* isBeyond(levels[0], spans[0] as LabelSpan));
     return isAbsent ? undefined : { places: between(0, 0) };
   }
   const places = yield* findLabel(levels, parts);

@@ -1,4 +1,5 @@
 // Text as a label among times. '2024-03' stands for all of March.
+
 import type { Expr } from '../algebra/expr.js';
 import { arithmetic, compare, isna, logical } from '../algebra/functions.js';
 import { literal, retype } from '../algebra/primitives.js';
@@ -6,10 +7,13 @@ import { wallClock } from '../algebra/zones.js';
 import type { Task } from '../engine/task.js';
 import { type DatetimeType, type DType, valueType } from '../types/dtype.js';
 import { DAY, parseDuration } from '../values/duration-text.js';
-import type { Resolution } from '../values/time-text.js';
+import { Period } from '../values/frequencies/period.js';
+import { ordinalAt, type PeriodUnit } from '../values/frequencies/period-unit.js';
+import { parseTime, type Resolution } from '../values/time-text.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { type TimeSpan, timeSpanOf } from '../values/timestamp.js';
+import { isMissing } from '../values/value.js';
 import { holdsEverywhere } from './conform.js';
 
 /** The periods that always have the same length, in nanoseconds. */
@@ -21,9 +25,22 @@ const PERIODS: Partial<Record<Resolution, bigint>> = {
   ...NANOSECONDS,
 };
 
-/** The times that a label covers, if it is a date in text and the labels are times. */
-export function spanAmong(type: DType, label: unknown): TimeSpan | undefined {
+/** The times, or the periods, that a date in text covers. */
+export type LabelSpan = TimeSpan | { readonly first: Period; readonly next: Period };
+
+function periodsOf(text: string, unit: PeriodUnit): LabelSpan | undefined {
+  const written = parseTime(text);
+  if (!written) return undefined;
+  const first = new Period(text, { freq: unit.offset });
+  const isOwn = written.resolution === 'quarter' && unit.span === 'Q';
+  const last = isOwn ? first.value : ordinalAt(unit, written.next - 1n);
+  return { first, next: Period.of(last + 1n, unit) };
+}
+
+/** What a label covers, if it is a date in text and the labels are times or periods. */
+export function spanAmong(type: DType, label: unknown): LabelSpan | undefined {
   const own = valueType(type);
+  if (own.kind === 'period' && typeof label === 'string') return periodsOf(label, own.unit);
   return own.kind === 'datetime' && typeof label === 'string'
     ? timeSpanOf(label, own.tz)
     : undefined;
@@ -31,6 +48,8 @@ export function spanAmong(type: DType, label: unknown): TimeSpan | undefined {
 
 /** Text among times or durations, as the one that it spells. Any other label, as it is. */
 export function parsedLabel(type: DType, label: unknown): unknown {
+  if (type.kind === 'period' && label instanceof Date && !isMissing(label))
+    return new Period(label, { freq: type.unit.offset });
   if (typeof label !== 'string') return label;
   const duration = valueType(type).kind === 'timedelta' ? parseDuration(label) : undefined;
   return duration === undefined
@@ -48,7 +67,8 @@ function startsPeriod(level: Expr, type: DatetimeType, ticks: bigint): Expr {
 }
 
 /** pandas' rule: a date is one label if it is written as finely as the labels go, else a range. */
-export function* isRangeAmong(level: Expr, span: TimeSpan): Task<boolean> {
+export function* isRangeAmong(level: Expr, span: LabelSpan): Task<boolean> {
+  if (!('resolution' in span)) return span.next.value - span.first.value > 1n;
   const period = PERIODS[span.resolution];
   if (level.type.kind !== 'datetime' || period === undefined) return period === undefined;
   const unit = NANOSECONDS[level.type.unit];
@@ -64,6 +84,6 @@ export function* isRangeAmong(level: Expr, span: TimeSpan): Task<boolean> {
   return !exact.get(span.resolution);
 }
 
-export function isWithin(level: Expr, { first, next }: TimeSpan): Expr {
+export function isWithin(level: Expr, { first, next }: LabelSpan): Expr {
   return logical('and', compare('ge', level, literal(first)), compare('lt', level, literal(next)));
 }

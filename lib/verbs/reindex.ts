@@ -1,5 +1,5 @@
 // Giving a frame other labels: the cells follow their labels, and new labels get missing cells.
-import type { Expr } from '../algebra/expr.js';
+import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, indexFrame, labelsFrame } from '../algebra/frame.js';
 import { allOf, compare, ifElse, logical, not, notna } from '../algebra/functions.js';
 import type { Labels } from '../algebra/labels.js';
@@ -17,7 +17,13 @@ import { conform, identical, positionsByLabel, rowLabelsEqual } from './conform.
 import { parsedLabel } from './date-labels.js';
 import { isMonotonic, labelsAreUnique } from './label-facts.js';
 import { levelPosition } from './levels.js';
-import { adjacentRows, type Direction, nearerOf, withinTolerance } from './nearest.js';
+import {
+  adjacentRows,
+  type Direction,
+  nearerOf,
+  type Ordered,
+  withinTolerance,
+} from './nearest.js';
 
 export interface Reindex {
   readonly fillValue?: unknown;
@@ -28,6 +34,23 @@ export interface Reindex {
   readonly limit?: number;
   /** How far from its label a row may be taken. */
   readonly tolerance?: unknown;
+}
+
+/** `adjacentRows`, where one old row fills at most `limit` new ones besides its own. */
+export function positionsToward(
+  wanted: Ordered,
+  old: Ordered,
+  direction: Direction,
+  limit?: number,
+): Expr {
+  const positions = adjacentRows(wanted, old, direction);
+  if (limit === undefined) return positions;
+  const isExact = compare('eq', wanted.key, gather(old.key, positions));
+  const place = positionIn({ rows: rowsOf(positions) }, within([positions, isExact]), {
+    backward: direction === 'forward',
+  });
+  const isNear = logical('or', isExact, compare('lt', place, literal(limit)));
+  return ifElse(isNear, positions, literal(null));
 }
 
 function* filledPositions(
@@ -47,19 +70,8 @@ function* filledPositions(
   if (limit !== undefined && !(rises && (yield* isMonotonic([wanted], 'increasing'))))
     throw new ValueError('reindex: limit needs the old and the new labels in rising order');
 
-  const toward = (direction: Direction): Expr => {
-    const positions = adjacentRows({ key: wanted }, { key: old }, direction);
-    if (limit === undefined) return positions;
-    const isExact = compare('eq', wanted, gather(old, positions));
-    const place = positionIn(target, within([positions, isExact]), {
-      backward: direction === 'forward',
-    });
-    return ifElse(
-      logical('or', isExact, compare('lt', place, literal(limit))),
-      positions,
-      literal(null),
-    );
-  };
+  const toward = (direction: Direction): Expr =>
+    positionsToward({ key: wanted }, { key: old }, direction, limit);
   const positions =
     method === 'nearest'
       ? nearerOf(wanted, old, toward('forward'), toward('backward'))
@@ -84,7 +96,8 @@ function* alongLevel(frame: Frame, wanted: Frame, level: number): Task<Frame> {
 /** The new labels as they are looked for: text among times is a time. */
 function* likeLabelsOf(frame: Frame, target: Frame): Task<Frame> {
   const [[old], [wanted]] = [frame.index, target.index];
-  if (!isTemporal(old.type) || wanted.type.kind !== 'str') return target;
+  if (!(isTemporal(old.type) || old.type.kind === 'period') || wanted.type.kind !== 'str')
+    return target;
   const [labels] = yield* read([wanted]);
   const parsed = fromValues(labels.map((label) => parsedLabel(old.type, label)));
   return { ...target, index: target.index.with(0, zip(target.rows, parsed)) };

@@ -35,7 +35,10 @@ describe('an argument that cannot be used', () => {
     [/pipe: expected a function/, () => df.rolling(2).pipe(junk(1))],
     [/keys for 1 to 1 levels, found 0/, () => df.index.getLocs([])],
     [/expected a list of labels/, () => df.index.getIndexerFor(junk(df))],
-    [/expected freq/, () => sb.dateRange('2024-01-01', { periods: 2, freq: junk(Symbol()) })],
+    [
+      /expected a frequency/,
+      () => sb.dateRange('2024-01-01', { periods: 2, freq: junk(Symbol()) }),
+    ],
     [/text for prefix/, () => sb.getDummies(['a'], { prefix: junk(Symbol()) })],
     [/a number or a Timedelta/, () => new sb.Timedelta('1h').div(junk(2n))],
     [/found Invalid Date/, () => new sb.Timestamp('2024-01-01').lt(new Date(Number.NaN))],

@@ -78,7 +78,7 @@ test('a range of days follows the calendar, and one of hours the clock', () => {
   expect(texts(sb.dateRange('2024-01-01', '2024-01-03', { inclusive: 'neither' }))).toEqual([
     '2024-01-02 00:00:00',
   ]);
-  expect(() => sb.dateRange('2024-01-01', { periods: 2, freq: 'MS' })).toThrow(/found 'MS'/);
+  expect(() => sb.dateRange('2024-01-01', { periods: 2, freq: 'M' })).toThrow(/Use 'ME'/);
 });
 
 test('toDatetime takes the order of day and month from the column, or asks for it', () => {

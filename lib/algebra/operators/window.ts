@@ -106,7 +106,7 @@ function running(aggregate: Cumulative, run: Expr, course: Course): Expr {
     return retype(running(aggregate, retype(run), course), type);
   }
   const defined = chooses
-    ? isTemporal(type) || type.kind === 'str'
+    ? isTemporal(type) || type.kind === 'str' || type.kind === 'period'
     : aggregate === 'sum' && type.kind === 'timedelta';
   if (!defined) throw unsupported(`cum${aggregate}`, run);
   return scan(run);

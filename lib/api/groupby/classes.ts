@@ -4,6 +4,8 @@ import { inspect } from 'node:util';
 import { type Frame, zipFrame } from '../../algebra/frame.js';
 import { after, type Task } from '../../engine/task.js';
 import { quote } from '../../values/describe.js';
+import { binned } from '../../verbs/frequencies/binned.js';
+import type { Binning } from '../../verbs/frequencies/bins.js';
 import { type Grouping, type GroupOptions, keysAsColumns } from '../../verbs/groupby/groups.js';
 import { withoutKeys } from '../../verbs/groupby/keys.js';
 import { DataFrame } from '../dataframe.js';
@@ -29,6 +31,8 @@ export interface GroupSpec extends GroupOptions {
   readonly listed: boolean;
   readonly asIndex: boolean;
   readonly groupKeys: boolean;
+  /** If given, the last key is times, and their bins are the groups. */
+  readonly binning?: Binning;
 }
 
 declare const shape: unique symbol;
@@ -73,10 +77,12 @@ export abstract class GroupBy<S extends GroupShape = GroupShape> {
   }
 
   #withGrouping<T>(verb: GroupVerb<T>): (...frames: Frame[]) => T | Task<T> {
-    const { sort, dropna, observed } = this.spec;
+    const { sort, dropna, observed, binning } = this.spec;
     return (frame, axis, ...others) => {
-      const { index: keys, indexNames: names } = zipFrame(axis, frame.rows);
-      return verb(frame, { keys, names, sort, dropna, observed }, ...others);
+      const { index, indexNames: names } = zipFrame(axis, frame.rows);
+      const bins = binning && binned(index[index.length - 1], index.slice(0, -1), binning);
+      const keys = bins ? index.with(-1, bins.labels) : index;
+      return verb(frame, { keys, names, sort, dropna, observed, bins }, ...others);
     };
   }
 

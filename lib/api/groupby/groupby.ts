@@ -1,4 +1,5 @@
 // Making a groupby, and choosing its columns.
+
 import { type Frame, NO_LABELS } from '../../algebra/frame.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
@@ -9,6 +10,7 @@ import { levelPositions, pickLevels } from '../../verbs/levels.js';
 import { type Col, evaluateCol, isCol } from '../col.js';
 import { entriesOf } from '../construct.js';
 import { DataFrame } from '../dataframe.js';
+import { clockOf, Grouper } from '../frequencies/grouper.js';
 import { Index, indexOf } from '../index-class.js';
 import { Labelled, type NDFrame } from '../labelled.js';
 import { mixin } from '../mixin.js';
@@ -42,6 +44,7 @@ export type KeyValues =
   | Series
   | Index
   | Col
+  | Grouper
   | TypedArray
   | readonly Label[]
   | ReadonlyMap<Label, unknown>
@@ -117,12 +120,19 @@ const OPTIONS = {
 };
 
 function isLabel(key: unknown): key is Label {
-  return !(key instanceof Labelled || typeof key === 'function' || isList(key) || entriesOf(key));
+  return !(
+    key instanceof Labelled ||
+    key instanceof Grouper ||
+    typeof key === 'function' ||
+    isList(key) ||
+    entriesOf(key)
+  );
 }
 
 /** The values of a key that is not a label, and their name if they do not carry one. */
 function valuesFor(source: NDFrame, key: unknown): { data: unknown; name?: Label } {
   if (isCol(key)) return { data: evaluateCol(key, source) };
+  if (key instanceof Grouper) return valuesFor(source, key.keysOf(source));
   if (key instanceof DataFrame)
     throw new ValueError('groupby: expected a key to be one column, found a DataFrame');
   if (key instanceof Index) return { data: key, name: key.names[0] };
@@ -167,6 +177,19 @@ function keysAt(source: NDFrame, level: unknown): Index {
   return indexOf(source, (frame) => pickLevels(frame, levelPositions(frame.indexNames, wanted)));
 }
 
+/** Alone, a Grouper of times has a group for each bin, even an empty one. */
+function byGrouper(
+  given: NDFrame,
+  grouper: Grouper,
+  options: Omit<GroupSpec, 'source' | 'keys'>,
+): GroupBy {
+  const { binning, key } = grouper;
+  const source = grouper.ordered(given);
+  const keys = clockOf(source, grouper, binning);
+  const spec = { ...options, source, keys, binning, observed: options.observed && !binning };
+  return newGroupBy(spec, key === undefined || source.ndim === 1 ? source : undefined);
+}
+
 function groupby(this: NDFrame, first?: unknown, given?: unknown): GroupBy {
   const { by, level, ...options } = parseOptions('groupby', withFirst('by', first, given), OPTIONS);
   const byLevel = level !== undefined && level !== null;
@@ -174,6 +197,9 @@ function groupby(this: NDFrame, first?: unknown, given?: unknown): GroupBy {
     throw new ValueError(`groupby: expected by or level, found ${byLevel ? 'both' : 'neither'}`);
   if (this.ndim === 1 && !options.asIndex)
     throw new ValueError('groupby: asIndex: false needs a DataFrame. Call toFrame() first.');
+  const [only, ...more] = Array.isArray(by) ? by : [by];
+  if (only instanceof Grouper && more.length === 0)
+    return byGrouper(this, only, { ...options, listed: isList(by) });
   const keys = byLevel ? keysAt(this, level) : keysBy(this, by);
   const spec: GroupSpec = { ...options, source: this, keys, listed: isList(by ?? level) };
   return newGroupBy(spec, byLevel || this.ndim === 1 ? this : undefined);

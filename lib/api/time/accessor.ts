@@ -37,7 +37,7 @@ export class DatetimeAccessor {
   constructor(series: Series) {
     this.series = series.derive((frame) => {
       const column = decategorize(frame.columns[0]);
-      temporalTypeOf(column);
+      if (column.type.kind !== 'period') temporalTypeOf(column);
       return withColumns(frame, [column]);
     });
   }
@@ -124,6 +124,11 @@ export function tabulateTimes(self: Times, verb: (times: Expr) => Record<string,
     const columns = verb(timesIn(frame));
     return withColumns(frame, Object.values(columns), Labels.of(Object.keys(columns)));
   });
+}
+
+/** Computes something of the times, now. */
+export function lookAtTimes<T>(self: Times, use: (times: Expr) => Task<T>): T {
+  return sourceOf(self).look((frame) => use(timesIn(frame)));
 }
 
 /** Something that the times' type says. It may compute, if that type is a guess. */

@@ -85,7 +85,6 @@ declare module './accessor.js' {
 
 const NUMBERS: Readonly<Record<string, TimeField>> = {
   year: 'year',
-  quarter: 'quarter',
   month: 'month',
   day: 'day',
   hour: 'hour',

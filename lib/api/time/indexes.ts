@@ -25,7 +25,7 @@ export interface DatetimeIndexOptions
 const COMMON = { name: anything<Label>(), dtype: orAbsent(aString()) };
 
 /** The type of a lazy index may depend on data, so its prototype cannot say. */
-function isIndexOf(kind: DType['kind'], value: unknown): boolean {
+export function isIndexOf(kind: DType['kind'], value: unknown): boolean {
   const levels = value instanceof Index ? value.frame.index : [];
   return levels.length === 1 && levels[0].type.kind === kind;
 }

@@ -1,6 +1,8 @@
 // How cells are written. Those of a column are written alike, so that they line up.
+
 import { inspect } from 'node:util';
 import { valueType } from '../../types/dtype.js';
+import { Period } from '../../values/frequencies/period.js';
 import { Timedelta } from '../../values/timedelta.js';
 import { Timestamp } from '../../values/timestamp.js';
 import type { Strip } from './excerpt.js';
@@ -14,6 +16,7 @@ export function cellText(cell: unknown): string {
     typeof cell === 'string' ||
     typeof cell === 'bigint' ||
     cell instanceof Timestamp ||
+    cell instanceof Period ||
     cell instanceof Timedelta;
   const text = writesItself
     ? String(cell)

@@ -27,12 +27,26 @@ export interface GroupOptions {
   readonly observed: boolean;
 }
 
+/** How the last key, which labels bins of time, is grouped faster; and which bins no row is in. */
+export interface Bins {
+  readonly labels: Expr;
+  /** As int64. They are equal where the labels are. */
+  readonly numbers: Expr;
+  /** From the other keys and the numbers that occur: for each of those keys, its bins in order. */
+  every(
+    found: readonly Expr[],
+    sort: boolean,
+  ): { keys: readonly Expr[]; numbers: Expr; labels: Expr };
+}
+
 export interface Grouping extends GroupOptions {
   /** Single columns over the rows to group. */
   readonly keys: readonly Expr[];
   readonly names: readonly Label[];
   /** `observed: false` holds only for the keys from this one on. */
   readonly firstUnobserved?: number;
+  /** With `observed: false`, empty bins are groups too, and unused categories are not. */
+  readonly bins?: Bins;
 }
 
 export interface Groups {
@@ -98,8 +112,30 @@ function ofNothing(fn: AggregateName, { kind }: DType): unknown {
   return fn === 'prod' ? 1 : fn === 'count' || fn === 'nunique' ? 0 : null;
 }
 
+/** For groups of which some may have no rows. */
+function orOfNothing(aggregate: Aggregator): Aggregator {
+  return (fn, args, params) => {
+    const result = aggregate(fn, args, params);
+    const empty = ofNothing(fn, result.type);
+    return empty === null ? result : coalesce(result, literal(empty, result.type));
+  };
+}
+
+function binsOf({ keys, names, sort, dropna }: Grouping, bins: Bins): Groups {
+  const found = groupby(keys.with(-1, bins.numbers));
+  const every = bins.every(found.keys, sort);
+  const all = indexFrame([every.numbers, ...every.keys, every.labels], []);
+  const kept = dropna && keys.length > 1 ? filter(all, allOf(every.keys.map(notna))) : all;
+  const [numbers, ...labels] = kept.index;
+  const { positions } = lookup(labels.with(-1, numbers), found.keys);
+  const arrange = (expr: Expr): Expr => gather(expr, positions);
+  const aggregate = orOfNothing((...call) => arrange(found.aggregate(...call)));
+  return { axis: indexFrame(labels, names), aggregate, found, arrange };
+}
+
 export function groupsOf(grouping: Grouping): Groups {
-  const { keys, names, sort, dropna } = grouping;
+  const { keys, names, sort, dropna, bins } = grouping;
+  if (bins && !grouping.observed && bins.labels === keys.at(-1)) return binsOf(grouping, bins);
   const found = groupby(keys);
   const open = openKeys(grouping);
   const complete = open.includes(true);
@@ -131,11 +167,8 @@ export function groupsOf(grouping: Grouping): Groups {
     then((expr) => carry(rows, expr));
   }
 
-  const aggregate: Aggregator = (fn, args, params) => {
-    const result = arrange(found.aggregate(fn, args, params));
-    const empty = complete ? ofNothing(fn, result.type) : null;
-    return empty === null ? result : coalesce(result, literal(empty, result.type));
-  };
+  const arranged: Aggregator = (...call) => arrange(found.aggregate(...call));
+  const aggregate = complete ? orOfNothing(arranged) : arranged;
   return { axis: indexFrame(labels, names), aggregate, found, arrange };
 }
 

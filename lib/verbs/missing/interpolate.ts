@@ -14,17 +14,15 @@ import { ValueError } from '../../errors.js';
 import { FLOAT64, INT64, isNumber, isTemporal } from '../../types/dtype.js';
 import { fractionType } from '../../types/promote.js';
 import type { Area } from '../fill.js';
-import type { Axis } from '../reduce.js';
 import { alongColumns } from '../transpose.js';
 import { type Substitution, substitute } from './substitute.js';
 
 export const METHODS = ['linear', 'index', 'values', 'time'] as const;
 export const DIRECTIONS = ['forward', 'backward', 'both'] as const;
 
-export interface Interpolating {
+export interface Interpolating extends Course {
   /** `linear` takes the cells to be evenly spaced; the others go by the labels. */
   readonly method: (typeof METHODS)[number];
-  readonly axis: Axis;
   /** How far a cell reaches into a gap, in the directions that it does. */
   readonly limit?: number;
   readonly limitDirection: (typeof DIRECTIONS)[number];
@@ -40,10 +38,11 @@ function onLines(cells: Expr, course: Course, x?: Expr): Expr {
 }
 
 /** The missing cells that are to be filled. */
-function reached(run: Expr, { limit, limitDirection, limitArea, axis }: Interpolating): Expr {
+function reached(run: Expr, options: Interpolating): Expr {
+  const { limit, limitDirection, limitArea } = options;
   const follows = (backward: boolean, reach?: number): Expr =>
     notna(
-      filled(ifElse(isna(run), literal(null), literal(true)), { backward, limit: reach }, { axis }),
+      filled(ifElse(isna(run), literal(null), literal(true)), { backward, limit: reach }, options),
     );
   const near =
     limitDirection === 'both'
@@ -67,12 +66,13 @@ function labelsAsNumbers({ index }: Frame, method: string): Expr {
 }
 
 /** The labels need not be in order: a cell's neighbours are those nearest by label. */
-function byLabels(frame: Frame, method: string): (run: Expr) => Expr {
+function byLabels(frame: Frame, { method, partitions }: Interpolating): (run: Expr) => Expr {
   const x = labelsAsNumbers(frame, method);
   const order = sortOrder(frame.rows, [{ key: x }]);
   const back = zip(frame.rows, sortOrder(rowsOf(order), [{ key: order }]));
   const sorted = cast(gather(x, order), FLOAT64);
-  return (run) => gather(onLines(gather(run, order), DOWN, sorted), back);
+  const course = { ...DOWN, partitions: partitions && gather(partitions, order) };
+  return (run) => gather(onLines(gather(run, order), course, sorted), back);
 }
 
 export function* interpolate(frame: Frame, options: Interpolating): Task<Frame> {
@@ -81,7 +81,7 @@ export function* interpolate(frame: Frame, options: Interpolating): Task<Frame> 
     return yield* alongColumns(frame, (flipped) => interpolate(flipped, { ...options, axis: 0 }));
   const cells = window(frame, { axis }, (run) => run);
   const estimate =
-    method === 'linear' ? (run: Expr) => onLines(run, { axis }) : byLabels(frame, method);
+    method === 'linear' ? (run: Expr) => onLines(run, options) : byLabels(frame, options);
   const plans = eachRun(cells, (run): Substitution[] => {
     if (run.type.kind === 'bool') return [];
     if (![isNumber, isTemporal, countsAsFloat].some((test) => test(run.type)))
