@@ -144,6 +144,11 @@ def io(inputs: Inputs) -> dict[str, Query]:
         t.to_csv(path, index=False)
         return path
 
+    def write_parquet() -> Path:
+        path = inputs.scratch / "written.parquet"
+        t.to_parquet(path, index=False, compression="snappy")
+        return path
+
     def bart() -> pd.Series:
         trips = pd.read_csv(
             inputs.folder / "bart.csv",
@@ -159,6 +164,7 @@ def io(inputs: Inputs) -> dict[str, Query]:
         "read_taxi_csv": lambda: pd.read_csv(inputs.folder / "taxi.csv", engine="pyarrow"),
         "read_taxi_parquet": lambda: pd.read_parquet(inputs.folder / "taxi.parquet"),
         "write_csv": write_csv,
+        "write_parquet": write_parquet,
         "bart": bart,
     }
 

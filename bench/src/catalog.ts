@@ -58,6 +58,7 @@ const specs = {
     read_taxi_csv: {},
     read_taxi_parquet: {},
     write_csv: {},
+    write_parquet: {},
     bart: { exact: 1 },
   },
   small: {

@@ -106,6 +106,17 @@ function nestsWithin(list: readonly unknown[], depth: number): boolean {
   return depth > 0 && list.every((item) => !Array.isArray(item) || nestsWithin(item, depth - 1));
 }
 
+/** A list, struct or map, from the cells of its items. */
+export function encodeItems(tag: number, items: readonly Buffer[]): Buffer {
+  const bytes = cell(
+    tag,
+    items.reduce((size, item) => size + 4 + item.length, 0),
+  );
+  let at = 1;
+  for (const item of items) at += 4 + item.copy(bytes, bytes.writeUInt32BE(item.length, at));
+  return bytes;
+}
+
 /** No bytes, for a missing value. */
 export function encodeCell(value: unknown, heap: Heap): Buffer {
   if (isMissing(value)) return Buffer.alloc(0);
@@ -119,14 +130,10 @@ export function encodeCell(value: unknown, heap: Heap): Buffer {
     return encodeTime(TAG.timestamp, nanosecondsOf(value), zone ?? '');
   }
   if (Array.isArray(value) && nestsWithin(value, DEEPEST)) {
-    const items = Array.from(value, (item) => encodeCell(item, heap));
-    const bytes = cell(
+    return encodeItems(
       TAG.list,
-      items.reduce((size, item) => size + 4 + item.length, 0),
+      Array.from(value, (item) => encodeCell(item, heap)),
     );
-    let at = 1;
-    for (const item of items) at += 4 + item.copy(bytes, bytes.writeUInt32BE(item.length, at));
-    return bytes;
   }
   if (value instanceof Period) return encodePeriod(value);
   if (value instanceof Interval) return encodeInterval(value);

@@ -3,6 +3,7 @@
 import type { CsvSink, CsvSource } from './csv.js';
 import type { FilesSource } from './files.js';
 import type { IpcSource } from './ipc.js';
+import type { ParquetSink, ShapesSink } from './parquet-sink.js';
 import type { ParquetSource } from './parquet-source.js';
 
 /** How cells are stored. See native/core/array.h. */
@@ -69,6 +70,8 @@ export type Sink =
   /** The outputs, sent through the job's channel in parts that end at so many morsels, or bytes. */
   | { kind: 'batches'; morsels?: number; bytes?: number }
   | CsvSink
+  | ParquetSink
+  | ShapesSink
   /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. */
   | { kind: 'aggregate'; keys: number; aggregates: Aggregate[] }
   /** Each row's group, numbered in that same order. */

@@ -21,6 +21,7 @@ import { release } from '../engine/memory.js';
 import type { Json, OutletSpec, Sink } from '../engine/stage.js';
 import { type Control, perform, runAsync, type Task } from '../engine/task.js';
 import { MemoryError } from '../errors.js';
+import type { Slots } from '../planner/compile.js';
 import { confirmByScanning, drain, onlyOnce } from '../planner/drain.js';
 import { Recipe } from '../planner/recipe.js';
 import { type Place, placeOf } from './paths.js';
@@ -63,9 +64,14 @@ export abstract class Outlet {
   }
 
   /** Appends what a native sink writes. It finds this outlet in its field `outlet`. */
-  *drain(rows: Rows, outputs: readonly Expr[], sink: Sink): Task<{ rows: number; report: Json }> {
+  *drain(
+    rows: Rows,
+    outputs: readonly Expr[],
+    sink: Sink,
+    slots?: Slots,
+  ): Task<{ rows: number; report: Json }> {
     const outlet: OutletSpec = { ...this.spec, offset: this.size };
-    const outcome = yield* drain(rows, outputs, Object.assign({ outlet }, sink));
+    const outcome = yield* drain(rows, outputs, Object.assign({ outlet }, sink), slots);
     try {
       const { size, sink: report } = outcome.sinkReport as { size: number; sink: Json };
       yield* this.putColumn(outcome.results[0]);

@@ -13,10 +13,15 @@ import { localRunner } from './runner.js';
 import { dependenciesOf, type Node } from './splits.js';
 
 /** Streams expressions into a sink that writes them. The caller owns its results. */
-export function drain(rows: Rows, outputs: readonly Expr[], sink: Sink): Task<Outcome> {
+export function drain(
+  rows: Rows,
+  outputs: readonly Expr[],
+  sink: Sink,
+  slots?: Slots,
+): Task<Outcome> {
   return inQuery((query) => {
     query.demand.want(rows, outputs);
-    return query.stage(rows, outputs, sink);
+    return query.stage(rows, outputs, sink, { slots });
   });
 }
 

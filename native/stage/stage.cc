@@ -5,6 +5,7 @@
 #include "io/files_source.h"
 #include "ipc/ipc.h"
 #include "parquet/read/source.h"
+#include "parquet/write/sinks.h"
 #include "stage/pipeline.h"
 #include "stage/sinks/batches.h"
 #include "stage/sinks/sinks.h"
@@ -36,7 +37,7 @@ constexpr struct {
     {"repeat", repeat_sink},       {"search", search_sink},   {"sort", sort_sink},
     {"transpose", transpose_sink}, {"window", window_sink},   {"gram", gram_sink},
     {"pairwise", pairwise_sink},   {"panels", panels_sink},   {"unnest", unnest_sink},
-    {"batches", batches_sink},
+    {"batches", batches_sink},     {"parquet", parquet_sink}, {"shapes", shapes_sink},
 };
 
 std::unique_ptr<Source> open_source(const Spec& spec, const Inputs& inputs,

@@ -228,6 +228,11 @@ async function ioSuite(duck: Database): Promise<Queries<'io'>> {
       await duck.db.run(`COPY t TO ${quote(written)}`);
       return () => written;
     },
+    write_parquet: async () => {
+      const path = join(duck.job.scratch, 'written.parquet');
+      await duck.db.run(`COPY t TO ${quote(path)} (COMPRESSION snappy)`);
+      return () => path;
+    },
     bart: duck.query(`
       SELECT Date, CASE WHEN count(trips) OVER w = 30 THEN avg(trips) OVER w END trips FROM (
         SELECT Date, avg("Trip Count") trips

@@ -184,6 +184,11 @@ function ioSuite(polars: Polars): Queries<'io'> {
       t.writeCSV(written);
       return () => written;
     },
+    write_parquet: () => {
+      const path = join(polars.job.scratch, 'written.parquet');
+      t.writeParquet(path, { compression: 'snappy' });
+      return () => path;
+    },
     bart: () => {
       const trend = polars.collect(
         pl

@@ -150,6 +150,11 @@ function ioSuite(data: DataSet, scratch: string): Queries<'io'> {
       await t.toCsv(written, { index: false });
       return () => written;
     },
+    write_parquet: async () => {
+      const path = join(scratch, 'written.parquet');
+      await t.toParquet(path, { index: false, compression: 'snappy' });
+      return () => path;
+    },
     bart: labelledQuery(() =>
       sb
         .readCsv(fileIn(data, 'bart.csv'), { names: BART_COLUMNS })

@@ -1,0 +1,85 @@
+// `object` columns as the sink can read them, and what they hold.
+import type { Expr } from '../../algebra/expr.js';
+import { stored, zip } from '../../algebra/primitives.js';
+import { type Rows, tableRows } from '../../algebra/rows.js';
+import { chunksOf, offsetsOf } from '../../columns/encode.js';
+import { encodeCell, encodeItems, Heap, TAG } from '../../columns/object-cells.js';
+import { importColumn } from '../../engine/local.js';
+import { DEEPEST, type Shape } from '../../engine/parquet-sink.js';
+import type { Task } from '../../engine/task.js';
+import { DTypeError } from '../../errors.js';
+import { drain } from '../../planner/drain.js';
+import { read } from '../../planner/look.js';
+import { OBJECT } from '../../types/dtype.js';
+import { quote } from '../../values/describe.js';
+import { Interval } from '../../values/interval.js';
+import { isList, isPlainObject } from '../../values/value.js';
+
+export const shows = ({ seen }: Shape, bit: number): boolean => ((seen >> bit) & 1) === 1;
+
+export function unwritable(place: string, problem: string): DTypeError {
+  return new DTypeError(`toParquet: column ${place} ${problem}`);
+}
+
+export const TOO_DEEP = `has a value that nests more than ${DEEPEST} deep, or contains itself`;
+
+function hasReferences(shape: Shape): boolean {
+  return shows(shape, TAG.reference) || shape.children.some(hasReferences);
+}
+
+/** A cell that has all of a value in its own bytes, and refers to nothing in JavaScript. */
+function spelledOut(value: unknown, name: string, heap: Heap, depth = 0): Buffer {
+  const container = (tag: number, items: Iterable<unknown>): Buffer => {
+    if (depth === DEEPEST) throw unwritable(quote(name), TOO_DEEP);
+    const cells = Array.from(items, (item) => spelledOut(item, name, heap, depth + 1));
+    return encodeItems(tag, cells);
+  };
+  if (value instanceof Uint8Array) return Buffer.concat([Buffer.of(TAG.bytes), value]);
+  if (isList(value)) return container(TAG.list, value);
+  if (value instanceof Map) return container(TAG.map, [...value].flat());
+  if (isPlainObject(value)) return container(TAG.struct, Object.entries(value).flat());
+  if (value instanceof Interval)
+    return container(TAG.struct, ['left', value.left, 'right', value.right]);
+  const cell = encodeCell(value, heap);
+  if (cell[0] !== TAG.reference) return cell;
+  const problem = `has ${quote(value)}, for which Parquet has no type`;
+  throw unwritable(quote(name), `${problem}. Map such cells to plain values first`);
+}
+
+function* withoutReferences(rows: Rows, column: Expr, name: string): Task<Expr> {
+  const [values] = yield* read([column]);
+  const heap = new Heap();
+  const chunks = chunksOf(values.length, 1, (first, length) => {
+    const cells = values.slice(first, first + length).map((cell) => spelledOut(cell, name, heap));
+    return { length, values: offsetsOf(cells, (cell) => cell.length), bytes: Buffer.concat(cells) };
+  });
+  return zip(rows, stored(tableRows(values.length), importColumn('str', chunks, 1), OBJECT));
+}
+
+function* shapesOf(rows: Rows, columns: readonly Expr[]): Task<Shape[]> {
+  if (columns.length === 0) return [];
+  return (yield* drain(rows, columns, { kind: 'shapes' })).sinkReport as Shape[];
+}
+
+/** For each `object` column, by its position: the cells to write, and their shape. */
+export function* surveyObjects(
+  rows: Rows,
+  columns: readonly Expr[],
+  names: readonly string[],
+): Task<Map<number, { cells: Expr; shape: Shape }>> {
+  const positions = [...columns.keys()].filter((j) => columns[j].type.kind === 'object');
+  const shapes = yield* shapesOf(
+    rows,
+    positions.map((j) => columns[j]),
+  );
+  const surveyed = new Map<number, { cells: Expr; shape: Shape }>();
+  for (const [k, j] of positions.entries()) {
+    let [cells, shape] = [columns[j], shapes[k]];
+    if (hasReferences(shape)) {
+      cells = yield* withoutReferences(rows, cells, names[j]);
+      [shape] = yield* shapesOf(rows, [cells]);
+    }
+    surveyed.set(j, { cells, shape });
+  }
+  return surveyed;
+}
