@@ -56,6 +56,8 @@ import './api/transform.js';
 import './api/time-of-day.js';
 import './api/time/durations.js';
 import './api/time/fields.js';
+import './api/time/formats.js';
+import './api/time/index-members.js';
 import './api/time/rounding.js';
 import './api/time/zones.js';
 import './api/frequencies/resample.js';
@@ -102,8 +104,8 @@ export { type ParquetFilter, type ReadParquetOptions, readParquet } from './api/
 export { type ReadStreamOptions, readStream } from './api/read-stream.js';
 export { melt, pivot, wideToLong } from './api/reshape.js';
 export type { DatetimeAccessor } from './api/time/accessor.js';
+export { toDatetime, toTimedelta } from './api/time/conversions.js';
 export { DatetimeIndex, TimedeltaIndex } from './api/time/indexes.js';
-export { toDatetime, toTimedelta } from './api/times.js';
 export type { ToCsvOptions } from './api/to-csv.js';
 export type { ToParquetOptions } from './api/to-parquet.js';
 export type { ExponentialMovingWindow, Rolling } from './api/windows/classes.js';

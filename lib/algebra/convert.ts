@@ -19,7 +19,7 @@ import { unbox } from './objects.js';
 import { edgesOf } from './periods.js';
 import { literal, retype } from './primitives.js';
 import { refuseLost, refuseWhere } from './refuse.js';
-import { parsedNumbers, parsedTimes, printed, writtenOffsets } from './text.js';
+import { parsedDurations, parsedNumbers, parsedTimes, printed, writtenOffsets } from './text.js';
 import { localized } from './zones.js';
 
 /** `result`, which must be missing only where `text` is, or spells a missing value. */
@@ -32,8 +32,8 @@ function refuseUnread(text: Expr, result: Expr, blanks: readonly string[], advic
 }
 
 function timesIn(text: Expr, type: DatetimeType): Expr {
-  const advice = "Expected a time such as '2024-03-01 09:30'; sb.toDatetime has more options.";
-  const times = refuseUnread(text, parsedTimes(text, type), ['', 'NaT', 'nan', 'NaN'], advice);
+  const refusal = `${type.name}. Expected a time such as '2024-03-01 09:30'; sb.toDatetime has more options.`;
+  const times = parsedTimes(text, type, { refusal });
   if (type.tz !== null) return times;
   return refuseWhere(notna(writtenOffsets(text)), times, {
     message: `cannot convert {} to ${type.name}, which has no zone. Use sb.toDatetime.`,
@@ -43,6 +43,8 @@ function timesIn(text: Expr, type: DatetimeType): Expr {
 
 function fromText(text: Expr, type: DType): Expr {
   if (type.kind === 'datetime') return timesIn(text, type);
+  if (type.kind === 'timedelta')
+    return parsedDurations(text, type, `${type.name}. Expected a duration such as '1h30min'.`);
   if (type.kind === 'bool')
     return ifElse(isna(text), literal(null), compare('ne', text, literal('')));
   if (!isNumber(type)) return cast(text, type);
@@ -62,7 +64,7 @@ function fromObjects(cells: Expr, type: DType): Expr {
   return coalesce(refuseLost(others, unbox(others, type)), fromText(text, type));
 }
 
-/** Making `object` cells text or booleans, or text durations, is JavaScript's work: see `astype`. */
+/** Making `object` cells text, booleans or durations is JavaScript's work: see `astype`. */
 export function convert(cells: Expr, type: DType): Expr {
   if (sameType(cells.type, type) || type.kind === 'category') return cast(cells, type);
   const expr = decategorize(cells);

@@ -1,9 +1,12 @@
 // Between instants and what a zone's clocks show.
-import { BOOL, type DatetimeType, datetime, INT32 } from '../types/dtype.js';
+import { BOOL, type DatetimeType, datetime, INT32, STR } from '../types/dtype.js';
 import { NANOSECONDS, ticksPerSecond } from '../values/time-unit.js';
 import { type ClockChanges, transitionsOf } from '../values/zone.js';
+import { abbreviationAt } from '../values/zone-names.js';
 import type { Expr } from './expr.js';
-import { call, literal, retype } from './primitives.js';
+import { call, fromValues, gather, literal, retype } from './primitives.js';
+
+const YEAR_2100 = Date.UTC(2100, 0, 2) / 1000;
 
 function zoneParams({ unit, tz }: DatetimeType) {
   return { ...transitionsOf(tz ?? 'UTC'), perSecond: ticksPerSecond(unit) };
@@ -16,6 +19,21 @@ function showsTicks({ tz }: DatetimeType): boolean {
 /** The offset from UTC, in seconds, that `type`'s zone has at each of some ticks. */
 export function offsetsAt(ticks: Expr, type: DatetimeType): Expr {
   return call('zoneOffset', INT32, [ticks], zoneParams(type));
+}
+
+/** What the zone's clocks are called at each of some ticks, such as `CEST`. */
+export function abbreviationsAt(ticks: Expr, type: DatetimeType): Expr {
+  const params = zoneParams(type);
+  const { changes, offsets } = params;
+  // A season is named as at its end, for `Intl` has few names from before 1970.
+  const names = offsets.map((offset, k) =>
+    abbreviationAt(type.tz ?? 'UTC', (changes[k] ?? YEAR_2100) - 1, offset),
+  );
+  const seasons = call('zoneOffset', INT32, [ticks], {
+    ...params,
+    offsets: offsets.map((_, k) => k),
+  });
+  return gather(fromValues(names, STR), seasons);
 }
 
 /** Times of `type` as its zone's clocks show them, with no zone. */

@@ -99,6 +99,7 @@ export type Sink =
       across: boolean;
     }
   /** From sorted cells and then some `needles`: how many cells are below each, or not above it. */
+  | { kind: 'asof'; left: number; forward: boolean; exact: boolean }
   | { kind: 'search'; needles: number; inclusive: boolean }
   /** One cell that holds the outputs, laid out as the right side of the function `dot`. */
   | { kind: 'panels' }

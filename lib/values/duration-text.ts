@@ -51,13 +51,20 @@ function fromIso(text: string): string {
 
 /** Nanoseconds in `1h`, `1.5 hours`, `1h30min`, `-1 days +23:00:00`, `00:01:30.5` or `P1DT2H`. */
 export function parseDuration(text: string): bigint | undefined {
+  if (/^[+-]?\d+$/.test(text)) return BigInt(text);
+  // In `P-1DT23H`, as pandas writes it, only the days go back.
+  const [, daysBack, forward] = /^P-(\d+)D(T.+)?$/.exec(text) ?? [];
+  if (daysBack) {
+    const clock = parseDuration(`P0D${forward ?? ''}`);
+    return clock === undefined ? undefined : clock - BigInt(daysBack) * DAY;
+  }
   const form =
     /^([+-]?) *((?:(?:\d+(?:\.\d*)?|\.\d+) *[a-zµ]+[ ,]*)*)(?:\+?(\d+):(\d\d):(\d\d(?:\.\d*)?))?$/i;
   const [, sign, terms, hours, minutes, seconds] = form.exec(fromIso(text.trim())) ?? [];
   if (!terms && !hours) return undefined;
   let total = 0n;
   for (const [, count, unit] of terms.matchAll(/([\d.]+) *([a-zµ]+)/gi)) {
-    const length = UNITS.get(unit.length > 1 ? unit.toLowerCase() : unit);
+    const length = UNITS.get(unit === 'M' ? unit : unit.toLowerCase());
     if (length === undefined) return undefined;
     total += decimalOf(count, length);
   }

@@ -1,4 +1,5 @@
 // One date or time, as people write it. Columns of text are parsed natively.
+import { midnightOf } from './clock-time.js';
 import { NANOSECONDS } from './time-unit.js';
 
 /** The last part of a time that was written: `'2024-03'` is a month. */
@@ -23,7 +24,9 @@ const MONTH_NAMES =
   );
 const YEAR = String.raw`(?<year>\d{4})`;
 const MONTH = String.raw`(?<month>\d\d?)`;
-const DAY = String.raw`(?<day>\d\d?)`;
+const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th)?`;
+const ANY_YEAR = String.raw`(?<year>\d{4}|\d\d)`;
+const WEEKDAY = String.raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?`;
 const NAME = String.raw`(?<name>[a-z]{3,9})\.?`;
 const CLOCK = [
   String.raw`(?<hour>\d\d?)(?::?(?<minute>\d\d)(?::?(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?)?`,
@@ -34,13 +37,18 @@ const FORMS = [
   ...[
     `${YEAR}[-/.]${MONTH}[-/.]${DAY}`,
     String.raw`${YEAR}(?<month>\d\d)(?<day>\d\d)`,
-    `${MONTH}[-/.]${DAY}[-/.]${YEAR}`,
-    `${NAME} ${DAY},? ${YEAR}`,
-    `${DAY}[- ]${NAME}[- ]${YEAR}`,
-  ].map((date) => `${date}(?:[t ] *${CLOCK})?`),
+    `(?<day>1[3-9]|[23]\\d)[-/.]${MONTH}[-/.]${ANY_YEAR}`,
+    `${MONTH}[-/.]${DAY}[-/.]${ANY_YEAR}`,
+    `${NAME}[- ]${DAY},?[- ]${ANY_YEAR}`,
+    `${DAY}[- ]?${NAME},?[- ]?${ANY_YEAR}`,
+    `${YEAR}[- ]${NAME}[- ]${DAY}`,
+  ].map((date) => `${WEEKDAY}${date}(?:,?[t ] *${CLOCK})?`),
   `${YEAR}(?:[-/]${MONTH})?`,
+  `${MONTH}[-/]${YEAR}`,
+  String.raw`${YEAR}(?<month>\d\d)(?<day>\d\d)${CLOCK}`,
+  `${WEEKDAY}${NAME} +${DAY} ${CLOCK} ${YEAR}`,
   `${YEAR}-?q(?<quarter>[1-4])`,
-  `${NAME},? ${YEAR}`,
+  `${NAME},?[- ]${YEAR}`,
 ].map((form) => new RegExp(`^${form}$`, 'i'));
 
 /** The length of each resolution, in months and nanoseconds. */
@@ -64,6 +72,11 @@ function resolutionOf(parts: Parts): Resolution {
     (it) => parts[it],
   );
   return finest ?? (parts.name ? 'month' : 'year');
+}
+
+/** Two digits are a year from 1969 to 2068, as in POSIX. */
+function yearOf({ year = '' }: Parts): number {
+  return Number(year) + (year.length > 2 ? 0 : Number(year) < 69 ? 2000 : 1900);
 }
 
 function monthOf({ name, quarter, month = '1' }: Parts): number {
@@ -101,8 +114,7 @@ export function parseTime(text: string): WrittenTime | undefined {
   const parts: Parts | undefined = FORMS.find((form) => form.test(trimmed))?.exec(trimmed)?.groups;
   if (!parts) return undefined;
   const [month, day, clock] = [monthOf(parts), Number(parts.day ?? 1), clockOf(parts)];
-  const midnight = (months: number): number =>
-    new Date(0).setUTCFullYear(Number(parts.year), month - 1 + months, day);
+  const midnight = (months: number): number => midnightOf(yearOf(parts), month + months, day);
   if (clock === undefined || new Date(midnight(0)).getUTCMonth() !== month - 1) return undefined;
   const resolution = resolutionOf(parts);
   const [months, nanoseconds] = LENGTHS[resolution];

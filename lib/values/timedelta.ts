@@ -9,7 +9,17 @@ import {
   parseFixedFrequency,
   scaled,
 } from './duration-text.js';
-import { floorDivide, NANOSECONDS } from './time-unit.js';
+import type { Frequency } from './frequencies/frequency-text.js';
+import type { BaseOffset } from './frequencies/offset.js';
+import {
+  floorDivide,
+  NANOSECONDS,
+  roundTo,
+  TIME_UNITS,
+  type TimeUnit,
+  unitHolding,
+} from './time-unit.js';
+import type { Timestamp } from './timestamp.js';
 import { isPlainObject } from './value.js';
 
 type Unit = 'weeks' | 'days' | 'hours' | 'minutes' | `${'' | 'milli' | 'micro' | 'nano'}seconds`;
@@ -44,12 +54,32 @@ export function durationOf(other: unknown): bigint {
 
 /** The nanoseconds of a frequency that times are rounded to. */
 export function roundingStep(freq: unknown): bigint {
+  const text = (freq as Partial<BaseOffset> | null)?.freqstr ?? freq;
   const step =
-    typeof freq === 'string' ? parseFixedFrequency(freq) : freq instanceof Timedelta && freq.value;
+    typeof text === 'string' ? parseFixedFrequency(text) : freq instanceof Timedelta && freq.value;
   if (step && step > 0n) return step;
   throw new ValueError(
     `expected freq to be a fixed length above 0, such as 'D', 'h' or '15min', found ${quote(freq)}`,
   );
+}
+
+/** The nanoseconds of a time or a duration, rounded down to what a unit can hold. */
+export function truncatedTo(
+  unit: TimeUnit,
+  own: { readonly value: bigint },
+  options: { roundOk?: boolean } = {},
+): bigint {
+  refuseOtherOptions('asUnit', options, ['roundOk']);
+  if (!TIME_UNITS.includes(unit))
+    throw new ValueError(`asUnit: expected one of ${quote(TIME_UNITS)}, found ${quote(unit)}`);
+  const value = roundTo(own.value, 'floor', NANOSECONDS[unit]);
+  if (value === own.value || options.roundOk !== false) return value;
+  throw new ValueError(`the unit '${unit}' cannot hold ${own} exactly`);
+}
+
+/** The coarsest of `'D'`, `'h'`, `'min'` and the units of which some nanoseconds are a whole number. */
+function grainOf(value: bigint): string {
+  return ['D', 'h', 'min', ...TIME_UNITS].find((unit) => value % lengthOfUnit(unit) === 0n) ?? 'ns';
 }
 
 /**
@@ -88,11 +118,74 @@ export class Timedelta {
     return this.value - floorDivide(this.value, DAY) * DAY;
   }
 
+  /** Each part, from days to nanoseconds. */
+  get components(): Components {
+    const { days, seconds, microseconds, nanoseconds } = this;
+    return {
+      days,
+      hours: Math.floor(seconds / 3600),
+      minutes: Math.floor(seconds / 60) % 60,
+      seconds: seconds % 60,
+      milliseconds: Math.floor(microseconds / 1000),
+      microseconds: microseconds % 1000,
+      nanoseconds,
+    };
+  }
+
+  /** The unit of a column that is made of it: `'ns'` if it needs that, and else `'us'`. */
+  get unit(): TimeUnit {
+    return unitHolding([this.value], 'us');
+  }
+
+  /** The finest part that is not 0: `'D'`, `'h'`, `'min'`, `'s'`, `'ms'`, `'us'` or `'ns'`. */
+  get resolutionString(): string {
+    return grainOf(this.value);
+  }
+
+  /**
+   * The whole of it, in seconds.
+   * @example new sb.Timedelta('1500ms').totalSeconds() // 1.5
+   */
   totalSeconds(): number {
     return Number(this.value) / 1e9;
   }
 
-  add(other: Timedelta): Timedelta {
+  /**
+   * Down to a multiple of a fixed length.
+   * @example String(new sb.Timedelta('100min').floor('h')) // '0 days 01:00:00'
+   */
+  floor(freq: Frequency): Timedelta {
+    return new Timedelta(roundTo(this.value, 'floor', roundingStep(freq)));
+  }
+
+  /**
+   * Up to a multiple of a fixed length.
+   * @example String(new sb.Timedelta('61min').ceil('h')) // '0 days 02:00:00'
+   */
+  ceil(freq: Frequency): Timedelta {
+    return new Timedelta(roundTo(this.value, 'ceil', roundingStep(freq)));
+  }
+
+  /**
+   * To the nearest multiple of a fixed length. Halves go to the even one.
+   * @example String(new sb.Timedelta('150min').round('h')) // '0 days 02:00:00'
+   */
+  round(freq: Frequency): Timedelta {
+    return new Timedelta(roundTo(this.value, 'round', roundingStep(freq)));
+  }
+
+  /**
+   * Rounded down to what a unit can hold. Without `roundOk`, it must be that already.
+   * @example new sb.Timedelta('1500ms').asUnit('s').totalSeconds() // 1
+   */
+  asUnit(unit: TimeUnit, options?: { roundOk?: boolean }): Timedelta {
+    return new Timedelta(truncatedTo(unit, this, options));
+  }
+
+  add(other: Timedelta): Timedelta;
+  add(other: Timestamp): Timestamp;
+  add(other: Timedelta | Timestamp): Timedelta | Timestamp {
+    if (other instanceof Date && 'tz' in other) return other.add(this);
     return new Timedelta(this.value + durationOf(other));
   }
 
@@ -113,6 +206,31 @@ export class Timedelta {
     if (Number.isInteger(divisor) && divisor !== 0)
       return new Timedelta(this.value / BigInt(divisor));
     return new Timedelta(Number(this.value) / divisor);
+  }
+
+  /**
+   * Divides, and rounds down.
+   * @example new sb.Timedelta('100min').floordiv(new sb.Timedelta('1h')) // 1
+   */
+  floordiv(divisor: number): Timedelta;
+  floordiv(divisor: Timedelta): number;
+  floordiv(divisor: number | Timedelta): Timedelta | number {
+    if (typeof divisor !== 'number')
+      return Number((this.value - this.mod(divisor).value) / divisor.value);
+    const tick = NANOSECONDS[this.unit];
+    if (!Number.isInteger(divisor) || divisor === 0) return this.div(divisor);
+    const signed = divisor < 0 ? -this.value : this.value;
+    return new Timedelta(floorDivide(signed, BigInt(Math.abs(divisor)) * tick) * tick);
+  }
+
+  /**
+   * What `floordiv` leaves. It has the divisor's sign.
+   * @example String(new sb.Timedelta('100min').mod(new sb.Timedelta('1h'))) // '0 days 00:40:00'
+   */
+  mod(divisor: Timedelta): Timedelta {
+    const step = durationOf(divisor);
+    if (step === 0n) throw new ValueError(`cannot divide ${this} by a duration of 0`);
+    return new Timedelta(((this.value % step) + step) % step);
   }
 
   neg(): Timedelta {
@@ -150,6 +268,16 @@ export class Timedelta {
   /** Milliseconds, as for a `Date`, so that `<` and `-` work. */
   valueOf(): number {
     return Number(this.value) / 1e6;
+  }
+
+  /**
+   * In ISO 8601.
+   * @example new sb.Timedelta('26h1.5s').isoformat() // 'P1DT2H0M1.5S'
+   */
+  isoformat(): string {
+    const { days, hours, minutes, seconds } = this.components;
+    const fraction = fractionText(this.#withinDay % NANOSECONDS.s).replace(/0+$/, '');
+    return `P${days}DT${hours}H${minutes}M${seconds}${fraction}S`;
   }
 
   /** As pandas writes it: `1 days 02:03:04`. */

@@ -1,13 +1,31 @@
 import { inspect } from 'node:util';
 import { DTypeError, OverflowError, ValueError } from '../errors.js';
+import { ClockTime, midnightOf, ORDINAL_OF_1970 } from './clock-time.js';
 import { quote, refuseOtherOptions } from './describe.js';
 import { DAY, fractionText, lengthOfUnit, scaled } from './duration-text.js';
+import type { Frequency } from './frequencies/frequency-text.js';
 import { BaseOffset } from './frequencies/offset.js';
+import { PART_NAMES, type TimeParts, wallOfParts } from './time-parts.js';
 import { parseTime, type Resolution } from './time-text.js';
-import { floorDivide, NANOSECONDS } from './time-unit.js';
-import { durationOf, Timedelta } from './timedelta.js';
-import { isMissing } from './value.js';
-import { fixedZone, instantAt, offsetAt, offsetText, zoneNamed } from './zone.js';
+import {
+  floorDivide,
+  NANOSECONDS,
+  type Rounding,
+  roundTo,
+  type TimeUnit,
+  unitHolding,
+} from './time-unit.js';
+import { durationOf, roundingStep, Timedelta, truncatedTo } from './timedelta.js';
+import { isMissing, isPlainObject } from './value.js';
+import {
+  type ClockChanges,
+  fixedZone,
+  instantAt,
+  offsetAt,
+  offsetText,
+  zoneNamed,
+} from './zone.js';
+import { abbreviationAt } from './zone-names.js';
 
 export type TimestampLike = string | Date | number | bigint;
 
@@ -18,7 +36,41 @@ export interface TimestampOptions {
   unit?: string;
 }
 
+/** What becomes of a time that a change of the clocks repeats or skips. By default, an error. */
+export interface ClockChoices {
+  /** `true` is the first of the two, in summer time. */
+  ambiguous?: 'raise' | 'NaT' | boolean;
+  /** A duration moves it. */
+  nonexistent?: 'raise' | 'NaT' | 'shift_forward' | 'shift_backward' | Timedelta;
+}
+
+/** Only `'NaT'` can make a time missing. */
+type Settled<Choices extends ClockChoices> = 'NaT' extends Choices[keyof Choices]
+  ? Timestamp | null
+  : Timestamp;
+
+type Replacement = TimeParts & { tzinfo?: string | null; fold?: 0 | 1 };
+
 const OPTIONS = ['tz', 'unit'];
+const CHOICES = {
+  ambiguous: ['raise', 'NaT', true, false],
+  nonexistent: ['raise', 'NaT', 'shift_forward', 'shift_backward'],
+};
+
+function changesIn(method: string, choices: ClockChoices = {}): ClockChanges {
+  refuseOtherOptions(method, choices, Object.keys(CHOICES));
+  const { ambiguous, nonexistent } = choices;
+  if (nonexistent instanceof Timedelta)
+    return { ...changesIn(method, { ambiguous }), nonexistent: nonexistent.value };
+  for (const [name, allowed] of Object.entries(CHOICES)) {
+    const given = choices[name as keyof ClockChoices];
+    if (given !== undefined && !allowed.includes(given as string))
+      throw new ValueError(
+        `${method}: expected ${name} to be one of ${quote(allowed)}, found ${quote(given)}`,
+      );
+  }
+  return { ambiguous, nonexistent };
+}
 
 type Placed = [nanoseconds: bigint, tz: string | null];
 
@@ -42,20 +94,42 @@ function place(value: unknown, { tz: zone = null, unit }: TimestampOptions): Pla
   throw new ValueError(`expected a time such as '2024-03-01 09:30', found ${quote(value)}`);
 }
 
+function placeArguments(args: readonly unknown[]): Placed {
+  const last = args.at(-1);
+  const [options, values] = isPlainObject(last)
+    ? [last, args.slice(0, -1)]
+    : [{}, args.filter((it) => it !== undefined)];
+  if (values.length === 1 && !isPlainObject(values[0])) {
+    refuseOtherOptions('Timestamp', options, OPTIONS);
+    return place(values[0], options);
+  }
+  const listed = isPlainObject(values[0])
+    ? values[0]
+    : Object.fromEntries(values.map((it, k) => [PART_NAMES[k], it]));
+  const { tz = null, ...parts } = { ...listed, ...options };
+  refuseOtherOptions('Timestamp', parts, [...PART_NAMES, 'tz']);
+  return onClocksOf(tz === null ? null : zoneNamed(tz), wallOfParts(parts));
+}
+
 /**
  * A `Date` that keeps its zone and its nanoseconds. One with no zone is held as UTC, so the
  * machine's zone never matters.
  * @example new sb.Timestamp('2024-3-1 9:30', { tz: 'Europe/Paris' }).toISOString() // '2024-03-01T08:30:00.000Z'
+ * @example String(new sb.Timestamp({ year: 2024, month: 3, day: 1, hour: 9 })) // '2024-03-01 09:00:00'
  */
-export class Timestamp extends Date {
+// @ts-expect-error: `now` gives a Timestamp, where Date's gives a number.
+export class Timestamp extends ClockTime {
   readonly tz: string | null;
   /** Nanoseconds since the epoch. */
   readonly value: bigint;
+  #wall: bigint | undefined;
 
-  constructor(value: TimestampLike, options?: TimestampOptions) {
-    if (options) refuseOtherOptions('Timestamp', options, OPTIONS);
-    const plain = typeof value === 'bigint' && !options?.tz && !options?.unit;
-    const [nanoseconds, tz] = plain ? [value, null] : place(value, options ?? {});
+  constructor(value: TimestampLike, options?: TimestampOptions);
+  constructor(parts: TimeParts & Pick<TimestampOptions, 'tz'>);
+  constructor(year: number, month: number, day: number, ...clock: number[]);
+  constructor(...args: unknown[]) {
+    const plain = args.length === 1 && typeof args[0] === 'bigint';
+    const [nanoseconds, tz] = plain ? [args[0] as bigint, null] : placeArguments(args);
     super(Number(floorDivide(nanoseconds, NANOSECONDS.ms)));
     if (Number.isNaN(this.getTime()))
       throw new OverflowError(`${nanoseconds} ns from 1970 is out of the range of a Date`);
@@ -63,78 +137,198 @@ export class Timestamp extends Date {
     this.tz = tz;
   }
 
-  /** What the zone's clocks show, in nanoseconds since 1970. */
-  get #wall(): bigint {
-    return (
-      this.value + (this.tz === null ? 0n : BigInt(offsetAt(this.tz, this.value)) * NANOSECONDS.s)
+  /**
+   * The present. With no zone, as the clocks of UTC show it.
+   * @example sb.Timestamp.now('Asia/Tokyo').tz // 'Asia/Tokyo'
+   */
+  static override now(tz?: string | null | Pick<TimestampOptions, 'tz'>): Timestamp {
+    return new Timestamp(new Date(), isPlainObject(tz) ? tz : { tz: tz as string });
+  }
+
+  /**
+   * From seconds since 1970 in UTC.
+   * @example String(sb.Timestamp.fromtimestamp(90)) // '1970-01-01 00:01:30'
+   */
+  static fromtimestamp(seconds: number, options?: Pick<TimestampOptions, 'tz'>): Timestamp {
+    return new Timestamp(roundTo(scaled(seconds, NANOSECONDS.s), 'round', NANOSECONDS.us), options);
+  }
+
+  /**
+   * Midnight of a day, where 1 January of year 1 is 1.
+   * @example String(sb.Timestamp.fromordinal(738946)) // '2024-03-01 00:00:00'
+   */
+  static fromordinal(ordinal: number, options?: Pick<TimestampOptions, 'tz'>): Timestamp {
+    return new Timestamp(new Timestamp(scaled(ordinal - ORDINAL_OF_1970, DAY)), options);
+  }
+
+  /**
+   * Midnight of a day of ISO 8601's calendar.
+   * @example String(sb.Timestamp.fromisocalendar(2020, 53, 7)) // '2021-01-03 00:00:00'
+   */
+  static fromisocalendar(year: number, week: number, day: number): Timestamp {
+    const fourth = new Timestamp(new Date(midnightOf(year, 1, 4)));
+    const time = Timestamp.fromordinal(
+      fourth.toordinal() - fourth.isoweekday() + 7 * (week - 1) + day,
+    );
+    if (String(time.isocalendar()) === String([year, week, day])) return time;
+    throw new ValueError(`the ISO year ${year} has no day ${day} of week ${week}`);
+  }
+
+  protected get wall(): bigint {
+    this.#wall ??=
+      this.value + BigInt(this.tz === null ? 0 : offsetAt(this.tz, this.value)) * NANOSECONDS.s;
+    return this.#wall;
+  }
+
+  get #offset(): number {
+    return Number((this.wall - this.value) / NANOSECONDS.s);
+  }
+
+  /** The unit of a column that is made of it: `'ns'` if it needs that, and else `'us'`. */
+  get unit(): TimeUnit {
+    return unitHolding([this.value], 'us');
+  }
+
+  /** 1 for the second of two instants at which the clocks show one time, and else 0. */
+  get fold(): number {
+    return Number(this.#showing(this.wall, { ambiguous: true }).value !== this.value);
+  }
+
+  /**
+   * Seconds since 1970 in UTC, to the microsecond.
+   * @example new sb.Timestamp('1970-01-01 00:01:30.5').timestamp() // 90.5
+   */
+  timestamp(): number {
+    return Number(roundTo(this.value, 'round', NANOSECONDS.us) / NANOSECONDS.us) / 1e6;
+  }
+
+  /**
+   * How far its clocks are ahead of UTC; `null` if it has no zone.
+   * @example String(new sb.Timestamp('2024-07-01', { tz: 'Europe/Paris' }).utcoffset()) // '0 days 02:00:00'
+   */
+  utcoffset(): Timedelta | null {
+    return this.tz === null ? null : new Timedelta(this.wall - this.value);
+  }
+
+  /**
+   * What its clocks are called; `null` if it has no zone.
+   * @example new sb.Timestamp('2024-07-01', { tz: 'Europe/Paris' }).tzname() // 'CEST'
+   */
+  tzname(): string | null {
+    return this.tz && abbreviationAt(this.tz, this.getTime() / 1000, this.#offset);
+  }
+
+  /** The time at which a zone's clocks show `wall`. It is null only if `changes` asks for that. */
+  #showing(wall: bigint, changes: ClockChanges, tz = this.tz): Timestamp {
+    const instant = tz === null ? wall : instantAt(tz, wall, changes, NANOSECONDS[this.unit]);
+    return (instant === null ? null : new Timestamp(instant, { tz })) as Timestamp;
+  }
+
+  /**
+   * The same time on the clock, in a zone; or with `null`, in none.
+   * @example String(new sb.Timestamp('2024-10-27 02:30').tzLocalize('Europe/Paris', { ambiguous: false })) // '2024-10-27 02:30:00+01:00'
+   */
+  tzLocalize<Choices extends ClockChoices = Record<never, never>>(
+    tz: string | null,
+    options?: Choices,
+  ): Settled<Choices> {
+    if (tz !== null && this.tz !== null)
+      throw new DTypeError(`${this} has a zone already. Use tzConvert.`);
+    return this.#showing(
+      this.wall,
+      changesIn('tzLocalize', options),
+      tz === null ? tz : zoneNamed(tz),
     );
   }
 
-  get #clock(): Date {
-    return new Date(Number(floorDivide(this.#wall, NANOSECONDS.ms)));
-  }
-
-  get #withinSecond(): bigint {
-    return this.value - floorDivide(this.value, NANOSECONDS.s) * NANOSECONDS.s;
-  }
-
-  get year(): number {
-    return this.#clock.getUTCFullYear();
-  }
-
-  /** From 1. */
-  get month(): number {
-    return this.#clock.getUTCMonth() + 1;
-  }
-
-  get day(): number {
-    return this.#clock.getUTCDate();
-  }
-
-  /** Monday is 0. */
-  get dayofweek(): number {
-    return (this.#clock.getUTCDay() + 6) % 7;
-  }
-
-  get hour(): number {
-    return this.#clock.getUTCHours();
-  }
-
-  get minute(): number {
-    return this.#clock.getUTCMinutes();
-  }
-
-  get second(): number {
-    return this.#clock.getUTCSeconds();
-  }
-
-  /** Up to 999,999. */
-  get microsecond(): number {
-    return Number(this.#withinSecond / NANOSECONDS.us);
-  }
-
-  /** Up to 999. */
-  get nanosecond(): number {
-    return Number(this.#withinSecond % NANOSECONDS.us);
-  }
-
-  /** The same time on the clock, in a zone; or with `null`, in none. */
-  tzLocalize(tz: string | null): Timestamp {
-    if (tz !== null && this.tz !== null)
-      throw new DTypeError(`${this} has a zone already. Use tzConvert.`);
-    return new Timestamp(new Timestamp(this.#wall), { tz });
-  }
-
-  /** The same instant, in another zone. */
+  /**
+   * The same instant, in another zone; or with `null`, in UTC with no zone.
+   * @example new sb.Timestamp('2024-07-01T12:00Z').tzConvert('Asia/Tokyo').hour // 21
+   */
   tzConvert(tz: string | null): Timestamp {
     if (this.tz === null)
       throw new DTypeError(`${this} has no zone to convert from. Use tzLocalize.`);
-    return new Timestamp(this.value, { tz });
+    return new Timestamp(this.value, { tz: tz === null ? tz : zoneNamed(tz) });
   }
 
-  /** Midnight of the same day. */
+  /**
+   * The start of its day, in the same zone.
+   * @example String(new sb.Timestamp('2024-03-01 09:30').normalize()) // '2024-03-01 00:00:00'
+   */
   normalize(): Timestamp {
-    return new Timestamp(floorDivide(this.#wall, DAY) * DAY).tzLocalize(this.tz);
+    return this.floor('D', { ambiguous: true, nonexistent: 'shift_forward' });
+  }
+
+  /**
+   * The date on its zone's calendar, as a midnight with no zone.
+   * @example String(new sb.Timestamp('2024-03-01 00:30', { tz: 'Asia/Tokyo' }).date()) // '2024-03-01 00:00:00'
+   */
+  date(): Timestamp {
+    return new Timestamp(roundTo(this.wall, 'floor', DAY));
+  }
+
+  #rounded(rounding: Rounding, freq: unknown, options?: ClockChoices): Timestamp {
+    return this.#showing(
+      roundTo(this.wall, rounding, roundingStep(freq)),
+      changesIn(rounding, options),
+    );
+  }
+
+  /**
+   * Down to a multiple of a fixed length, on its zone's clocks.
+   * @example new sb.Timestamp('2024-03-01 09:40').floor('15min').minute // 30
+   */
+  floor<Choices extends ClockChoices = Record<never, never>>(
+    freq: Frequency,
+    options?: Choices,
+  ): Settled<Choices> {
+    return this.#rounded('floor', freq, options);
+  }
+
+  /**
+   * Up to a multiple of a fixed length, on its zone's clocks.
+   * @example new sb.Timestamp('2024-03-01 09:40').ceil('h').hour // 10
+   */
+  ceil<Choices extends ClockChoices = Record<never, never>>(
+    freq: Frequency,
+    options?: Choices,
+  ): Settled<Choices> {
+    return this.#rounded('ceil', freq, options);
+  }
+
+  /**
+   * To the nearest multiple of a fixed length, on its zone's clocks. Halves go to the even one.
+   * @example new sb.Timestamp('2024-03-01 09:30').round('h').hour // 10
+   */
+  round<Choices extends ClockChoices = Record<never, never>>(
+    freq: Frequency,
+    options?: Choices,
+  ): Settled<Choices> {
+    return this.#rounded('round', freq, options);
+  }
+
+  /**
+   * Rounded down to what a unit can hold. Without `roundOk`, it must be that already.
+   * @example new sb.Timestamp('2024-03-01 09:30:00.123456').asUnit('ms').microsecond // 123000
+   */
+  asUnit(unit: TimeUnit, options?: { roundOk?: boolean }): Timestamp {
+    return new Timestamp(truncatedTo(unit, this, options), { tz: this.tz });
+  }
+
+  /**
+   * With some parts changed. `fold` picks between two instants at which the clocks show the result.
+   * @example String(new sb.Timestamp('2024-03-31 09:30').replace({ day: 1, minute: 0 })) // '2024-03-01 09:00:00'
+   */
+  replace(changes: Replacement): Timestamp;
+  replace(skipped: null, changes: Replacement): Timestamp;
+  replace(first: Replacement | null, second: Replacement = {}): Timestamp {
+    const changes = first ?? second;
+    refuseOtherOptions('replace', changes, [...PART_NAMES, 'tzinfo', 'fold']);
+    const { tzinfo = this.tz, fold = this.fold } = changes;
+    const wall = wallOfParts(
+      Object.fromEntries(PART_NAMES.map((name) => [name, changes[name] ?? this[name]])),
+    );
+    return this.#showing(wall, { ambiguous: !fold }, tzinfo === null ? null : zoneNamed(tzinfo));
   }
 
   add(duration: Timedelta | BaseOffset): Timestamp {
@@ -183,10 +377,15 @@ export class Timestamp extends Date {
     return !this.lt(other);
   }
 
-  /** `2024-03-01T09:30:00+01:00`, with every digit. */
+  /**
+   * In ISO 8601, with every digit.
+   * @example new sb.Timestamp('2024-03-01 09:30', { tz: 'Europe/Paris' }).isoformat() // '2024-03-01T09:30:00+01:00'
+   */
   isoformat(): string {
-    const offset = this.tz === null ? '' : offsetText(offsetAt(this.tz, this.value));
-    return this.#clock.toISOString().slice(0, -5) + fractionText(this.#withinSecond) + offset;
+    const seconds = floorDivide(this.wall, NANOSECONDS.s);
+    const clock = new Date(1000 * Number(seconds)).toISOString().slice(0, -5);
+    const offset = this.tz === null ? '' : offsetText(this.#offset);
+    return clock + fractionText(this.wall - seconds * NANOSECONDS.s) + offset;
   }
 
   /** As pandas writes it: `2024-03-01 09:30:00+01:00`. */

@@ -33,13 +33,12 @@ export function* mapDistinct(
 
 /** The conversions that only JavaScript can do, each with the type that it gives. */
 function inJavaScript(from: DType, to: DType): [(value: unknown) => unknown, DType] | undefined {
-  if (from.kind !== 'object' && from.kind !== 'str') return undefined;
+  if (from.kind !== 'object') return undefined;
   if (to.kind === 'timedelta') {
     const unit = (value: unknown) => (typeof value === 'number' ? { unit: to.unit } : undefined);
     const fine = timedelta(to.unit === 'ns' ? 'ns' : 'us');
     return [(value) => new Timedelta(value as string, unit(value)), fine];
   }
-  if (from.kind === 'str') return undefined;
   if (to.kind === 'bool') return [pythonTruth, BOOL];
   return to.kind === 'str' || to.kind === 'decimal' ? [pythonText, STR] : undefined;
 }

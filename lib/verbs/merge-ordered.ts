@@ -16,7 +16,7 @@ import { columnNamed, dropColumnsAt, setColumn } from './columns.js';
 import { isMonotonic } from './label-facts.js';
 import { type KeyChoice, mergeKeys } from './merge-keys.js';
 import { layOut, type Suffixes } from './merge-layout.js';
-import { adjacentRows, type Direction, nearerOf, withinTolerance } from './nearest.js';
+import { adjacentInOrder, type Direction, nearerOf, withinTolerance } from './nearest.js';
 import { type Join, type Keyed, pair } from './pair.js';
 
 export interface MergeAsof extends KeyChoice {
@@ -53,8 +53,8 @@ export function* mergeAsof(left: Frame, right: Frame, options: MergeAsof): Task<
   yield* checkOrderedKey(keys.left.keys, 'left');
   yield* checkOrderedKey(keys.right.keys, 'right');
 
-  const toward = (way: Direction): Expr =>
-    adjacentRows(
+  const toward = (way: Direction): Task<Expr> =>
+    adjacentInOrder(
       { key: own, by: by?.left.keys },
       { key: other, by: by?.right.keys },
       way,
@@ -62,8 +62,8 @@ export function* mergeAsof(left: Frame, right: Frame, options: MergeAsof): Task<
     );
   const positions =
     direction === 'nearest'
-      ? nearerOf(own, other, toward('backward'), toward('forward'))
-      : toward(direction);
+      ? nearerOf(own, other, yield* toward('backward'), yield* toward('forward'))
+      : yield* toward(direction);
   const repeated = (leftBy ?? []).flatMap((label, k) =>
     sameLabel(label, rightBy?.[k]) ? right.labels.positionsOf(label) : [],
   );

@@ -1,14 +1,26 @@
-// Matching each key with the nearest one elsewhere: both sides are sorted together, and the positions
-// of the right are filled into the rows of the left.
+// Matching each key with the nearest one elsewhere.
 import { cast, commonTypeOf } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
 import { NO_LABELS, newFrame } from '../algebra/frame.js';
 import { arithmetic, compare, ifElse, isna, logical, notna } from '../algebra/functions.js';
 import { concatenation } from '../algebra/operators/concat.js';
 import { filter } from '../algebra/operators/filter.js';
+import { lookup } from '../algebra/operators/join.js';
 import { sortBy } from '../algebra/operators/sort-by.js';
 import { filled, within } from '../algebra/operators/window.js';
-import { gather, literal, rowNumbers, zip } from '../algebra/primitives.js';
+import {
+  gather,
+  groupIds,
+  literal,
+  retype,
+  rowNumbers,
+  whole,
+  zip,
+} from '../algebra/primitives.js';
+import type { Task } from '../engine/task.js';
+import { lengthOf } from '../planner/look.js';
+import { INT32 } from '../types/dtype.js';
+import { widestLike } from '../types/promote.js';
 
 export type Direction = 'backward' | 'forward';
 
@@ -20,18 +32,14 @@ export interface Ordered {
 
 /**
  * For each left row, the position of the last right row whose key is at most its own; or, forward,
- * of the first whose key is at least its own. Without `exact`, equal keys do not count.
+ * of the first whose key is at least its own. Both sides are sorted together, and the
+ * positions of the right are filled into the rows of the left.
  */
-export function adjacentRows(
-  left: Ordered,
-  right: Ordered,
-  direction: Direction,
-  exact = true,
-): Expr {
+export function adjacentRows(left: Ordered, right: Ordered, direction: Direction): Expr {
   const backward = direction === 'backward';
   // The sort is stable, so among equal keys the side that is stacked first comes first.
   const inOrder = <T>(ofLeft: T, ofRight: T): T[] =>
-    backward === exact ? [ofRight, ofLeft] : [ofLeft, ofRight];
+    backward ? [ofRight, ofLeft] : [ofLeft, ofRight];
   const [leftRows, rightRows] = [rowsOf(left.key), rowsOf(right.key)];
   const { rows, stack } = concatenation(inOrder(leftRows, rightRows));
   const columns = [
@@ -49,6 +57,33 @@ export function adjacentRows(
   );
   const positions = zip(leftRows, sortBy(found, [{ key: found.columns[0] }]).columns[1]);
   return ifElse(isna(left.key), literal(null), positions);
+}
+
+/**
+ * `adjacentRows` in one sweep, for keys of numbers or times that rise, with none missing. Without
+ * `exact`, equal keys do not count.
+ */
+export function* adjacentInOrder(
+  left: Ordered,
+  right: Ordered,
+  direction: Direction,
+  exact: boolean,
+): Task<Expr> {
+  const rows = rowsOf(left.key);
+  const { stack } = concatenation([rowsOf(right.key), rows]);
+  const keys = retype(stack([right.key, left.key]));
+  const from = [cast(keys, widestLike(keys.type))];
+  if (left.by && right.by) {
+    const groups = groupIds(right.by);
+    from.push(stack([groups, gather(groups, lookup(left.by, right.by).positions)]));
+  }
+  const sink = {
+    kind: 'asof',
+    left: yield* lengthOf(rows),
+    forward: direction === 'forward',
+    exact,
+  } as const;
+  return whole(sink, INT32, rows, from);
 }
 
 /** How far each left key is from the right key at its position. */

@@ -60,7 +60,11 @@ function* asNarrowest(numbers: Expr, kind: 'int' | 'uint'): Task<Expr> {
 }
 
 /** A single column as numbers, of the type that all its cells need. */
-export function* toNumeric(column: Expr, errors: Errors, downcast: Downcast | null): Task<Expr> {
+export function* toNumeric(
+  column: Expr,
+  errors: Errors,
+  downcast: Downcast | null = null,
+): Task<Expr> {
   let cells = decategorize(column);
   if (isTemporal(cells.type)) cells = retype(cells);
   else if (cells.type.kind === 'decimal') cells = cast(cells, FLOAT64);

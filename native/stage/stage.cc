@@ -31,13 +31,14 @@ constexpr struct {
   std::string_view name;
   Outcome (*drain)(Pipeline&, const Spec&);
 } kSinks[] = {
-    {"aggregate", aggregate_sink}, {"collect", collect_sink}, {"csv", csv_sink},
-    {"group", group_sink},         {"index", index_sink},     {"isna", isna_sink},
-    {"leaders", leaders_sink},     {"pairs", pairs_sink},     {"rank", rank_sink},
-    {"repeat", repeat_sink},       {"search", search_sink},   {"sort", sort_sink},
-    {"transpose", transpose_sink}, {"window", window_sink},   {"gram", gram_sink},
-    {"pairwise", pairwise_sink},   {"panels", panels_sink},   {"unnest", unnest_sink},
-    {"batches", batches_sink},     {"parquet", parquet_sink}, {"shapes", shapes_sink},
+    {"aggregate", aggregate_sink}, {"collect", collect_sink},     {"csv", csv_sink},
+    {"group", group_sink},         {"index", index_sink},         {"isna", isna_sink},
+    {"leaders", leaders_sink},     {"pairs", pairs_sink},         {"rank", rank_sink},
+    {"repeat", repeat_sink},       {"search", search_sink},       {"asof", asof_sink},
+    {"sort", sort_sink},           {"transpose", transpose_sink}, {"window", window_sink},
+    {"gram", gram_sink},           {"pairwise", pairwise_sink},   {"panels", panels_sink},
+    {"unnest", unnest_sink},       {"batches", batches_sink},     {"parquet", parquet_sink},
+    {"shapes", shapes_sink},
 };
 
 std::unique_ptr<Source> open_source(const Spec& spec, const Inputs& inputs,

@@ -38,13 +38,6 @@ enum class DayOrder { YearFirst, DayFirst, MonthFirst };
 /// which settles the order by itself: `1-Feb-2020`, `1 February 2020`, `Feb 1, 2020`.
 std::optional<WrittenTime> parse_time(std::string_view text, DayOrder order);
 
-/// `parse_time` with the year first, or ISO 8601's short forms: `20240301`, `2024-03`, `2024`.
-std::optional<WrittenTime> parse_year_first(std::string_view text);
-
-/// `parse_year_first`, or else `parse_time` in `order`. With no order, it takes only a date that
-/// cannot be read as two.
-std::optional<WrittenTime> parse_any_order(std::string_view text, std::optional<DayOrder> order);
-
 /// A time on `date`, which must exist: `9:05`, `09:05:30` or `09:05:30.25`; then perhaps `AM` or
 /// `PM`; then perhaps `Z`, `UTC`, `+01`, `+0100` or `+01:00`. Empty text is midnight.
 std::optional<WrittenTime> parse_clock(Date date, std::string_view text);

@@ -95,6 +95,24 @@ function onCells(df) {
   ];
 }
 
+function onTimes(df) {
+  const times = sb.toDatetime(new sb.Series(['31/03/2024 02:30', null, '27/10/2024 02:30']), {
+    format: '%d/%m/%Y %H:%M',
+  });
+  const zoned = times.dt.tzLocalize('Europe/Paris', {
+    ambiguous: true,
+    nonexistent: 'shift_forward',
+  });
+  const sorted = df.dropna().sortValues('k');
+  return [
+    ...each(times.dt, 'floor ceil round', 'h'),
+    zoned.dt.isocalendar(),
+    zoned.dt.strftime('%F %T %z %Z'),
+    sb.toTimedelta(new sb.Series(['1h', null, '2 days 03:00:00'])),
+    sb.mergeAsof(sorted, sorted, { on: 'k', by: 's', direction: 'nearest' }),
+  ];
+}
+
 /** Every handle that the samples made. A sweep would free one that nothing refers to. */
 const handles = [];
 
@@ -110,7 +128,7 @@ export function sampleStages() {
       s: ['a', 'bb', null, 'a', '', 'é', 'a', 'bb', 'c', 'a', 'a'],
       b: [true, false, null, true, true, false, true, true, false, false, true],
     });
-    for (const query of [onTables, onWindows, onCells].flatMap((queries) => queries(df)))
+    for (const query of [onTables, onWindows, onTimes, onCells].flatMap((queries) => queries(df)))
       query.collectSync?.();
     handles.push(...runs.mock.results, ...imports.mock.results);
     return runs.mock.calls.map(([stage, inputs]) => ({ stage, inputs }));

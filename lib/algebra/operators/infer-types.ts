@@ -1,14 +1,15 @@
+import type { Params } from '../../engine/stage.js';
 import { BOOL, INT32, INT64 } from '../../types/dtype.js';
 import { type Expr, rowsOf } from '../expr.js';
 import { call, literal } from '../primitives.js';
 import { reductionOf } from './reduce.js';
 
-/** How cells are read: `object` cells as what they are, or text as numbers or as times. */
-export type Reading = 'object' | 'number' | 'time';
+/** How cells are read: `object` cells as what they are, or text as numbers, times or durations. */
+export type Reading = 'object' | 'number' | 'time' | 'duration';
 
 /** Each cell's bits of `SEEN`. */
-export function evidenceOf(cells: Expr, reading: Reading): Expr {
-  return call(`${reading}Evidence`, INT32, [cells]);
+export function evidenceOf(cells: Expr, reading: Reading, params?: Params): Expr {
+  return call(`${reading}Evidence`, INT32, [cells], params);
 }
 
 /** Whether a cell's evidence has any of `bits`; false for a missing cell. */

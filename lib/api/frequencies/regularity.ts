@@ -11,7 +11,7 @@ import { Index } from '../index-class.js';
 import { mixin } from '../mixin.js';
 import { anInteger, anything, orAbsent, parseOptions, withFirst } from '../options.js';
 import { lookAtTimes, mixinTimes } from '../time/accessor.js';
-import { toDatetime } from '../times.js';
+import { toDatetime } from '../time/conversions.js';
 
 declare module '../time/accessor.js' {
   interface TimeMembers<Of extends Holder> {

@@ -6,8 +6,8 @@ import type { Label } from '../../values/value.js';
 import type { IndexLike } from '../construct.js';
 import { Index } from '../index-class.js';
 import { aFlag, anything, aString, orAbsent, parseOptions } from '../options.js';
-import { toDatetime, toTimedelta } from '../times.js';
 import { CLOCK_CHANGES, type ClockChangeOptions } from './clock-changes.js';
+import { toDatetime, toTimedelta } from './conversions.js';
 
 export interface TimedeltaIndexOptions {
   name?: Label;

@@ -1,7 +1,8 @@
 // Times and durations at a coarser grain: a frequency, a day or a unit.
 import { onTheClock, temporalTypeOf } from '../../algebra/time-fields.js';
+import type { Frequency } from '../../values/frequencies/frequency-text.js';
 import { TIME_UNITS, type TimeUnit } from '../../values/time-unit.js';
-import { roundingStep, type Timedelta } from '../../values/timedelta.js';
+import { roundingStep } from '../../values/timedelta.js';
 import type { Timestamp } from '../../values/timestamp.js';
 import { isPlainObject } from '../../values/value.js';
 import { asUnit, normalize, roundTimes } from '../../verbs/time-zones.js';
@@ -12,26 +13,23 @@ import { aFlag, checked, oneOf, parseOptions } from '../options.js';
 import { lookAtType, mapTimes, mixinTimes } from './accessor.js';
 import { CLOCK_CHANGES, type ClockChangeOptions, clockChangesIn } from './clock-changes.js';
 
-/** A fixed length, such as `'h'` or `'15min'`. */
-type Step = string | Timedelta;
-
 declare module './accessor.js' {
   interface TimeMembers<Of extends Holder> {
     /**
      * Down to a multiple of a fixed length, on the zone's clocks.
      * @example sb.toDatetime(['2024-03-01 09:40']).floor('15min').minute.toArray() // [30]
      */
-    floor<T = Timestamp>(freq: Step, options?: ClockChangeOptions): Column<Of, T>;
+    floor<T = Timestamp>(freq: Frequency, options?: ClockChangeOptions): Column<Of, T>;
     /**
      * Up to a multiple of a fixed length, on the zone's clocks.
      * @example sb.toDatetime(['2024-03-01 09:40']).ceil('h').hour.toArray() // [10]
      */
-    ceil<T = Timestamp>(freq: Step, options?: ClockChangeOptions): Column<Of, T>;
+    ceil<T = Timestamp>(freq: Frequency, options?: ClockChangeOptions): Column<Of, T>;
     /**
      * To the nearest multiple of a fixed length, on the zone's clocks. Halves go to the even one.
      * @example sb.toDatetime(['2024-03-01 10:30']).round('h').hour.toArray() // [10]
      */
-    round<T = Timestamp>(freq: Step, options?: ClockChangeOptions): Column<Of, T>;
+    round<T = Timestamp>(freq: Frequency, options?: ClockChangeOptions): Column<Of, T>;
     /**
      * The start of each time's day, in the same zone.
      * @example sb.toDatetime(['2024-03-01 09:40']).normalize().toArray().map(String) // ['2024-03-01 00:00:00']
@@ -56,7 +54,7 @@ declare module '../index-class.js' {
      * @example new sb.Index([1.26]).round(1).toArray() // [1.3]
      */
     round(decimals?: number | { decimals?: number }): Index;
-    round(freq: Step, options?: ClockChangeOptions): Index;
+    round(freq: Frequency, options?: ClockChangeOptions): Index;
   }
 }
 
@@ -80,7 +78,7 @@ mixin(Index, {
   round(to?: unknown, options?: ClockChangeOptions) {
     if (to === undefined || typeof to === 'number' || isPlainObject(to))
       return asIndex(cellsOf(this).round(to as number));
-    return toFrequency.call(this, to as Step, options);
+    return toFrequency.call(this, to as Frequency, options);
   },
 });
 

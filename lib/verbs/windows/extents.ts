@@ -68,10 +68,13 @@ function byTime(duration: Timedelta, { center, closed }: WindowShape, scene: Sce
   const ticks = risingTicks(clock, scene);
   const firstFrom = (offset: bigint): Expr =>
     distanceTo(ticks, arithmetic('add', ticks, literal(offset)), course);
-  const span = duration.value / NANOSECONDS[clock.type.unit];
-  // The ends of an odd span, centred, fall between ticks.
-  const { left, right } = endsOf(center && span % 2n === 1n ? 'both' : closed);
-  const [behind, ahead] = center ? [span / 2n, span / 2n] : [span, 0n];
+  const perTick = NANOSECONDS[clock.type.unit] * (center ? 2n : 1n);
+  const behind = duration.value / perTick;
+  const ahead = center ? behind : 0n;
+  // An end that falls between ticks has the nearer one inside, whichever ends are closed.
+  const between = duration.value % perTick !== 0n;
+  const ends = endsOf(closed);
+  const [left, right] = [ends.left || between, ends.right || (between && center)];
   return {
     from: firstFrom(left ? -behind : 1n - behind),
     // Later rows of the same time are not in a window that ends at its own row.

@@ -9,6 +9,7 @@ namespace sunbear {
 
 std::span<const Function> frequency_functions();
 std::span<const Function> time_field_functions();
+std::span<const Function> time_text_functions();
 
 namespace {
 
@@ -16,7 +17,7 @@ constexpr std::span<const Function> (*kFamilies[])() = {
     arithmetic_functions, block_functions,      cast_functions,      collation_functions,
     comparison_functions, decimal_functions,    evidence_functions,  list_functions,
     logic_functions,      math_functions,       object_functions,    text_functions,
-    zone_functions,       time_field_functions, frequency_functions,
+    zone_functions,       time_field_functions, time_text_functions, frequency_functions,
 };
 
 }  // namespace

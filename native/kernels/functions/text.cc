@@ -3,7 +3,6 @@
 #include "kernels/functions/each_cell.h"
 #include "kernels/functions/function.h"
 #include "text/parse_number.h"
-#include "text/parse_time.h"
 #include "text/print_number.h"
 #include "text/print_time.h"
 
@@ -79,26 +78,6 @@ Array parse_numbers(Arguments in, const Spec& call) {
   });
 }
 
-Array parse_times(Arguments in, const Spec& call) {
-  const int64_t per_second = ticks_per_second(call);
-  std::optional<text::DayOrder> order;
-  if (const Spec& dayfirst = call["dayfirst"]; !dayfirst.is_null())
-    order = dayfirst.flag() ? text::DayOrder::DayFirst : text::DayOrder::MonthFirst;
-  return read_cells<int64_t>(in[0], [=](std::string_view cell) {
-    const auto time = text::parse_any_order(text::trimmed(cell), order);
-    return time ? time->ticks(per_second) : std::nullopt;
-  });
-}
-
-/// The offset from UTC, in seconds, of each time that is written with one.
-Array parse_offsets(Arguments in, const Spec&) {
-  return read_cells<int32_t>(in[0], [](std::string_view cell) {
-    auto time = text::parse_any_order(text::trimmed(cell), text::DayOrder::DayFirst);
-    if (!time) time = text::parse_time(text::trimmed(cell), text::DayOrder::MonthFirst);
-    return time ? time->offset : std::nullopt;
-  });
-}
-
 Array add_text(Arguments in, const Spec&) {
   expect(in[0].type == Type::Text && in[1].type == Type::Text, "text");
   TextBuilder out(in[0].length);
@@ -138,10 +117,8 @@ std::span<const Function> text_functions() {
       {"printTime", 2, Columns, print_times<text::print_time>},
       {"printDuration", 2, Columns, print_times<text::print_duration>},
       {"printOffset", 1, Columns, print_offsets},
-      // These give a missing cell for text that they cannot read.
+      // This gives a missing cell for text that it cannot read.
       {"parseNumber", 1, Columns, parse_numbers},
-      {"parseTime", 1, Columns, parse_times},
-      {"parseOffset", 1, Columns, parse_offsets},
       {"addText", 2, Columns, add_text},
       {"multiplyText", 2, Columns, multiply_text},
   };

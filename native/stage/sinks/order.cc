@@ -2,6 +2,7 @@
 #include "core/parallel.h"
 #include "kernels/concat.h"
 #include "kernels/gather.h"
+#include "kernels/order/asof.h"
 #include "kernels/order/leaders.h"
 #include "kernels/order/rank.h"
 #include "kernels/order/search.h"
@@ -89,6 +90,26 @@ Outcome rank_sink(Pipeline& pipeline, const Spec& sink) {
   const Array ranks =
       rank_cells(key, partitions_of(input, sink["across"].flag(), context), ranking, context);
   return Table{input.rows, {chunked(ranks, pipeline.width(0), context)}}.outcome();
+}
+
+Outcome asof_sink(Pipeline& pipeline, const Spec& sink) {
+  const Context& context = pipeline.context();
+  const Table input = collect(pipeline);
+  expect(input.columns.size() == 1 || input.columns.size() == 2, "keys, and perhaps groups");
+  const int64_t count = sink["left"].count();
+  expect(count <= input.rows, "the left rows after the right");
+  const auto side = [&](int64_t first, int64_t rows) {
+    const auto cells = [&](const Column& column) {
+      expect(column.width() == 1, "single columns");
+      return column.slice(first, rows);
+    };
+    return OrderedSide{cells(input.columns[0]), input.columns.size() > 1
+                                                    ? std::optional(cells(input.columns[1]))
+                                                    : std::nullopt};
+  };
+  const Array positions = match_asof(side(input.rows - count, count), side(0, input.rows - count),
+                                     sink["forward"].flag(), sink["exact"].flag(), context);
+  return one_column(positions, context);
 }
 
 Outcome search_sink(Pipeline& pipeline, const Spec& sink) {

@@ -34,6 +34,7 @@ Outcome panels_sink(Pipeline& pipeline, const Spec& sink);
 Outcome rank_sink(Pipeline& pipeline, const Spec& sink);
 Outcome repeat_sink(Pipeline& pipeline, const Spec& sink);
 Outcome search_sink(Pipeline& pipeline, const Spec& sink);
+Outcome asof_sink(Pipeline& pipeline, const Spec& sink);
 Outcome sort_sink(Pipeline& pipeline, const Spec& sink);
 Outcome transpose_sink(Pipeline& pipeline, const Spec& sink);
 Outcome window_sink(Pipeline& pipeline, const Spec& sink);
