@@ -11,6 +11,7 @@ export const CONFIGURATIONS: Record<string, Partial<Settings>> = {
   'one thread': { chunkRows: 3, threads: 1 },
   'many threads': { chunkRows: 16, threads: 5 },
   'rewrites off': { rewrites: false },
+  spilling: { chunkRows: 3, memoryLimit: 0 },
   'constant hash': { chunkRows: 3, constantHash: true },
   ...Object.fromEntries(addon.simdLevels.slice(0, -1).map((simd) => [simd, { simd }])),
 };

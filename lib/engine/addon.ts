@@ -6,6 +6,8 @@ import type { Json, Stage, Storage } from './stage.js';
 /** Native memory. It is freed by `release`, or by a sweep once this object has been collected. */
 export interface Handle {
   readonly id: number;
+  /** Whether it is a column whose cells may be on disk. Such a column never outlives its query. */
+  readonly spilled?: true;
   /** JavaScript values that cells refer to, and which must live as long as they do. */
   heaps?: ReadonlySet<object>;
 }
@@ -13,8 +15,9 @@ export interface Handle {
 export interface Column extends Handle {
   readonly bytes: number;
   readonly rows: number;
-  /** Missing cells. */
-  readonly nulls: number;
+  readonly width: number;
+  /** Missing cells, unless it is spilled. */
+  readonly nulls?: number;
 }
 
 /** One array in Arrow's layout, on its way in. */
@@ -113,9 +116,13 @@ function load(): Addon {
 
 export const addon: Addon = load();
 
+/** A stage met its ceiling. The planner answers it, and it never reaches a user. */
+export class OverBudget extends errors.MemoryError {}
+
 /** The SunbearError for something that the addon threw. */
 export function translate(error: unknown): errors.SunbearError {
   const { kind, message } = error as { kind?: string; message: string };
+  if (kind === 'OverBudget') return new OverBudget(message);
   const known = Object.entries(errors).find(([name]) => name === `${kind}Error`);
   return new (known?.[1] ?? errors.SunbearError)(message);
 }

@@ -38,13 +38,21 @@ export function isKept({ id }: Handle): boolean {
   return kept.delete(id) && Boolean(kept.add(id));
 }
 
-export function evictOverLimit(): void {
+function evictAbove(bytes: number): void {
   // Reaching a Set's first entry passes over every hole that `isKept` has left before it.
-  while (kept.size > 0 && addon.liveBytes() > settings.memoryLimit) {
+  while (kept.size > 0 && addon.liveBytes() > bytes) {
     const [id] = kept;
     kept.delete(id);
     release({ id });
   }
+}
+
+export function evictOverLimit(): void {
+  evictAbove(settings.memoryLimit);
+}
+
+export function dropKept(): void {
+  evictAbove(0);
 }
 
 type Collect = (options?: { type: 'minor' }) => void;

@@ -1,4 +1,5 @@
-import { totalmem } from 'node:os';
+import { tmpdir, totalmem } from 'node:os';
+import { resolve } from 'node:path';
 import { ValueError } from '../errors.js';
 import { quote, suggestion } from '../values/describe.js';
 import { addon, type Context } from './addon.js';
@@ -7,8 +8,10 @@ import { usableCores } from './cores.js';
 export interface Settings {
   /** Threads for one query. By default, the cores that this process may use. */
   threads: number;
-  /** Kept results are dropped while sunbear holds more bytes than this. */
+  /** Above these bytes, kept results are dropped, and then queries spill to disk. */
   memoryLimit: number;
+  /** Where they spill to. By default, the system's temporary folder. */
+  spillFolder: string;
   /** Rows that one thread takes through a stage at a time. */
   chunkRows: number;
   /** `'baseline'`, `'avx2'` or `'avx512'`, for the whole process. */
@@ -68,6 +71,13 @@ const DEFINITIONS: { readonly [Name in keyof Settings]: Definition<Settings[Name
     expected: "bytes, or a size such as '512MB'",
     initial: () => Math.floor(capacity / 2),
     parse: parseBytes,
+  },
+  spillFolder: {
+    variable: 'SUNBEAR_SPILL_FOLDER',
+    expected: 'the path of a folder',
+    initial: tmpdir,
+    parse: (value) =>
+      typeof value === 'string' && /^[^\0]+$/.test(value) ? resolve(value) : undefined,
   },
   chunkRows: count(2 ** 24, () => 16384, 'SUNBEAR_CHUNK_ROWS'),
   simd: {

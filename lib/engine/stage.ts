@@ -5,6 +5,7 @@ import type { FilesSource } from './files.js';
 import type { IpcSource } from './ipc.js';
 import type { ParquetSink, ShapesSink } from './parquet-sink.js';
 import type { ParquetSource } from './parquet-source.js';
+import type { SpilledSource, SpillSink } from './spill.js';
 
 /** How cells are stored. See native/core/array.h. */
 export type Storage =
@@ -22,9 +23,12 @@ export interface Stage {
   /** The last `select`, if the program filters. */
   readonly selection?: number;
   readonly sink: Sink;
+  /** The stage fails with `OverBudget` rather than bring the process's buffers above these bytes. */
+  readonly ceiling?: number;
 }
 
-export type Source = MemorySource | FilesSource | CsvSource | IpcSource | ParquetSource;
+export type Source =
+  MemorySource | SpilledSource | FilesSource | CsvSource | IpcSource | ParquetSource;
 
 export type MemorySource =
   /** A range of the rows of some inputs. */
@@ -72,16 +76,23 @@ export type Sink =
   | CsvSink
   | ParquetSink
   | ShapesSink
+  | SpillSink
   /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. */
   | { kind: 'aggregate'; keys: number; aggregates: Aggregate[] }
   /** Each row's group, numbered in that same order. */
   | { kind: 'group' }
   /** A key table over the outputs. It reports `{ unique }`. */
   | { kind: 'index' }
-  /** From each row's `match` in a key table: the two sides' rows in every matching pair. */
-  | { kind: 'pairs'; input: number; keepUnmatched: boolean; bytesPerRow: number }
+  /** From each row's `match` in a key table: the two sides' rows in every matching pair. With `countOnly`, only their number. */
+  | {
+      kind: 'pairs';
+      input: number;
+      keepUnmatched: boolean;
+      bytesPerRow: number;
+      countOnly?: boolean;
+    }
   /** From a count for each row: each copy's row, and its number among that row's copies. */
-  | { kind: 'repeat'; bytesPerRow: number }
+  | { kind: 'repeat'; bytesPerRow: number; countOnly?: boolean }
   /** The positions that order the rows by the outputs, stably; only the first `limit`, if given. */
   | { kind: 'sort'; order: Direction[]; limit?: number }
   /**

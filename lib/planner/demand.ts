@@ -1,4 +1,4 @@
-import type { Expr } from '../algebra/expr.js';
+import type { Expr, KeyTable } from '../algebra/expr.js';
 import { columnOf } from '../algebra/in-memory.js';
 import type { Rows } from '../algebra/rows.js';
 import type { Handle } from '../engine/addon.js';
@@ -23,6 +23,10 @@ export class Demand {
   readonly #pending = new Map<Node, readonly Node[]>();
   readonly #interests = new Map<Rows, Interest>();
   readonly #results = new Map<Node, Handle>();
+  /** The rows whose columns the caller will hold in memory. */
+  readonly finalRows = new Set<Rows>();
+  /** Key tables too large to build. They stay pending, and so hold on to their keys. */
+  readonly unbuilt = new Set<KeyTable>();
 
   /** Adds what the caller wants. It is held until `close`. */
   want(rows: Rows, nodes: readonly Node[]): void {
@@ -117,6 +121,12 @@ export class Demand {
         stack.push(dependency);
       }
     }
+  }
+
+  /** Takes over another form of a result that is held. */
+  replace(node: Node, result: Handle): void {
+    release(this.#results.get(node) as Handle);
+    this.#results.set(node, result);
   }
 
   close(): void {

@@ -2,8 +2,9 @@ import type { Frame } from '../algebra/frame.js';
 import type { Column, Handle } from '../engine/addon.js';
 import type { Instruction, Sink } from '../engine/stage.js';
 import { runSync, type Task } from '../engine/task.js';
+import type { PlannedStage } from './execute.js';
 import { inQuery, needingCells } from './look.js';
-import type { PlannedStage, Runner } from './runner.js';
+import type { Runner } from './runner.js';
 
 const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -39,7 +40,7 @@ class Lister implements Runner {
     const count =
       sink.kind === 'aggregate' ? sink.keys + sink.aggregates.length : Math.max(2, outputs.length);
     const results = Array.from({ length: count }, (): Column => {
-      const result = { id: -this.#stageOf.size - 1, bytes: 0, rows: Number.NaN, nulls: 0 };
+      const result = { id: -this.#stageOf.size - 1, bytes: 0, rows: Number.NaN, width: 1 };
       this.#stageOf.set(result, this.#stages);
       return result;
     });

@@ -1,5 +1,6 @@
 import type { Expr, KeyTable } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
+import type { Column } from '../engine/addon.js';
 import { settings } from '../engine/settings.js';
 import type { Demand } from './demand.js';
 import { isLeaf, type Step, stepOf } from './splits.js';
@@ -21,6 +22,15 @@ export interface Fusion {
 export function isWorthKeeping(rows: Rows): rows is Rows<'scan'> {
   if (rows.op !== 'scan' || rows.scan.seeks) return false;
   return rows.runs > 0 && rows.scan.bytes < settings.memoryLimit / 2;
+}
+
+/** Whether an expression looks its rows up in something that is not in memory. */
+export function needsShuffle(expr: Expr, demand: Demand): boolean {
+  if (expr.op === 'match') return demand.unbuilt.has(expr.table);
+  if (expr.op !== 'gather') return false;
+  const source = demand.resultOf(expr.from[0]) as Column | undefined;
+  if (!source?.spilled || source.rows <= settings.chunkRows) return false;
+  return expr.rows !== null && expr.args[0].width === 1 && expr.width === source.width;
 }
 
 /**
@@ -47,9 +57,12 @@ export function fuse(demand: Demand, rows: Rows, outputs: readonly Expr[], top?:
       if (exprs.has(expr)) continue;
       const held = demand.resultOf(expr) !== undefined;
       exprs.add(expr);
+      const apart = !held && needsShuffle(expr, demand);
       // Only a source knows its rows' positions, and only by position are columns in memory read.
-      positional ||= held || expr.op === 'whole' || (expr.op === 'range' && level.op !== 'scan');
-      if (held) continue;
+      positional ||=
+        held || apart || expr.op === 'whole' || (expr.op === 'range' && level.op !== 'scan');
+      if (apart) awaited.push(expr);
+      if (held || apart) continue;
       if (isLeaf(expr)) leaves.push(expr);
       else if (expr.op === 'whole') awaited.push(expr);
       else if (expr.op === 'gather' && !demand.resultOf(expr.from[0])) awaited.push(expr.from[0]);

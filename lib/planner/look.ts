@@ -5,10 +5,12 @@ import { isInMemory, valuesOf } from '../algebra/in-memory.js';
 import { Labels } from '../algebra/labels.js';
 import { over, rowNumbers, stored } from '../algebra/primitives.js';
 import { type Rows, tableRows } from '../algebra/rows.js';
-import { evictOverLimit, retain } from '../engine/memory.js';
+import { evictOverLimit, release, retain } from '../engine/memory.js';
 import type { Task } from '../engine/task.js';
+import { beginQuery, endQuery } from './budget.js';
 import { Query } from './query.js';
 import { keepResult, localRunner } from './runner.js';
+import { keysOf, matchIn } from './shuffled.js';
 import { dependenciesOf, type Node } from './splits.js';
 
 /** Expressions over one set of rows. */
@@ -22,9 +24,11 @@ type Custody = 'look' | 'own' | 'both' | 'neither';
 
 export function* inQuery<T>(work: (query: Query) => Task<T>, runner = localRunner): Task<T> {
   const query = new Query(runner);
+  beginQuery();
   try {
     return yield* work(query);
   } finally {
+    endQuery();
     query.demand.close();
     evictOverLimit();
   }
@@ -59,14 +63,17 @@ function* computeResults<T>(
     ...categories.map(({ values }) => ({ rows: rowsOf(values), exprs: [values] })),
   ];
   const wanted = all.map(({ exprs }) => needingCells(exprs));
-  all.forEach(({ rows }, i) => query.demand.want(rows, wanted[i]));
+  all.forEach(({ rows }, i) => {
+    query.demand.want(rows, wanted[i]);
+    query.demand.finalRows.add(rows);
+  });
 
   const keeps = custody === 'look' || custody === 'both';
   const lends = custody === 'own' || custody === 'both';
   const found: Request[] = [];
   const lent: Expr<'stored'>[] = [];
   for (const [i, { rows, exprs }] of all.entries()) {
-    const columns = yield* query.columns(rows, wanted[i]);
+    const columns = yield* query.columnsInMemory(rows, wanted[i]);
     const table = tableRows(columns[0]?.rows ?? (yield* query.length(rows)));
     const results = new Map<Expr, Expr>();
     wanted[i].forEach((expr, j) => {
@@ -158,7 +165,9 @@ export function* isUnique(table: KeyTable): Task<boolean> {
   if (table.unique !== undefined) return table.unique;
   return yield* inQuery(function* (query) {
     query.demand.want(table.rows, [table]);
-    keepResult(table, yield* query.keyTable(table));
+    const built = yield* query.keyTable(table);
+    if (built) keepResult(table, built);
+    else (yield* matchIn(query, table, keysOf(query, table))).forEach(release);
     return table.unique === true;
   });
 }

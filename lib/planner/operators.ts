@@ -4,12 +4,15 @@ import type { Origin, Rows } from '../algebra/rows.js';
 import type { Column, Outcome } from '../engine/addon.js';
 import { release, retain } from '../engine/memory.js';
 import { settings } from '../engine/settings.js';
-import type { Aggregate, Instruction } from '../engine/stage.js';
+import type { Aggregate } from '../engine/stage.js';
 import { descend, type Task } from '../engine/task.js';
 import { strideOf } from '../values/slice.js';
 import { Slots } from './compile.js';
 import { fuse, isWorthKeeping } from './fusion.js';
+import { pairs } from './partitioned/join.js';
+import { Workspace } from './partitioned/workspace.js';
 import { COLLECT, type Query } from './query.js';
+import { gatherAll, keysOf } from './shuffled.js';
 
 /** Gives the number of rows, and a column for each of `leaves`. The caller owns the columns. */
 type Operator<R extends Rows> = (
@@ -28,10 +31,6 @@ function choose(outcome: Outcome, places: readonly number[]): Column[] {
   const chosen = places.map((place) => retain(outcome.results[place]));
   outcome.results.forEach(release);
   return chosen;
-}
-
-function outputsOf(leaves: readonly Expr[], registerOf: (leaf: Expr, i: number) => number) {
-  return leaves.map((leaf, i) => ({ register: registerOf(leaf, i), width: leaf.width }));
 }
 
 const aggregate: Operator<Rows<'reduce' | 'groupby'>> = function* (query, { input, keys }, leaves) {
@@ -56,44 +55,33 @@ const aggregate: Operator<Rows<'reduce' | 'groupby'>> = function* (query, { inpu
   return { rows: outcome.rows, results: choose(outcome, places) };
 };
 
-const join: Operator<Rows<'join'>> = function* (query, rows, leaves) {
+/** The left and the right position of each row of a join. The caller owns them. */
+function* pairsOf(query: Query, rows: Rows<'join'>, matches: Column): Task<Column[]> {
+  const options = { keepUnmatched: !rows.keep, bytesPerRow: rows.bytesPerRow };
   const table = yield* query.keyTable(rows.table);
+  if (!table)
+    return yield* Workspace.run((work) => pairs(work, matches, keysOf(query, rows.table), options));
+  const slots = new Slots();
+  const sink = { ...options, kind: 'pairs', input: slots.of(table) } as const;
+  return (yield* query.stage(rows.input, [rows.match], sink, { slots, makes: rows })).results;
+}
+
+const join: Operator<Rows<'join'>> = function* (query, rows, leaves) {
+  // A table that is not built shows whether its keys are unique only as they are matched.
+  if (!(yield* query.keyTable(rows.table))) yield* query.columns(rows.input, [rows.match]);
   if (rows.table.unique !== false) return yield* stream(query, rows, leaves);
 
-  const carried = leaves.filter((leaf) => leaf.op === 'carry');
-  const [, ...columns] = yield* query.columns(rows.input, [rows.match, ...carried.map(sourceOf)]);
-  const named = new Slots();
-  const { bytesPerRow } = rows;
-  const sink = {
-    kind: 'pairs',
-    input: named.of(table),
-    keepUnmatched: !rows.keep,
-    bytesPerRow,
-  } as const;
-  const pairs = yield* query.stage(rows.input, [rows.match], sink, { slots: named });
+  const carried = leaves.filter((leaf) => leaf.op === 'carry').map(sourceOf);
+  const [matches, ...columns] = yield* query.columns(rows.input, [rows.match, ...carried]);
+  const [left, right] = yield* pairsOf(query, rows, matches);
   try {
-    const slots = new Slots();
-    const program: Instruction[] = [0, 1].map((field) => ({ op: 'read', field }));
-    carried.forEach(
-      ({ width }, i) =>
-        void program.push({ op: 'gather', args: [0], input: slots.of(columns[i]), width }),
-    );
-    let next = 2;
-    return yield* query.runner.run({
-      source: {
-        kind: 'memory',
-        columns: pairs.results.map(slots.of),
-        first: 0,
-        rows: pairs.rows,
-        morselRows: settings.chunkRows,
-      },
-      program,
-      outputs: outputsOf(leaves, (leaf) => (leaf.op === 'carry' ? next++ : 1)),
-      sink: COLLECT,
-      slots,
-    });
+    const moved = yield* gatherAll(query, columns, left, query.demand.finalRows.has(rows));
+    let next = 0;
+    const results = leaves.map((leaf) => (leaf.op === 'carry' ? moved[next++] : retain(right)));
+    return { rows: left.rows, results };
   } finally {
-    pairs.results.forEach(release);
+    release(left);
+    release(right);
   }
 };
 
@@ -115,7 +103,7 @@ const concat: Operator<Rows<'concat'>> = function* (query, { inputs }, leaves) {
   return yield* query.runner.run({
     source: { kind: 'concat', columns, rows },
     program: leaves.map((_, field) => ({ op: 'read', field })),
-    outputs: outputsOf(leaves, (_, i) => i),
+    outputs: leaves.map(({ width }, register) => ({ register, width })),
     sink: COLLECT,
     slots,
   });
@@ -157,7 +145,7 @@ const mask: Operator<Rows<'mask'>> = function* (query, rows, leaves) {
   }
   const range = strideOf(rows.start, rows.stop, 1, length);
   if (leaves.length === 0) return { rows: range.count, results: [] };
-  return yield* query.stage(rows.input, outputs, COLLECT, { range });
+  return yield* query.stage(rows.input, outputs, COLLECT, { range, makes: rows });
 };
 
 const known: Operator<Rows> = function* (query, rows) {
@@ -175,8 +163,14 @@ const OPERATORS: { readonly [Op in Origin['op']]: Operator<Rows<Op>> } = {
   concat,
   reduce: aggregate,
   groupby: aggregate,
-  *explode(query, { input, counts, bytesPerRow }, leaves) {
-    const outcome = yield* query.stage(input, [counts], { kind: 'repeat', bytesPerRow });
+  *explode(query, rows, leaves) {
+    const { input, counts, bytesPerRow } = rows;
+    const outcome = yield* query.stage(
+      input,
+      [counts],
+      { kind: 'repeat', bytesPerRow },
+      { makes: rows },
+    );
     return {
       rows: outcome.rows,
       results: choose(

@@ -8,10 +8,12 @@ import type { Sink } from '../engine/stage.js';
 import { descend, type Task } from '../engine/task.js';
 import { compile, Slots } from './compile.js';
 import { Demand } from './demand.js';
-import { type Fusion, fuse, repeatedWork, type Top } from './fusion.js';
+import { load, type PlannedStage } from './execute.js';
+import { type Fusion, fuse, needsShuffle, repeatedWork, type Top } from './fusion.js';
 import { computeLeaves } from './operators.js';
 import { conditionsOf } from './pushdown.js';
-import type { PlannedStage, Runner } from './runner.js';
+import type { Runner } from './runner.js';
+import { computeShuffled } from './shuffled.js';
 import { isLeaf, type Node } from './splits.js';
 
 export const COLLECT: Sink = { kind: 'collect' };
@@ -26,6 +28,8 @@ export interface StageOptions {
   readonly range?: RowRange;
   /** Inputs that the sink has named already. */
   readonly slots?: Slots;
+  /** The rows that the sink makes, if they are not the stage's own. */
+  readonly makes?: Rows;
 }
 
 /**
@@ -63,6 +67,15 @@ export class Query {
       yield* this.#collect(rows, pending());
     }
     return exprs.map((expr) => demand.resultOf(expr) as Column);
+  }
+
+  /** The same, with none left on disk. */
+  *columnsInMemory(rows: Rows, exprs: readonly Expr[]): Task<Column[]> {
+    yield* this.columns(rows, exprs);
+    const held = (expr: Expr): Column => this.demand.resultOf(expr) as Column;
+    for (const expr of exprs)
+      if (held(expr).spilled) this.demand.replace(expr, yield* load(held(expr)));
+    return exprs.map(held);
   }
 
   *#collect(rows: Rows, exprs: readonly Expr[]): Task<void> {
@@ -122,14 +135,16 @@ export class Query {
     return known() as number;
   }
 
-  *keyTable(table: KeyTable): Task<Handle> {
-    if (this.demand.isPending(table)) {
+  /** Nothing, if it is too large to build. */
+  *keyTable(table: KeyTable): Task<Handle | undefined> {
+    if (this.demand.isPending(table) && !this.demand.unbuilt.has(table)) {
       yield* descend(this.columns(table.rows, table.from));
       const { results, sinkReport } = yield* this.stage(table.rows, table.from, { kind: 'index' });
       table.unique ??= (sinkReport as { unique: boolean } | null)?.unique;
-      this.finishAll([table], results);
+      if (results.length > 0) this.finishAll([table], results);
+      else this.demand.unbuilt.add(table);
     }
-    return this.demand.resultOf(table) as Handle;
+    return this.demand.resultOf(table);
   }
 
   /** Takes over the results of some nodes. */
@@ -153,7 +168,7 @@ export class Query {
     sink: Sink,
     options: StageOptions = {},
   ): Task<Outcome> {
-    const { range, runsOperator, slots = new Slots() } = options;
+    const { range, runsOperator, slots = new Slots(), makes = rows } = options;
     const top = runsOperator ? 'run' : range && 'range';
     const fusion = yield* this.#prepare(rows, outputs, sink, top);
     const { fields, widest, ...code } = compile(fusion, rows, outputs, this.demand, slots);
@@ -173,7 +188,8 @@ export class Query {
         morselRows: Math.ceil(settings.chunkRows / widest),
       };
     }
-    const outcome = yield* this.runner.run({ source, ...code, sink, slots });
+    const final = this.demand.finalRows.has(makes);
+    const outcome = yield* this.runner.run({ source, ...code, sink, slots, final });
     const results = new Set(sink.kind === 'collect' ? outputs : []);
     if (!range) this.runner.streamed(fusion.exprs.filter((expr) => !results.has(expr)));
     return outcome;
@@ -194,6 +210,10 @@ export class Query {
 
   /** In the order of the plan, so that each can free what came before it. */
   *#computeAwaited(awaited: readonly (Expr | KeyTable)[]): Task<void> {
+    const shuffled = awaited.filter(
+      (node): node is Expr => node.op !== 'keyTable' && needsShuffle(node, this.demand),
+    );
+    if (shuffled.length > 0) return yield* descend(computeShuffled(this, shuffled));
     const byRows = new Map<Rows, Expr[]>();
     const batches: (KeyTable | Expr[])[] = [];
     for (const node of [...awaited].sort((a, b) => a.id - b.id)) {

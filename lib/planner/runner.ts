@@ -1,30 +1,18 @@
 import type { Expr } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
-import type { Pushdown } from '../algebra/scan.js';
 import type { Handle, Outcome } from '../engine/addon.js';
-import { stageEffect } from '../engine/local.js';
-import { keep, release } from '../engine/memory.js';
-import type { MemorySource, Stage } from '../engine/stage.js';
-import { perform, type Task } from '../engine/task.js';
-import type { Slots } from './compile.js';
+import { keep } from '../engine/memory.js';
+import type { Task } from '../engine/task.js';
+import { isSlight, withinBudget } from './budget.js';
+import { execute, type PlannedStage } from './execute.js';
 import { isLink } from './fusion.js';
+import { partitionedPlanOf } from './partitioned/sinks.js';
+import { Workspace } from './partitioned/workspace.js';
 import type { Node } from './splits.js';
-
-/** A stage, whose source may be a file that has yet to be opened. */
-export interface PlannedStage extends Omit<Stage, 'source'> {
-  readonly source:
-    | MemorySource
-    | {
-        readonly kind: 'scan';
-        readonly rows: Rows<'scan'>;
-        readonly fields: readonly Expr[];
-        readonly pushdown: Pushdown;
-      };
-  readonly slots: Slots;
-}
 
 /** What the planner hands its stages to. `explain()` has one that only lists them. */
 export interface Runner {
+  /** A key table that does not fit in memory is not built: its `index` stage gives no result. */
   run(stage: PlannedStage): Task<Outcome>;
   /** Notes that a node was computed, with its result or its number of rows. */
   computed(node: Node, result: Handle | number): void;
@@ -33,25 +21,20 @@ export interface Runner {
 }
 
 export function keepResult(node: Node, result: Handle): void {
+  if (result.spilled) return;
   keep(result);
   node.kept = result;
 }
 
 export const localRunner: Runner = {
-  *run({ source, slots, ...stage }) {
-    if (source.kind !== 'scan')
-      return yield* perform(stageEffect({ ...stage, source }, slots.inputs));
-    const { rows, fields, pushdown } = source;
-    const opened = yield* rows.scan.open(fields, slots.of, pushdown);
-    const outcome = yield* perform(stageEffect({ ...stage, source: opened }, slots.inputs));
-    try {
-      rows.scan.settle(fields, outcome.sourceReport);
-    } catch (error) {
-      outcome.results.forEach(release);
-      throw error;
-    }
-    rows.runs++;
-    return outcome;
+  *run(stage) {
+    const { sink } = stage;
+    const plan = partitionedPlanOf(stage);
+    if (!(plan || sink.kind === 'index') || isSlight(stage)) return yield* execute(stage);
+    const outcome = yield* withinBudget(stage);
+    if (outcome) return outcome;
+    const results = plan ? yield* Workspace.run((work) => plan(work, stage, sink)) : [];
+    return { rows: results[0]?.rows ?? 0, results, sinkReport: null, sourceReport: null };
   },
 
   computed(node, result) {

@@ -1,5 +1,7 @@
 #include "binding/data.h"
 
+#include "core/budget.h"
+
 namespace sunbear {
 namespace {
 
@@ -82,6 +84,10 @@ Napi::Error to_error(Napi::Env env, std::exception_ptr failure) {
     return error;
   } catch (const Error& error) {
     return error_of(env, error.kind(), error.what());
+  } catch (const OverBudget& error) {
+    Napi::Error over = error_of(env, Error::Kind::Memory, error.what());
+    over.Set("kind", "OverBudget");
+    return over;
   } catch (const std::bad_alloc&) {
     return error_of(env, Error::Kind::Memory, "the system has no more memory to give");
   } catch (const std::exception& error) {

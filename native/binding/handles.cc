@@ -1,5 +1,7 @@
 #include "binding/handles.h"
 
+#include "spill/column.h"
+
 namespace sunbear {
 
 Napi::Object Handles::hold(Napi::Env env, Resident value) {
@@ -9,6 +11,12 @@ Napi::Object Handles::hold(Napi::Env env, Resident value) {
     handle["bytes"] = static_cast<double>(column->size_in_bytes());
     handle["rows"] = static_cast<double>(column->rows());
     handle["nulls"] = static_cast<double>(column->nulls());
+    handle["width"] = static_cast<double>(column->width());
+  } else if (const auto* spilled = std::get_if<std::shared_ptr<const SpilledColumn>>(&value)) {
+    handle["bytes"] = static_cast<double>((*spilled)->size_in_bytes());
+    handle["rows"] = static_cast<double>((*spilled)->rows());
+    handle["width"] = static_cast<double>((*spilled)->width());
+    handle["spilled"] = true;
   }
   held_.emplace(next_id_++, Held{std::move(value), Napi::Weak(handle)});
   return handle;

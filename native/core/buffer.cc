@@ -9,6 +9,7 @@
 #include <mutex>
 #include <new>
 
+#include "core/budget.h"
 #include "core/pages.h"
 
 namespace sunbear {
@@ -41,6 +42,12 @@ std::atomic<int64_t>& tally() {
   static std::atomic<unsigned> threads{0};
   thread_local const unsigned own = threads++ % tallies.size();
   return tallies[own].bytes;
+}
+
+/// Only buffers that need more pages are checked, so the common ones pay nothing for the budget.
+void* acquire_pages(size_t bytes) {
+  if (Buffer::live_bytes() > Ceiling::current() - static_cast<int64_t>(bytes)) throw OverBudget();
+  return pages::acquire(bytes);
 }
 
 int class_of(size_t bytes) {
@@ -110,7 +117,7 @@ class Shelf {
  private:
   static Slab* new_slab(size_t stride) {
     const size_t bytes = (12 * stride / pages::kSize + 1) * pages::kSize;
-    return new (pages::acquire(bytes)) Slab{bytes, stride};
+    return new (acquire_pages(bytes)) Slab{bytes, stride};
   }
 
   void link(Slab* slab) {
@@ -173,8 +180,8 @@ void* take(size_t bytes) {
   // Aligned by hand: asking malloc for alignment takes it off its fast path.
   if (bytes <= kSmall) return operator new(bytes + kOverhead + kAlignment - 1);
   if (bytes <= kLarge) return take_block(class_of(bytes));
-  if (bytes > SIZE_MAX / 2) throw std::bad_alloc();
-  return pages::acquire(whole_pages(bytes));
+  if (bytes > SIZE_MAX / 4) throw std::bad_alloc();
+  return acquire_pages(whole_pages(bytes));
 }
 
 void put(void* allocation, size_t bytes) {

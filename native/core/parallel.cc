@@ -8,6 +8,7 @@
 #include <system_error>
 #include <thread>
 
+#include "core/budget.h"
 #include "core/buffer.h"
 
 namespace sunbear {
@@ -31,6 +32,7 @@ class Job {
     const int64_t index = next_.fetch_add(1, std::memory_order_relaxed);
     if (index >= count_) return false;
     try {
+      const Ceiling ceiling(ceiling_);
       task_(index);
       // Checked afterwards: a task that was claimed must run, since later ones may wait for it.
       context_.check_cancelled();
@@ -60,6 +62,7 @@ class Job {
   const Context& context_;
   const int64_t count_;
   const std::function<void(int64_t)>& task_;
+  const int64_t ceiling_ = Ceiling::current();
   std::atomic<int64_t> next_{0};
   std::mutex failure_mutex_;
   std::exception_ptr failure_;

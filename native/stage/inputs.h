@@ -10,9 +10,11 @@
 namespace sunbear {
 
 class KeyIndex;
+class SpilledColumn;
 
 /// What outlives a stage, and what JavaScript holds a handle to.
-using Resident = std::variant<Column, std::shared_ptr<const KeyIndex>>;
+using Resident =
+    std::variant<Column, std::shared_ptr<const KeyIndex>, std::shared_ptr<const SpilledColumn>>;
 
 /// The results of earlier stages. A stage names them by their slot here.
 class Inputs {
@@ -24,11 +26,16 @@ class Inputs {
     return *held<std::shared_ptr<const KeyIndex>>(slot);
   }
 
+  /// Null unless the slot holds a `T`.
+  template <class T>
+  const T* find(const Spec& slot) const {
+    return slot.count() < std::ssize(slots_) ? std::get_if<T>(&slots_[slot.count()]) : nullptr;
+  }
+
  private:
   template <class T>
   const T& held(const Spec& slot) const {
-    const T* value =
-        slot.count() < std::ssize(slots_) ? std::get_if<T>(&slots_[slot.count()]) : nullptr;
+    const T* value = find<T>(slot);
     expect(value != nullptr, "an input of the right kind");
     return *value;
   }

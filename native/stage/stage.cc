@@ -1,11 +1,13 @@
 #include "stage/stage.h"
 
+#include "core/budget.h"
 #include "core/pages.h"
 #include "csv/csv.h"
 #include "io/files_source.h"
 #include "ipc/ipc.h"
 #include "parquet/read/source.h"
 #include "parquet/write/sinks.h"
+#include "spill/spill.h"
 #include "stage/pipeline.h"
 #include "stage/sinks/batches.h"
 #include "stage/sinks/sinks.h"
@@ -23,22 +25,49 @@ constexpr struct {
   std::string_view name;
   std::unique_ptr<Source> (*open)(const Spec&, const Inputs&, const Context&);
 } kSources[] = {
-    {"concat", open_concat}, {"csv", open_csv},       {"files", open_each},
-    {"ipc", open_ipc},       {"memory", open_memory}, {"parquet", open_parquet},
+    // clang-format off
+    {"concat", open_concat},
+    {"csv", open_csv},
+    {"files", open_each},
+    {"ipc", open_ipc},
+    {"memory", open_memory},
+    {"parquet", open_parquet},
+    {"spilled", open_spilled},
+    // clang-format on
 };
 
 constexpr struct {
   std::string_view name;
   Outcome (*drain)(Pipeline&, const Spec&);
 } kSinks[] = {
-    {"aggregate", aggregate_sink}, {"collect", collect_sink},     {"csv", csv_sink},
-    {"group", group_sink},         {"index", index_sink},         {"isna", isna_sink},
-    {"leaders", leaders_sink},     {"pairs", pairs_sink},         {"rank", rank_sink},
-    {"repeat", repeat_sink},       {"search", search_sink},       {"asof", asof_sink},
-    {"sort", sort_sink},           {"transpose", transpose_sink}, {"window", window_sink},
-    {"gram", gram_sink},           {"pairwise", pairwise_sink},   {"panels", panels_sink},
-    {"unnest", unnest_sink},       {"batches", batches_sink},     {"parquet", parquet_sink},
+    // clang-format off
+    {"aggregate", aggregate_sink},
+    {"asof", asof_sink},
+    {"batches", batches_sink},
+    {"blocks", blocks_sink},
+    {"collect", collect_sink},
+    {"csv", csv_sink},
+    {"gram", gram_sink},
+    {"group", group_sink},
+    {"index", index_sink},
+    {"isna", isna_sink},
+    {"leaders", leaders_sink},
+    {"pairs", pairs_sink},
+    {"pairwise", pairwise_sink},
+    {"panels", panels_sink},
+    {"parquet", parquet_sink},
+    {"rank", rank_sink},
+    {"repeat", repeat_sink},
+    {"scatter", scatter_sink},
+    {"search", search_sink},
     {"shapes", shapes_sink},
+    {"sort", sort_sink},
+    {"spill", spill_sink},
+    {"splice", splice_sink},
+    {"transpose", transpose_sink},
+    {"unnest", unnest_sink},
+    {"window", window_sink},
+    // clang-format on
 };
 
 std::unique_ptr<Source> open_source(const Spec& spec, const Inputs& inputs,
@@ -49,6 +78,7 @@ std::unique_ptr<Source> open_source(const Spec& spec, const Inputs& inputs,
 }  // namespace
 
 Outcome run_stage(const Spec& stage, const Inputs& inputs, const Context& context) {
+  const Ceiling ceiling(stage["ceiling"].integer_or(Ceiling::kNone));
   const Spec& sink = stage["sink"];
   std::unique_ptr<Source> source = open_source(stage["source"], inputs, context);
   Program program(stage, *source, inputs, context);

@@ -108,6 +108,7 @@ test('a stage whose shared cells have been overwritten is answered or refused', 
     !stage.program.some((it) => it.op === 'match' && it.input === slot);
   const samples = sampleStages();
   const buffers = samples
+    .filter(({ spilled }) => !spilled)
     .flatMap(({ stage, inputs }) => inputs.filter((_, slot) => isColumn(stage, slot)))
     .flatMap((id) => addon.shareColumn(id))
     .map(({ bytes, values }) => bytes ?? values);

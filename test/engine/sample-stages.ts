@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { vi } from 'vitest';
 import { addon } from '../../lib/engine/addon.js';
 import * as sb from '../../lib/index.js';
+import { withOptions } from '../configurations.js';
 
 /** The names in the tables of a file under native/, or of those in a folder there. */
 function namesIn(path: string, entry: RegExp): string[] {
@@ -113,6 +114,20 @@ function onTimes(df) {
   ];
 }
 
+function spilled(df) {
+  const few = df.get(['s', 'x']).head(5);
+  const x = few.get('x');
+  return withOptions({ memoryLimit: 0, chunkRows: 4 }, () =>
+    [
+      few.sortValues(['s', 'x']),
+      few.groupby('s').sum(),
+      x.cumsum(),
+      x.ffill(),
+      x.rolling(2).sum(),
+    ].map((query) => query.head(2).collectSync()),
+  );
+}
+
 /** Every handle that the samples made. A sweep would free one that nothing refers to. */
 const handles = [];
 
@@ -128,10 +143,22 @@ export function sampleStages() {
       s: ['a', 'bb', null, 'a', '', 'é', 'a', 'bb', 'c', 'a', 'a'],
       b: [true, false, null, true, true, false, true, true, false, false, true],
     });
-    for (const query of [onTables, onWindows, onTimes, onCells].flatMap((queries) => queries(df)))
+    for (const query of [spilled, onTables, onWindows, onTimes, onCells].flatMap((queries) =>
+      queries(df),
+    ))
       query.collectSync?.();
     handles.push(...runs.mock.results, ...imports.mock.results);
-    return runs.mock.calls.map(([stage, inputs]) => ({ stage, inputs }));
+    const onDisk = new Set(
+      runs.mock.results
+        .flatMap(({ value }) => value?.results ?? [])
+        .filter((it) => it.spilled)
+        .map(({ id }) => id),
+    );
+    return runs.mock.calls.map(([stage, inputs]) => ({
+      stage,
+      inputs,
+      spilled: inputs.some((id) => onDisk.has(id)),
+    }));
   } finally {
     vi.restoreAllMocks();
   }

@@ -31,7 +31,7 @@ export function knownCounts({ columns, labels }: Frame): Frame | undefined {
   const counts: number[] = [];
   for (const run of columns) {
     if (run.op !== 'stored' || !run.column || run.width > 1) return undefined;
-    counts.push(run.column.rows - run.column.nulls);
+    counts.push(run.column.rows - (run.column.nulls as number));
   }
   if (counts.length === 0) return undefined;
   const rows = tableRows(1);

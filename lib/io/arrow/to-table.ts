@@ -157,7 +157,7 @@ export function toTable(frame: Frame, index: boolean | undefined): Task<Table> {
   );
   return lookAt(fields, (found) => {
     const missing = new Set(
-      order.filter((_, at) => columnOf(found.columns[at] as Expr<'stored'>).nulls > 0),
+      order.filter((_, at) => columnOf(found.columns[at] as Expr<'stored'>).nulls !== 0),
     );
     return tableOf(
       found,

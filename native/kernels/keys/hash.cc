@@ -3,7 +3,9 @@
 #include <cmath>
 #include <random>
 
+#include "kernels/functions/cast.h"
 #include "simd/dispatch.h"
+#include "simd/masks.h"
 
 namespace sunbear {
 namespace {
@@ -40,6 +42,22 @@ uint64_t hash_text(std::string_view text, uint64_t key) {
 }
 
 }  // namespace
+
+Array as_integers(const Array& key) {
+  if (key.type == Type::Text || key.type == Type::Int32) return key;
+  if (key.type != Type::UInt64 && !is_float(key.type)) return cast(key, Type::Int64);
+  Array words = key;
+  if (is_float(key.type)) {
+    const Array floats = cast(key, Type::Float64);
+    words = Array::of<int64_t>(key.length);
+    simd::generate(words.data<int64_t>(), key.length, [cells = floats.data<double>()](int64_t i) {
+      return cells[i] == cells[i] ? std::bit_cast<int64_t>(cells[i] + 0.0)
+                                  : -1;  // one NaN, one zero
+    });
+  }
+  words.type = Type::Int64;
+  return words;
+}
 
 void hash_rows(std::span<const Array> keys, int64_t first, int64_t count, uint64_t* out) {
   const uint64_t key = seed();

@@ -7,6 +7,9 @@
 
 namespace sunbear {
 
+/// A key as Int32, Int64 or Text cells that are equal exactly if its values are.
+Array as_integers(const Array& key);
+
 /// Hashes `count` rows from `first` on. Keys are Int64, UInt64 or Text. The seed is drawn for each
 /// process, so that input cannot be made to collide; no result depends on it.
 void hash_rows(std::span<const Array> keys, int64_t first, int64_t count, uint64_t* out);

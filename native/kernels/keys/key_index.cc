@@ -12,24 +12,7 @@
 namespace sunbear {
 namespace {
 
-/// A key as integers or text that are equal exactly if its values are.
-Array as_integers(const Array& key) {
-  if (key.type == Type::Text || key.type == Type::Int32) return key;
-  if (key.type != Type::UInt64 && !is_float(key.type)) return cast(key, Type::Int64);
-  Array words = key;
-  if (is_float(key.type)) {
-    const Array floats = cast(key, Type::Float64);
-    words = Array::of<int64_t>(key.length);
-    simd::generate(words.data<int64_t>(), key.length, [cells = floats.data<double>()](int64_t i) {
-      return cells[i] == cells[i] ? std::bit_cast<int64_t>(cells[i] + 0.0)
-                                  : -1;  // one NaN, one zero
-    });
-  }
-  words.type = Type::Int64;
-  return words;
-}
-
-std::vector<Array> as_integers(std::span<const Array> keys) {
+std::vector<Array> all_as_integers(std::span<const Array> keys) {
   std::vector<Array> integers;
   for (const Array& key : keys) {
     expect(key.length == keys[0].length, "keys of one length");
@@ -72,7 +55,7 @@ KeyIndex::KeyIndex(std::span<const Array> keys, const Context& context)
   const int64_t rows = keys[0].length;
   check_addressable(rows);
   for (const Array& key : keys) types_.push_back(key.type);
-  const std::vector<Array> integers = as_integers(keys);
+  const std::vector<Array> integers = all_as_integers(keys);
   has_missing_ = std::ranges::any_of(integers, [](const Array& key) { return key.nulls > 0; });
   packer_ = packer_for(integers);
   direct_ = packer_ && !constant_hash_ &&
@@ -189,7 +172,7 @@ bool KeyIndex::fill_hashed(const uint64_t* hashes, double expected, const Contex
 
 Array KeyIndex::find(std::span<const Array> keys) const {
   expect(std::ranges::equal(keys, types_, {}, &Array::type), "keys of the index's types");
-  std::vector<Array> integers = as_integers(keys);
+  std::vector<Array> integers = all_as_integers(keys);
   // If no indexed key is missing, a missing one cannot match, whatever its cell holds.
   Array complete{.length = keys[0].length};
   for (Array& key : integers) {

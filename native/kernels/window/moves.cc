@@ -49,13 +49,14 @@ Column window_shift(const WindowCall& call) {
 
 Column window_position(const WindowCall& call) {
   const bool backward = call.options["backward"].flag();
+  const int64_t beyond = !call.place ? 0 : backward ? call.place->after : call.place->before;
   const auto pieces = call.pieces();
   return map_pieces(Type::Int64, pieces.size(), call.context, [&](int64_t p) {
     const Array positions = Array::of<int64_t>(pieces[p].count);
     call.segments.for_each(pieces[p], [&](Segment segment, Segment part) {
       int64_t* out = positions.data<int64_t>();
       for (int64_t i = part.begin; i < part.end; ++i) {
-        out[i] = backward ? segment.end - 1 - i : i - segment.begin;
+        out[i] = beyond + (backward ? segment.end - 1 - i : i - segment.begin);
       }
     });
     return positions;

@@ -26,21 +26,29 @@ Column scan(const WindowCall& call, Fold fold, Emit emit) {
   const auto segment_begin = [&](size_t p) { return call.segments.around(pieces[p].first).begin; };
 
   std::vector<State> carried(pieces.size());
+  const State* earlier = call.place ? std::any_cast<State>(&call.place->state) : nullptr;
+  if (earlier) carried[0] = *earlier;
   parallel_for(call.context, pieces.size() - 1, [&](int64_t p) {
     const int64_t begin = std::max(pieces[p].first, segment_begin(p + 1));
     if (begin < pieces[p + 1].first)
       carried[p + 1] = fold(cells_of({begin, pieces[p + 1].first - begin}));
   });
   for (size_t p = 1; p < pieces.size(); ++p) {
-    if (segment_begin(p) >= pieces[p - 1].first) continue;
+    if (!earlier && segment_begin(p) >= pieces[p - 1].first) continue;
     const State later = std::exchange(carried[p], carried[p - 1]);
     carried[p].merge(later);
+  }
+  const bool resumed = earlier != nullptr;
+  if (call.place) {
+    State last = carried.back();
+    last.merge(fold(cells_of(pieces.back())));
+    call.place->state = std::move(last);
   }
 
   return map_pieces(call.arguments[0].type(), pieces.size(), call.context, [&](int64_t p) {
     return emit(cells_of(pieces[p]), [&](auto visit) {
       call.segments.for_each(pieces[p], [&](Segment segment, Segment part) {
-        visit(segment.begin < 0 ? carried[p] : State{}, part);
+        visit(resumed || segment.begin < 0 ? carried[p] : State{}, part);
       });
     });
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <span>
 #include <vector>
 
@@ -14,12 +15,21 @@
 /// lib/algebra/operators/window.ts and rolling.ts say what each takes and gives.
 namespace sunbear {
 
+/// Where some rows lie in a column that is computed a block at a time, from first to last.
+struct WindowPlace {
+  int64_t before = 0;
+  int64_t after = 0;
+  /// What a scan has made of the rows before. It moves this on past its own.
+  std::any state;
+};
+
 struct WindowCall {
   /// Single columns of one length, which is not 0. There is at least one.
   std::span<const Column> arguments;
   const Segments& segments;
   const Spec& options;
   const Context& context;
+  WindowPlace* place;
 
   int64_t length() const { return arguments[0].rows(); }
 

@@ -28,6 +28,7 @@ Table expand(int64_t rows, const Spec& sink, const Context& context, Copies copi
     totals[begin / size + 1] = total;
   });
   std::partial_sum(totals.begin(), totals.end(), totals.begin());
+  if (sink["countOnly"].flag()) return {static_cast<int64_t>(std::min(totals.back(), 0x1p62))};
   char what[400];
   std::snprintf(what, sizeof what, "the result, with %.0f rows,", totals.back());
   pages::check_room(totals.back() * (2 * sizeof(Position) + sink["bytesPerRow"].count()), what);

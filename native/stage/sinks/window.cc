@@ -1,4 +1,4 @@
-#include "kernels/window/window.h"
+#include "stage/sinks/window.h"
 
 #include "kernels/window/arrangement.h"
 #include "stage/sinks/sinks.h"
@@ -20,7 +20,18 @@ constexpr struct {
     {"weighted", window_weighted},
 };
 
-Column compute(std::vector<Column> arguments, const Spec& sink, const Context& context) {
+}  // namespace
+
+bool carries_state(const Spec& sink) {
+  const std::string& fn = sink["fn"].text();
+  if (fn != "rolling") return fn == "cumulative" || fn == "weighted";
+  const std::string& statistic = sink["statistic"].text();
+  return sink["expanding"].flag() && statistic != "quantile" && statistic != "rank" &&
+         statistic != "nunique";
+}
+
+Column compute_window(std::vector<Column> arguments, const Spec& sink, const Context& context,
+                      WindowPlace* place) {
   const bool partitioned = sink["partitioned"].flag();
   const bool across = sink["across"].flag();
   expect(arguments.size() > partitioned && !(partitioned && across), "cells and one way over them");
@@ -36,16 +47,15 @@ Column compute(std::vector<Column> arguments, const Spec& sink, const Context& c
   if (partitioned) arguments.pop_back();
   for (Column& argument : arguments) argument = arrangement.arrange(argument);
   const Column result =
-      sink["fn"].choose(kFunctions).run({arguments, arrangement.segments(), sink, context});
+      sink["fn"].choose(kFunctions).run({arguments, arrangement.segments(), sink, context, place});
   arguments.clear();
   return arrangement.restore(result);
 }
 
-}  // namespace
-
 Outcome window_sink(Pipeline& pipeline, const Spec& sink) {
   Table table = collect(pipeline);
-  return Table{table.rows, {compute(std::move(table.columns), sink, pipeline.context())}}.outcome();
+  return Table{table.rows, {compute_window(std::move(table.columns), sink, pipeline.context())}}
+      .outcome();
 }
 
 }  // namespace sunbear

@@ -1,0 +1,37 @@
+// The source and the sinks that partitioned plans are made of. See native/spill.
+import type { Direction, Sink } from './stage.js';
+
+/** Like a `memory` source, for columns that may be spilled. */
+export type SpilledSource = {
+  kind: 'spilled';
+  columns: number[];
+  first: number;
+  rows: number;
+  morselRows: number;
+};
+
+/** How rows are sent to `count` partitions, by their first outputs. */
+export type Routing = { count: number } & (
+  | { kind: 'hash'; keys: number; level: number }
+  /** By ranges of `size` positions. Each is made relative to its range; a missing one goes first. */
+  | { kind: 'position'; size: number }
+  /**
+   * By ranges of an order, which are cut at rows of a sample. Rows that equal such a row have a
+   * partition of their own, so there are `2 * count - 1`.
+   */
+  | { kind: 'order'; keys: ({ sample: number } & Direction)[] }
+);
+
+/** Each gives spilled columns. */
+export type SpillSink =
+  /** The outputs. */
+  | { kind: 'spill'; folder: string }
+  /**
+   * The outputs and, if `numbered`, each row's number: partition by partition, and in their order
+   * within each. It reports the rows in each partition, and holds `waveBytes` at a time.
+   */
+  | { kind: 'scatter'; folder: string; by: Routing; numbered: boolean; waveBytes: number }
+  /** Each column is some ranges of inputs, one after another. No cell is read or written. */
+  | { kind: 'splice'; columns: { input: number; first: number; rows: number }[][] }
+  /** A window that has no partitions, over some inputs, `blockRows` at a time. */
+  | { kind: 'blocks'; folder: string; window: Sink; columns: number[]; blockRows: number };

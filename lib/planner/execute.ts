@@ -1,0 +1,74 @@
+// Hands one planned stage to the engine: its file is opened, and its spilled inputs are made readable.
+import type { Expr } from '../algebra/expr.js';
+import type { Rows } from '../algebra/rows.js';
+import type { Pushdown } from '../algebra/scan.js';
+import type { Column, Handle, Outcome } from '../engine/addon.js';
+import { stageEffect } from '../engine/local.js';
+import { release } from '../engine/memory.js';
+import { settings } from '../engine/settings.js';
+import type { MemorySource, Source, Stage } from '../engine/stage.js';
+import { perform, type Task } from '../engine/task.js';
+import type { Slots } from './compile.js';
+
+/** A stage, whose source may be a file that has yet to be opened. */
+export interface PlannedStage extends Omit<Stage, 'source' | 'ceiling'> {
+  readonly source:
+    | MemorySource
+    | {
+        readonly kind: 'scan';
+        readonly rows: Rows<'scan'>;
+        readonly fields: readonly Expr[];
+        readonly pushdown: Pushdown;
+      };
+  readonly slots: Slots;
+  /** Whether it makes the rows of a result that must be in memory. */
+  readonly final?: boolean;
+}
+
+/** A spilled column, in memory. The caller owns it. */
+export function* load(column: Column): Task<Column> {
+  const { rows, width } = column;
+  const morselRows = Math.ceil(settings.chunkRows / width);
+  const stage: Stage = {
+    source: { kind: 'spilled', columns: [0], first: 0, rows, morselRows },
+    program: [{ op: 'read', field: 0 }],
+    outputs: [{ register: 0, width }],
+    sink: { kind: 'collect' },
+  };
+  return (yield* perform(stageEffect(stage, [column]))).results[0];
+}
+
+function* run(stage: Stage, inputs: Handle[]): Task<Outcome> {
+  const loaded: Column[] = [];
+  try {
+    for (const instruction of stage.program) {
+      if (instruction.op !== 'gather' || !inputs[instruction.input].spilled) continue;
+      loaded.push(yield* load(inputs[instruction.input] as Column));
+      inputs[instruction.input] = loaded[loaded.length - 1];
+    }
+    const given = stage.source;
+    const spilled = given.kind === 'memory' && given.columns.some((slot) => inputs[slot].spilled);
+    const source: Source = spilled ? { ...given, kind: 'spilled' } : given;
+    return yield* perform(stageEffect({ ...stage, source }, inputs));
+  } finally {
+    loaded.forEach(release);
+  }
+}
+
+/** Runs a stage as it is. The caller owns the results. */
+export function* execute(planned: PlannedStage, ceiling?: number): Task<Outcome> {
+  const { source, program, outputs, selection, sink, slots } = planned;
+  const stage = { program, outputs, selection, sink, ceiling };
+  if (source.kind !== 'scan') return yield* run({ ...stage, source }, slots.inputs);
+  const { rows, fields, pushdown } = source;
+  const opened = yield* rows.scan.open(fields, slots.of, pushdown);
+  const outcome = yield* run({ ...stage, source: opened }, slots.inputs);
+  try {
+    rows.scan.settle(fields, outcome.sourceReport);
+  } catch (error) {
+    outcome.results.forEach(release);
+    throw error;
+  }
+  rows.runs++;
+  return outcome;
+}

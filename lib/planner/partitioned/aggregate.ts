@@ -1,0 +1,111 @@
+import type { Column } from '../../engine/addon.js';
+import type { Aggregate, Sink } from '../../engine/stage.js';
+import type { Task } from '../../engine/task.js';
+import { gather } from './gather.js';
+import { match } from './join.js';
+import {
+  ASCENDING,
+  each,
+  filled,
+  fits,
+  partitionsFor,
+  restore,
+  scatter,
+  weightOf,
+} from './shuffle.js';
+import { sort } from './sort.js';
+import { type Feed, feedOf, type Table, type Workspace } from './workspace.js';
+
+type AggregateSink = Extract<Sink, { kind: 'aggregate' }>;
+
+/** Groups by hash partitions, and restores the order of first appearance by each group's first row. */
+export function* groupby(
+  work: Workspace,
+  feed: Feed,
+  weight: number,
+  sink: AggregateSink,
+  level = 0,
+): Task<Table> {
+  const by = { kind: 'hash', count: partitionsFor(weight), keys: sink.keys, level } as const;
+  const partitions = yield* scatter(work, feed, by);
+  const [{ rows }] = partitions[0].table;
+  const first = { fn: 'min', args: [feed.outputs.length] };
+  const withFirst = { ...sink, aggregates: [...sink.aggregates, first] };
+  const wanted = rows === 0 ? [partitions[0]] : filled(partitions);
+  const results = yield* each(work, wanted, function* (partition) {
+    const table = yield* work.splice([partition]);
+    // Rows that no hash parts have few keys, and the sink streams those.
+    const groups =
+      fits(table) || partition.count === rows
+        ? yield* work.applyAndSpill(table, withFirst)
+        : yield* groupby(work, feedOf(table), weightOf(table), withFirst, level + 1);
+    return [groups[groups.length - 1], ...groups.slice(0, -1)];
+  });
+  return yield* restore(work, results, rows);
+}
+
+function distinct(work: Workspace, keys: Table): Task<Table> {
+  const sink: Sink = { kind: 'aggregate', keys: keys.length, aggregates: [] };
+  return groupby(work, feedOf(keys), weightOf(keys), sink);
+}
+
+/** Each row's group, numbered in order of first appearance. */
+export function* groupIds(work: Workspace, keys: Table): Task<Table> {
+  return yield* match(work, keys, yield* work.scoped(distinct(work, keys)));
+}
+
+function reduceOne(work: Workspace, table: Table, aggregate: Aggregate): Task<Table> {
+  return work.apply(table, { kind: 'aggregate', keys: 0, aggregates: [aggregate] });
+}
+
+function present(work: Workspace, column: Column): Task<Table> {
+  const feed = feedOf([column], () => ({
+    program: [
+      { op: 'call', fn: 'isna', args: [0] },
+      { op: 'call', fn: 'not', args: [1] },
+      { op: 'select', args: [2] },
+      { op: 'filter', args: [0, 3], width: 1 },
+    ],
+    widths: [1],
+  }));
+  return work.spill({ ...feed, selection: 3 });
+}
+
+/** The aggregates that would hold all of a column, and how to do without. */
+const HOLISTIC: Record<string, (work: Workspace, column: Column, call: Aggregate) => Task<Table>> =
+  {
+    *nunique(work, column, { dropna }) {
+      const values = yield* distinct(work, [column]);
+      const numbers = feedOf(values, () => ({
+        program: [{ op: 'range', start: 0, step: 1 }],
+        widths: [1],
+      }));
+      const counted = dropna ? feedOf(values) : numbers;
+      const aggregates = [{ fn: 'count', args: [0] }];
+      return (yield* work.stage(counted, { kind: 'aggregate', keys: 0, aggregates })).results;
+    },
+
+    /** The same quantile of the two cells that it lies between. */
+    *quantile(work, column, call) {
+      const cells = yield* present(work, column);
+      const place = (call.q as number) * Math.max(cells[0].rows - 1, 0);
+      const start = Math.floor(place);
+      const [pair] = yield* sort(work, cells, [ASCENDING], { start, count: 2 });
+      // A tie for the nearest goes to the even rank.
+      const roundsUp = call.interpolation === 'nearest' && place - start === 0.5 && start % 2 === 1;
+      const q = roundsUp ? 1 : place - start;
+      return yield* reduceOne(work, yield* gather(work, cells, pair), { ...call, args: [0], q });
+    },
+  };
+
+export const isHolistic = ({ fn }: Aggregate): boolean => Object.hasOwn(HOLISTIC, fn);
+
+/** Aggregates with no keys, one at a time. */
+export function* reduce(work: Workspace, table: Table, { aggregates }: AggregateSink): Task<Table> {
+  const results = yield* each(work, aggregates, (call) => {
+    const columns = call.args.map((arg) => table[arg]);
+    const splits = isHolistic(call) && !call.spread && columns[0].width === 1 && !fits(columns);
+    return splits ? HOLISTIC[call.fn](work, columns[0], call) : reduceOne(work, table, call);
+  });
+  return results.flat();
+}

@@ -1,0 +1,174 @@
+// A window function over spilled columns, a block of rows at a time. Each block borrows the rows
+// around it that its results depend on, or starts from the state that the last one left.
+#include <ranges>
+
+#include "core/parallel.h"
+#include "spill/column.h"
+#include "spill/spill.h"
+#include "stage/sinks/window.h"
+
+namespace sunbear {
+namespace {
+
+/// Rows from `begin` up to `end`, which may lie beyond the column.
+struct Reach {
+  int64_t begin;
+  int64_t end;
+};
+
+class BlockWindow {
+ public:
+  BlockWindow(Pipeline& pipeline, const Spec& sink)
+      : sink_(sink), window_(sink["window"]), context_(pipeline.context()) {
+    for (const Spec& slot : sink["columns"].list())
+      arguments_.push_back(spilled_input(pipeline.inputs(), slot));
+    expect(!arguments_.empty() && !window_["partitioned"].flag(), "cells, and no partitions");
+    rows_ = arguments_[0]->rows();
+  }
+
+  Outcome run() {
+    const int64_t size = sink_["blockRows"].count();
+    expect(size > 0, "rows in a block");
+    const int64_t width = arguments_[0]->width();
+    SpilledColumn result(window_["type"].type(), width);
+    if (context_.signals) context_.signals->morsels = rows_;
+    for (Reach block{0, std::min(size, rows_)}; block.begin < rows_;) {
+      const Reach reach = reach_of(block);
+      const int64_t first = std::clamp<int64_t>(reach.begin, 0, block.begin);
+      const int64_t end = std::clamp(reach.end, block.end, rows_);
+      // No block is smaller than what it borrows, so that no row is read more than a few times.
+      const int64_t borrowed = end - first - (block.end - block.begin);
+      if (borrowed > block.end - block.begin && block.end < rows_) {
+        block.end = std::min(block.begin + 2 * borrowed, rows_);
+        continue;
+      }
+      const Column cells = compute({first, end - first});
+      write(cells.slice(block.begin - first, block.end - block.begin), result);
+      if (context_.signals) context_.signals->morsels_done = block.end;
+      block = {block.end, std::min(block.end + size, rows_)};
+    }
+    return {rows_, {std::make_shared<const SpilledColumn>(std::move(result))}};
+  }
+
+ private:
+  Reach reach_of(Reach block) const {
+    const std::string& fn = window_["fn"].text();
+    if (window_["across"].flag()) return block;
+    if (fn == "shift") {
+      const int64_t periods = window_["periods"].integer();
+      return {block.begin - periods, block.end - periods};
+    }
+    if (fn == "fill") {
+      const int64_t limit = window_["limit"].integer_or(rows_);
+      return window_["backward"].flag() ? Reach{block.begin, present_after(block.end, limit)}
+                                        : Reach{present_before(block.begin, limit), block.end};
+    }
+    if (fn == "interpolate")
+      return {present_before(block.begin, rows_), present_after(block.end, rows_)};
+    if (fn == "search") return {first_key_for(block.begin), first_key_for(block.end - 1)};
+    if (fn == "position" || carries()) return block;
+    return fn == "rolling" ? extent_of(block) : Reach{0, block.end};
+  }
+
+  /// A state is that of one column, and must not point into a block's text.
+  bool carries() const {
+    if (arguments_[0]->width() > 1 || arguments_[0]->type() == Type::Text) return false;
+    return carries_state(window_);
+  }
+
+  Reach extent_of(Reach block) const {
+    Bounds distances;
+    size_t varying = arguments_.size();
+    for (const char* end : {"to", "from"}) {
+      if (!window_[end].is_null()) {
+        distances = distances | Bounds{window_[end].integer(), window_[end].integer()};
+        continue;
+      }
+      expect(varying > 1 && arguments_[varying - 1]->type() == Type::Int64, "an extent");
+      const Column given = load(*arguments_[--varying], {block.begin, block.end - block.begin});
+      distances = distances | *given.bounds();
+    }
+    return {block.begin + std::clamp(distances.min, -rows_, rows_),
+            block.end + std::clamp(distances.max, -rows_, rows_)};
+  }
+
+  /// Whether each column of the first argument has a cell present in some rows.
+  bool has_present(int64_t first, int64_t end) const {
+    const SpilledColumn& column = *arguments_[0];
+    const Array cells = counted(column.read({first, end - first}));
+    std::vector<bool> found(column.width());
+    for (int64_t i = 0; i < cells.length; ++i) {
+      if (cells.is_valid(i)) found[i % column.width()] = true;
+    }
+    return std::ranges::count(found, false) == 0;
+  }
+
+  /// A row far enough back that there are present cells between it and `row`.
+  int64_t present_before(int64_t row, int64_t limit) const {
+    int64_t distance = 1;
+    while (distance < std::min(row, limit) && !has_present(row - distance, row)) distance *= 4;
+    return row - distance;
+  }
+
+  int64_t present_after(int64_t row, int64_t limit) const {
+    int64_t distance = 1;
+    while (distance < std::min(rows_ - row, limit) && !has_present(row, row + distance))
+      distance *= 4;
+    return row + distance;
+  }
+
+  /// The first row whose key is at least the target of `row`.
+  int64_t first_key_for(int64_t row) const {
+    const auto cell = [&](size_t argument, int64_t at) {
+      const SpilledColumn& column = *arguments_.at(argument);
+      expect(column.type() == Type::Int64, "keys and targets");
+      return column.read({at, 1}).at<int64_t>(0);
+    };
+    const int64_t target = cell(1, row);
+    const auto all = std::views::iota(int64_t{0}, rows_);
+    return *std::ranges::partition_point(all, [&](int64_t at) { return cell(0, at) < target; });
+  }
+
+  Column load(const SpilledColumn& column, RowRange range) const {
+    const int64_t size = divide_up(context_.chunk_rows, column.width());
+    std::vector<Array> chunks(divide_up(range.count, size));
+    parallel_ranges(context_, range.count, size, [&](int64_t begin, int64_t end) {
+      chunks[begin / size] = sealed(column.read({range.first + begin, end - begin}));
+    });
+    return Column(column.type(), std::move(chunks), column.width());
+  }
+
+  Column compute(RowRange range) {
+    std::vector<Column> cells;
+    for (const auto& argument : arguments_) cells.push_back(load(*argument, range));
+    place_.before = range.first;
+    place_.after = rows_ - range.first - range.count;
+    if (!carries()) place_.state.reset();
+    return compute_window(std::move(cells), window_, context_,
+                          window_["across"].flag() ? nullptr : &place_);
+  }
+
+  void write(const Column& cells, SpilledColumn& result) const {
+    std::vector<std::shared_ptr<const spill::Chunk>> chunks(cells.chunks().size());
+    expect(cells.type() == result.type() && cells.width() == result.width(), "the window's type");
+    parallel_for(context_, chunks.size(), [&](int64_t c) {
+      chunks[c] = std::make_shared<spill::Chunk>(cells.chunks()[c], sink_["folder"].text());
+    });
+    for (auto& chunk : chunks) result.append(std::move(chunk));
+  }
+
+  const Spec& sink_;
+  const Spec& window_;
+  const Context& context_;
+  std::vector<std::shared_ptr<const SpilledColumn>> arguments_;
+  int64_t rows_;
+  WindowPlace place_;
+};
+
+}  // namespace
+
+Outcome blocks_sink(Pipeline& pipeline, const Spec& sink) {
+  return BlockWindow(pipeline, sink).run();
+}
+
+}  // namespace sunbear
