@@ -62,20 +62,20 @@ declare module './series.js' {
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 
-const someText: Check<string[] | undefined> = (value, reject) => {
+export const someText: Check<string[] | undefined> = (value, reject) => {
   if (value === undefined) return undefined;
   const names = Array.isArray(value) ? [...value] : [value];
   return names.every(isText) ? names : reject('text, or a list of it');
 };
 
-const aHeader: Check<boolean | string[]> = (value = true, reject) => {
+export const aHeader: Check<boolean | string[]> = (value = true, reject) => {
   if (typeof value === 'boolean') return value;
   return Array.isArray(value) && [...value].every(isText)
     ? [...value]
     : reject('true, false or a list of names');
 };
 
-const aFloatFormat: Check<WriteOptions['floatFormat']> = (value, reject) => {
+export const aFloatFormat: Check<WriteOptions['floatFormat']> = (value, reject) => {
   if (value === undefined) return undefined;
   const [, precision = '6', notation] =
     /^%(?:\.(\d\d?))?([efg])$/.exec(isText(value) ? value : '') ?? [];
@@ -84,7 +84,7 @@ const aFloatFormat: Check<WriteOptions['floatFormat']> = (value, reject) => {
     : reject("a format such as '%.2f', '%.3e' or '%.6g'");
 };
 
-const someLabels: Check<unknown[] | undefined> = (value, reject) => {
+export const someLabels: Check<unknown[] | undefined> = (value, reject) => {
   if (value === undefined) return undefined;
   return Array.isArray(value) ? [...value] : reject('a list of labels');
 };
@@ -102,10 +102,14 @@ const OPTIONS = {
 };
 
 /** The frame that is written. */
-function chosen(object: NDFrame, columns: readonly unknown[] | undefined): NDFrame {
+export function chosen(
+  method: string,
+  object: NDFrame,
+  columns: readonly unknown[] | undefined,
+): NDFrame {
   if (object.ndim === 2)
     return columns ? object.derive((frame) => selectColumns(frame, columns)) : object;
-  if (columns) throw new ValueError('toCsv: a Series has no columns to choose from');
+  if (columns) throw new ValueError(`${method}: a Series has no columns to choose from`);
   return (object as Series).toFrame();
 }
 
@@ -114,7 +118,7 @@ const toCsv = writerMethod({
   options: OPTIONS,
   gives: 'text',
   prepare: (object, options) => [
-    chosen(object, options.columns),
+    chosen('toCsv', object, options.columns),
     (frame, outlet) => writeCsv(frame, outlet, options),
   ],
 });

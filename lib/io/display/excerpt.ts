@@ -1,15 +1,17 @@
 // The corners of a frame: what is shown when it is printed, and no more.
 import { type Frame, labelsFrame } from '../../algebra/frame.js';
-import { valuesOf } from '../../algebra/in-memory.js';
+import { checkRowsFit, valuesOf } from '../../algebra/in-memory.js';
 import { Labels } from '../../algebra/labels.js';
 import { concatRows } from '../../algebra/operators/concat.js';
 import { maskColumns, maskSlice } from '../../algebra/operators/mask.js';
 import { transpose } from '../../algebra/operators/transpose.js';
-import { settings } from '../../engine/settings.js';
 import type { Task } from '../../engine/task.js';
 import { lengthOf, lookAt } from '../../planner/look.js';
 import { untransposed } from '../../planner/untranspose.js';
 import type { DType } from '../../types/dtype.js';
+
+/** A row's text, in its several forms, takes about this many times what its values do. */
+const TEXT_COST = 16;
 
 export interface Strip {
   readonly type: DType;
@@ -19,6 +21,7 @@ export interface Strip {
 /** The ends of an axis. */
 export interface Ends {
   readonly length: number;
+  readonly shown: number;
   /** How many are shown before the part that is left out; undefined if none is. */
   readonly gap: number | undefined;
   /** The labels that are shown, level by level. */
@@ -57,7 +60,7 @@ function stripsOf(runs: Frame['columns']): Strip[] {
     const cells = valuesOf(run);
     return Array.from({ length: width }, (_, j) => ({
       type,
-      cells: cells.filter((_, i) => i % width === j),
+      cells: Array.from({ length: cells.length / width }, (_, i) => cells[i * width + j]),
     }));
   });
 }
@@ -65,9 +68,11 @@ function stripsOf(runs: Frame['columns']): Strip[] {
 function* readEnds(frame: Frame, most: number): Task<Ends & { strips: Strip[] }> {
   const [head, tail] = halves(most);
   // The length may not be known yet. Asking for both cases at once runs the plan only once.
-  const [levels, strips] = yield* lookAt(endRows(frame, most, tail), ({ index, columns }) =>
-    [index, columns].map(stripsOf),
-  );
+  const ends = Number.isFinite(most) ? endRows(frame, most, tail) : frame;
+  const [levels, strips] = yield* lookAt(ends, ({ rows, index, columns }) => {
+    checkRowsFit(TEXT_COST * (rows.length as number), [...index, ...columns]);
+    return [index, columns].map(stripsOf);
+  });
   const length = yield* lengthOf(frame.rows);
   const shown = ({ type, cells }: Strip): Strip => ({
     type,
@@ -75,6 +80,7 @@ function* readEnds(frame: Frame, most: number): Task<Ends & { strips: Strip[] }>
   });
   return {
     length,
+    shown: Math.min(length, most),
     gap: length > most ? head : undefined,
     levels: levels.map(shown),
     names: frame.indexNames,
@@ -82,10 +88,13 @@ function* readEnds(frame: Frame, most: number): Task<Ends & { strips: Strip[] }>
   };
 }
 
-export function* excerptOf(frame: Frame): Task<Excerpt> {
-  const mostColumns = settings['display.maxColumns'];
+export function* excerptOf(
+  frame: Frame,
+  mostRows = Infinity,
+  mostColumns = Infinity,
+): Task<Excerpt> {
   const columns = yield* readEnds(labelsFrame(frame.labels), mostColumns);
   const narrow = columns.gap === undefined ? frame : endColumns(frame, ...halves(mostColumns));
-  const rows = yield* readEnds(narrow, settings['display.maxRows']);
+  const rows = yield* readEnds(narrow, mostRows);
   return { rows, columns, strips: rows.strips };
 }

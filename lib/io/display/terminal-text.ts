@@ -25,6 +25,7 @@ function graphemeWidth(grapheme: string): number {
 
 /** How many of a terminal's columns printable text takes. */
 export function widthOfText(text: string): number {
+  if (ASCII.test(text)) return text.length;
   return graphemesOf(text).reduce((width, grapheme) => width + graphemeWidth(grapheme), 0);
 }
 
@@ -35,7 +36,8 @@ export function printable(text: string, most: number): string {
     UNPRINTABLE,
     (control) => ESCAPES[control] ?? `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  if (start === text && widthOfText(escaped) <= most) return escaped;
+  if (start === text && (2 * escaped.length <= most || widthOfText(escaped) <= most))
+    return escaped;
   let room = most - 1;
   const fitting = graphemesOf(escaped).filter((grapheme) => {
     room -= graphemeWidth(grapheme);
@@ -44,7 +46,18 @@ export function printable(text: string, most: number): string {
   return `${fitting.join('')}…`;
 }
 
-export function padded(text: string, width: number, alignRight: boolean): string {
+function padded(text: string, width: number, alignRight: boolean): string {
   const space = ' '.repeat(width - widthOfText(text));
   return alignRight ? space + text : text + space;
+}
+
+/** Lines of cells, each padded to the widest in its place. */
+export function aligned(
+  lines: readonly (readonly string[])[],
+  alignRight: readonly boolean[],
+): string[][] {
+  const widths = alignRight.map((_, j) =>
+    lines.reduce((widest, line) => Math.max(widest, widthOfText(line[j])), 0),
+  );
+  return lines.map((line) => line.map((cell, j) => padded(cell, widths[j], alignRight[j])));
 }
