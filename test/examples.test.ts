@@ -2,6 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as sb from '../lib/index.js';
+import { scratchFolder } from './io/scratch-folder.js';
+
+// Some examples write files.
+process.chdir(scratchFolder().folder);
 
 const LIB = new URL('../lib/', import.meta.url);
 const EXAMPLE = /@example (.+) \/\/ (.+?)(?: \*\/)?$/gm;

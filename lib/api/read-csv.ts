@@ -24,6 +24,9 @@ import type { AnyRow, OneOrMore } from './typing.js';
 /** A path, a file URL, or the bytes themselves. */
 export type FileSource = string | URL | Uint8Array;
 
+/** Several files as one table. Each item is a file, a folder or a glob. */
+export type DataSetSource = readonly (string | URL)[];
+
 export type PerColumn<T> = T | Readonly<Record<string, T>> | ReadonlyMap<ColumnKey, T>;
 
 /** Each of these overrides a guess. A column is given by its name, or by its position. */

@@ -1,12 +1,14 @@
 // Reading Parquet.
 import { contentOf } from '../io/content.js';
+import { dataSetOf } from '../io/dataset/find-files.js';
+import { readParquetSet } from '../io/dataset/read-parquet.js';
 import { type Filter, TESTS } from '../io/parquet/filters.js';
 import { readFile } from '../io/parquet/read.js';
 import { Recipe } from '../planner/recipe.js';
 import { DataFrame } from './dataframe.js';
 import { wrap } from './labelled.js';
 import { type Check, oneOf, parseOptions, satisfying } from './options.js';
-import type { FileSource } from './read-csv.js';
+import type { DataSetSource, FileSource } from './read-csv.js';
 import type { AnyRow } from './typing.js';
 
 export type ParquetFilter = Filter;
@@ -56,15 +58,19 @@ const OPTIONS = {
 };
 
 /**
- * Reads Parquet. Only the footer is read now. When the frame is looked at or collected, the columns
+ * Reads Parquet: a file, or a folder, a glob or a list of them. Only footers are read now.
+ * When the frame is looked at or collected, the columns
  * that are needed are decoded on every core, in the row groups that a filter or a slice leaves.
  * @example sb.readParquet(await new sb.DataFrame({ n: [3, 7] }).toParquet()).get('n').sum() // 10
  */
 export function readParquet<Row = AnyRow>(
-  source: FileSource,
+  source: FileSource | DataSetSource,
   options?: ReadParquetOptions,
 ): DataFrame<Row> {
   const { coerceInt96TimestampUnit, ...selection } = parseOptions('readParquet', options, OPTIONS);
-  const frame = readFile(contentOf('readParquet', source), selection, coerceInt96TimestampUnit);
+  const set = dataSetOf('readParquet', source);
+  const frame = set
+    ? readParquetSet(set, selection, coerceInt96TimestampUnit)
+    : readFile(contentOf('readParquet', source), selection, coerceInt96TimestampUnit);
   return wrap<DataFrame<Row>>(DataFrame, Recipe.of(frame));
 }

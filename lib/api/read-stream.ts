@@ -10,11 +10,14 @@ import { CONTROL, type CollectOptions } from './execution.js';
 import { type ReadFeatherOptions, readFeather } from './feather.js';
 import { aCount, oneOf, parseOptions } from './options.js';
 import { type ReadCsvOptions, readCsv } from './read-csv.js';
+import { type ReadParquetOptions, readParquet } from './read-parquet.js';
 import type { AnyRow } from './typing.js';
 
 /** A format, with the options of its reader. */
 type Formatted =
-  ({ format: 'csv' } & ReadCsvOptions) | ({ format: 'feather' | 'arrow' } & ReadFeatherOptions);
+  | ({ format: 'csv' } & ReadCsvOptions)
+  | ({ format: 'parquet' } & ReadParquetOptions)
+  | ({ format: 'feather' | 'arrow' } & ReadFeatherOptions);
 
 export type ReadStreamOptions = Formatted &
   CollectOptions & {
@@ -26,6 +29,7 @@ type Reader = (source: never, options: never) => DataFrame;
 
 const READERS: Readonly<Record<Formatted['format'], Reader>> = {
   csv: readCsv,
+  parquet: readParquet,
   feather: readFeather,
   arrow: readFeather,
 };

@@ -9,7 +9,12 @@ import { aFlag, aString, type Check, oneOf } from './options.js';
 import { aSeparator } from './read-csv.js';
 import { Series } from './series.js';
 import type { AnyRow, Key, OneOrMore } from './typing.js';
-import { type DeliveryOptions, type Destination, writerMethod } from './writer.js';
+import {
+  type DeliveryOptions,
+  type Destination,
+  type PartitionOptions,
+  writerMethod,
+} from './writer.js';
 
 export interface ToCsvOptions<Row = AnyRow> {
   /** One character; a comma by default. */
@@ -36,7 +41,10 @@ declare module './dataframe.js' {
      * Writes CSV to a file or a stream, on other threads. A file is replaced at one stroke once all is written, so it may be
      * the one that this frame reads. A name that ends in `.gz` is compressed.
      */
-    toCsv(destination: Destination, options?: ToCsvOptions<Row> & DeliveryOptions): Promise<void>;
+    toCsv(
+      destination: Destination,
+      options?: ToCsvOptions<Row> & DeliveryOptions & PartitionOptions<Row>,
+    ): Promise<void>;
     /**
      * The frame as CSV text.
      * @example new sb.DataFrame({ a: [1, 2], b: ['x', 'y,z'] }).toCsv({ index: false }) // 'a,b\n1,x\n2,"y,z"\n'
@@ -117,6 +125,7 @@ const toCsv = writerMethod({
   method: 'toCsv',
   options: OPTIONS,
   gives: 'text',
+  partitioned: () => ({ extension: '.csv', keepsRange: true }),
   prepare: (object, options) => [
     chosen('toCsv', object, options.columns),
     (frame, outlet) => writeCsv(frame, outlet, options),

@@ -2,7 +2,12 @@ import { COMPRESSIONS, type Compression, writeParquet } from '../io/parquet/writ
 import { DataFrame } from './dataframe.js';
 import { mixin } from './mixin.js';
 import { aFlag, anInteger, aPositiveCount, oneOf, orNull } from './options.js';
-import { type DeliveryOptions, type Destination, writerMethod } from './writer.js';
+import {
+  type DeliveryOptions,
+  type Destination,
+  type PartitionOptions,
+  writerMethod,
+} from './writer.js';
 
 export interface ToParquetOptions {
   /** By default `'snappy'`. `null` is `'none'`. */
@@ -23,7 +28,7 @@ declare module './dataframe.js' {
      */
     toParquet(
       destination: Destination,
-      options?: ToParquetOptions & DeliveryOptions,
+      options?: ToParquetOptions & DeliveryOptions & PartitionOptions<Row>,
     ): Promise<void>;
     /**
      * The frame as the bytes of a Parquet file.
@@ -44,10 +49,11 @@ const toParquet = writerMethod({
   method: 'toParquet',
   options: PARQUET_OPTIONS,
   gives: 'bytes',
+  partitioned: ({ index }) => ({ extension: '.parquet', keepsRange: index === true }),
   prepare: (object, options) => [
     object,
-    function* (frame, outlet) {
-      yield* writeParquet(frame, outlet, options);
+    function* (frame, outlet, notes) {
+      yield* writeParquet(frame, outlet, { ...options, notes });
     },
   ],
 });

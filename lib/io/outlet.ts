@@ -30,7 +30,12 @@ import { isWritable, type Tap, throughGzip, type Writable, withTap } from './wri
 
 export type Destination = string | URL | Writable;
 
-export type Writer = (frame: Frame, outlet: Outlet) => Task<void>;
+/** @param notes What a data set has to say in each file, if the format has a place for metadata. */
+export type Writer = (
+  frame: Frame,
+  outlet: Outlet,
+  notes?: ReadonlyMap<string, string>,
+) => Task<void>;
 
 export interface Delivery extends Control {
   /** Whether a stream is ended afterwards. By default it is. */

@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 
 /** A folder that is removed after the tests, and a way to put files in it. */
@@ -12,7 +12,17 @@ export function scratchFolder() {
     writeFileSync(join(folder, name), contents);
     return join(folder, name);
   };
-  return { folder, file };
+  const fresh = (): string => mkdtempSync(join(folder, 'set-'));
+  /** A new folder with these files, by their paths within it. */
+  const tree = (files: Record<string, string | Uint8Array>): string => {
+    const root = fresh();
+    for (const [path, contents] of Object.entries(files)) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), contents);
+    }
+    return root;
+  };
+  return { folder, file, fresh, tree };
 }
 
 /** More lines than the reader samples. */

@@ -11,13 +11,23 @@ export interface Member extends Place {
   readonly folders: readonly string[];
 }
 
+export interface DataSet {
+  /** What `explain()` calls it. */
+  readonly name: string;
+  /** In order. There is at least one. */
+  readonly files: readonly Member[];
+}
+
+/** How much of each file's start is kept, to tell whether it has changed. There may be very many. */
+export const COMPARED_IN_SETS = 2 ** 9;
+
 const EXPECTED = 'a path, a folder, a glob, a file URL, a list of those or a Uint8Array';
 
 /** Loaded on first use. */
 const globber = (): typeof import('tinyglobby') => createRequire(import.meta.url)('tinyglobby');
 
 /** Such as `_SUCCESS`, `_temporary` and `.part-0.crc`. A key may start with an underscore. */
-const isHidden = (name: string): boolean => /^\.|^_[^=]*$/.test(name);
+export const isHidden = (name: string): boolean => /^\.|^_[^=]*$/.test(name);
 
 /** By code unit, so that the order is the same in every locale. */
 const inOrder = (names: string[]): string[] => names.sort();
@@ -95,12 +105,16 @@ function expanded(method: string, given: unknown): Member[] | undefined {
   throw new FileError(`${method}: found no files in ${place.name}`);
 }
 
-/** The files of a data set, in order; or nothing if `source` is a single file, or bytes. */
-export function findFiles(method: string, source: unknown): Member[] | undefined {
+/** Nothing, if `source` is a single file, or bytes. */
+export function dataSetOf(method: string, source: unknown): DataSet | undefined {
   if (source instanceof Uint8Array || source instanceof Opened) return undefined;
-  if (!Array.isArray(source)) return expanded(method, source);
+  if (!Array.isArray(source)) {
+    const files = expanded(method, source);
+    return files && { name: placeOf(method, source, EXPECTED).name, files };
+  }
   if (source.length === 0) throw new ValueError(`${method}: expected some files, found []`);
-  return Array.from(source).flatMap((item) =>
+  const files = Array.from(source).flatMap((item) =>
     (expanded(method, item) ?? [placeOf(method, item, EXPECTED)]).map(asWritten),
   );
+  return { name: `${files[0].name} and others`, files };
 }

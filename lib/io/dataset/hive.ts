@@ -8,6 +8,9 @@ import type { Member } from './find-files.js';
 
 const MISSING = '__HIVE_DEFAULT_PARTITION__';
 
+/** Of a folder, in bytes, on the usual file systems. */
+export const LONGEST_NAME = 255;
+
 /** A key, and its value in each file. */
 export interface KeyTexts {
   readonly name: string;

@@ -32,7 +32,7 @@ export interface Hints {
 }
 
 /** A double keeps this many decimal digits. */
-const FLOAT_DIGITS = 15;
+export const FLOAT_DIGITS = 15;
 
 const STORAGE: Readonly<Record<Physical, Storage>> = {
   BOOLEAN: 'bool',

@@ -26,7 +26,7 @@ export interface Selection {
  * Arrow does so only for text: other values lose their order there, and are sorted here.
  */
 export function asWritten(
-  scan: ParquetScan,
+  scan: Pick<ParquetScan, 'entriesOf'>,
   field: Expr,
   { dictionary }: FileColumn,
   { writer }: ParquetFile,
@@ -41,7 +41,7 @@ export function asWritten(
 
 /** The frame of some named columns over one scan's rows, as pandas stored it. */
 export function selected(
-  { rows }: ParquetScan,
+  { rows }: Pick<ParquetScan, 'rows'>,
   columns: readonly Expr[],
   names: readonly string[],
   pandas: PandasMetadata,

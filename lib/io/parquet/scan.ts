@@ -24,6 +24,8 @@ export interface Part {
   readonly file: ParquetFile;
   /** One for each field. */
   readonly origins: readonly Origin[];
+  /** The number of its first row. By default it follows on from the part before. */
+  readonly firstRow?: number;
 }
 
 /** The rows that a stage needs of one row group. */
@@ -95,6 +97,7 @@ export class ParquetScan implements Scan {
     const found = new Map<number, Extent[]>();
     let end = 0;
     this.#parts.forEach((part, p) => {
+      end = part.firstRow ?? end;
       const extents = part.file.groups.flatMap((group, number): Extent[] => {
         const begin = end;
         end += group.rows;

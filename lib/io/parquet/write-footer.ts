@@ -48,6 +48,7 @@ const ELEMENTS: Partial<Record<ArrowType['kind'], (type: ArrowType) => Struct>> 
     8: precision,
     ...annotated(5, { 5: { 1: scale, 2: precision } }),
   }),
+  Date: () => ({ 1: PHYSICAL.int32, ...annotated(6, { 6: {} }) }),
   Timestamp: timestampElement,
   Duration: () => ({ 1: PHYSICAL.int64 }),
   List: () => annotated(3, { 3: {} }),
@@ -93,10 +94,11 @@ export interface Contents {
   /** The format's number for it. */
   readonly codec: number;
   readonly pandas: string;
+  readonly notes?: ReadonlyMap<string, string>;
 }
 
 /** All that follows the row groups, which follow the magic number. */
-export function footer({ fields, groups, codec, pandas }: Contents): Buffer {
+export function footer({ fields, groups, codec, pandas, notes }: Contents): Buffer {
   const { elements, leaves } = flatten(fields);
   let offset = MAGIC.length;
 
@@ -139,6 +141,7 @@ export function footer({ fields, groups, codec, pandas }: Contents): Buffer {
     5: [
       { 1: PANDAS_KEY, 2: pandas },
       { 1: 'ARROW:schema', 2: schema.toString('base64') },
+      ...Array.from(notes ?? [], ([key, value]) => ({ 1: key, 2: value })),
     ],
     6: `sunbear version ${version}`,
     // Statistics are in the order of each column's own type.

@@ -44,6 +44,10 @@ export interface ParquetOptions {
   readonly compressionLevel?: number;
   readonly index?: boolean;
   readonly rowGroupSize?: number;
+  /** More for the file's key-value metadata. */
+  readonly notes?: ReadonlyMap<string, string>;
+  /** The names of int32 columns that are days since 1970, and are stored as dates. */
+  readonly dates?: ReadonlySet<string>;
 }
 
 const GROUP_ROWS = 2 ** 18;
@@ -110,7 +114,7 @@ export function* writeParquet(
   outlet: Outlet,
   options: ParquetOptions = {},
 ): Task<{ rows: number; bytes: number }> {
-  const { index, rowGroupSize, compressionLevel } = options;
+  const { index, rowGroupSize, compressionLevel, notes, dates } = options;
   const codec = codecOf(options);
   const stored = toStored(withWritableCategories(frame), 'toParquet', index);
   const objects = yield* surveyObjects(stored.rows, stored.columns, stored.names);
@@ -143,7 +147,10 @@ export function* writeParquet(
   const withGaps = leaves.filter((_, k) => groups.some(({ chunks }) => chunks[k].nulls > 0));
   const missing = new Set(withGaps.map(({ output }) => output));
   const pandas = stored.metadata((j) => missing.has(j));
-  const fields = layouts.map(({ field }) => field);
-  yield* outlet.write(footer({ fields, groups, codec: codec.id, pandas }));
+  const fields = layouts.map(
+    ({ field }): Field =>
+      dates?.has(field.name) ? { ...field, type: { kind: 'Date', unit: 0 } } : field,
+  );
+  yield* outlet.write(footer({ fields, groups, codec: codec.id, pandas, notes }));
   return { rows, bytes: outlet.size };
 }
