@@ -33,6 +33,8 @@ export type ParquetGroup = {
   skip: number;
   rows: number;
   firstRow: number;
+  /** Whether no rows come after those. */
+  toEnd: boolean;
   morselRows: number;
   /** For each field, one for each of its leaves. */
   chunks: ParquetChunk[][];

@@ -71,6 +71,8 @@ export type OutletSpec = { path?: string; name?: string; stream?: boolean; offse
 export type Sink =
   /** The outputs. */
   | { kind: 'collect' }
+  /** The outputs' rows from `start` up to `stop`. The source is left unread once they have come. */
+  | { kind: 'head'; start: number; stop: number }
   /** The outputs, sent through the job's channel in parts that end at so many morsels, or bytes. */
   | { kind: 'batches'; morsels?: number; bytes?: number }
   | CsvSink

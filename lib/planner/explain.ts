@@ -11,6 +11,8 @@ const counted = (count: number, noun: string): string =>
 
 function describeSink(sink: Sink, outputs: number): string {
   if (sink.kind === 'collect') return `collect ${counted(outputs, 'column')}`;
+  if (sink.kind === 'head')
+    return `collect ${counted(outputs, 'column')}, and stop after ${counted(sink.stop, 'row')}`;
   if (sink.kind === 'aggregate') {
     const names = [...new Set(sink.aggregates.map(({ fn }) => fn))].join(', ') || 'distinct';
     return `partial aggregate (${names})${sink.keys > 0 ? ` by ${counted(sink.keys, 'key')}` : ''}, then merge`;

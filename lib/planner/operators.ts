@@ -126,8 +126,25 @@ function topOrder(
   return alone && query.demand.isPending(order) ? order : undefined;
 }
 
+/** Whether a mask wants the first rows to come through some steps from a file that can be left unread. */
+function isHeadOfStream(
+  query: Query,
+  { input, start, stop }: Rows<'mask'>,
+  outputs: readonly Expr[],
+): boolean {
+  if (start < 0 || stop === null || stop < 0 || input.op === 'scan') return false;
+  const { base, scanned } = fuse(query.demand, input, outputs);
+  return scanned && base.op === 'scan' && base.scan.seeks === true;
+}
+
 const mask: Operator<Rows<'mask'>> = function* (query, rows, leaves) {
   const outputs = leaves.map(sourceOf);
+  if (isHeadOfStream(query, rows, outputs)) {
+    const [start, stop] = [rows.start, rows.stop as number].map((end) =>
+      Math.min(end, Number.MAX_SAFE_INTEGER),
+    );
+    return yield* query.stage(rows.input, outputs, { kind: 'head', start, stop });
+  }
   const order = topOrder(query, rows, outputs);
   let length: number;
   if (order?.sink.kind === 'sort') {

@@ -43,7 +43,7 @@ constexpr struct {
     // clang-format off
     {"aggregate", aggregate_sink},
     {"asof", asof_sink},
-    {"batches", batches_sink},
+    {"batches", batches_sink}, {"head", head_sink},
     {"blocks", blocks_sink},
     {"collect", collect_sink},
     {"csv", csv_sink},

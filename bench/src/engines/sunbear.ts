@@ -12,9 +12,6 @@ import type { Job } from '../job.js';
 import * as sb from '../sunbear.js';
 import type { Engine, Queries, Query } from './engine.js';
 
-/** Present only in a sunbear that reads Parquet. */
-const readParquet: ((path: string) => sb.DataFrame) | undefined = Reflect.get(sb, 'readParquet');
-
 export function sunbearEngine(job: Pick<Job, 'data' | 'threads' | 'scratch'>): Engine {
   const { data, threads, scratch } = job;
   if (threads) sb.setOption('threads', threads);
@@ -99,8 +96,7 @@ function joinSuite(data: DataSet): Queries<'join'> {
 }
 
 function frameSuite(data: DataSet): Queries<'frame'> {
-  const taxi = readParquet?.(fileIn(data, 'taxi.parquet')) ?? sb.readCsv(fileIn(data, 'taxi.csv'));
-  const t = taxi.collectSync();
+  const t = sb.readParquet(fileIn(data, 'taxi.parquet')).collectSync();
   const floats = (rows: number, columns: number) =>
     new sb.DataFrame(matrix(rows, columns)).collectSync();
   const [tall, square, m] = [floats(100_000, 20), floats(2000, 2000), floats(1_000_000, 20)];
@@ -145,7 +141,7 @@ function ioSuite(data: DataSet, scratch: string): Queries<'io'> {
   return {
     read_groupby_csv: query(() => sb.readCsv(fileIn(data, 'groupby.csv'))),
     read_taxi_csv: query(() => sb.readCsv(fileIn(data, 'taxi.csv'))),
-    read_taxi_parquet: readParquet && query(() => readParquet(fileIn(data, 'taxi.parquet'))),
+    read_taxi_parquet: query(() => sb.readParquet(fileIn(data, 'taxi.parquet'))),
     write_csv: async () => {
       await t.toCsv(written, { index: false });
       return () => written;

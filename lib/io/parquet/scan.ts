@@ -102,7 +102,7 @@ export class ParquetScan implements Scan {
         const begin = end;
         end += group.rows;
         // Even a row group with no rows has a dictionary.
-        if (this.#entries) return [{ number, skip: 0, rows: 1, firstRow: 0 }];
+        if (this.#entries) return [{ number, skip: 0, rows: group.rows, firstRow: 0 }];
         const firstRow = Math.max(start, begin);
         const rows = Math.min(stop, end) - firstRow;
         const wanted =
@@ -152,6 +152,7 @@ export class ParquetScan implements Scan {
         const fitting = Math.ceil((MORSEL_BYTES * group.rows) / bytesOf(group, origins)) || 1;
         return {
           ...extent,
+          toEnd: extent.skip + extent.rows === group.rows,
           morselRows: Math.min(settings.chunkRows, Math.max(fitting, 64)),
           chunks: origins.map((origin) => ('constant' in origin ? [] : file.locate(group, origin))),
         };

@@ -65,6 +65,9 @@ function countValues(bytes: Uint8Array): number {
   return count;
 }
 
+/** What hyparquet calls each field, made once. */
+const KEYS: string[] = [];
+
 /** A struct's fields, by their numbers. One of another type than is asked for is as if absent. */
 export class Struct {
   readonly #fields: Readonly<Record<string, unknown>>;
@@ -86,7 +89,8 @@ export class Struct {
   }
 
   #at(id: number): unknown {
-    return this.#fields[`field_${id}`];
+    KEYS[id] ??= `field_${id}`;
+    return this.#fields[KEYS[id]];
   }
 
   integer(id: number): number | undefined {

@@ -14,6 +14,7 @@ class FieldReader::Assembler {
   Assembler(std::deque<LeafReader>& leaves, int64_t rows) {
     for (LeafReader& leaf : leaves) {
       cursors_.push_back({leaf.shreds(rows), leaf.deepest_definition()});
+      require(cursors_.back().repetition() == 0, kInStep);
       expect(cursors_.back().shreds.values.type == Type::Text, "leaves of object cells");
     }
   }
@@ -23,11 +24,12 @@ class FieldReader::Assembler {
     cell_.clear();
     write(root);
     for (const Cursor& cursor : cursors_) require(cursor.repetition() == 0, kInStep);
-    require(cell_.size() <= INT32_MAX, "a cell of less than 2 GB");
+
     return cell_;
   }
 
  private:
+  static constexpr size_t kLargestCell = 1 << 28;
   static constexpr const char* kInStep = "levels that agree with the schema and with each other";
 
   struct Cursor {
@@ -79,6 +81,7 @@ class FieldReader::Assembler {
   void write_item(Write write_cell) {
     const size_t start = cell_.append(4, '\0').size();
     write_cell();
+    require(cell_.size() <= kLargestCell, "a list, struct or map of at most 256 MB");
     const uint32_t size = __builtin_bswap32(cell_.size() - start);
     std::memcpy(&cell_[start - 4], &size, 4);
   }
@@ -141,6 +144,10 @@ void FieldReader::skip(int64_t rows) {
   }
 }
 
-Array FieldReader::entries() { return leaves_[0].entries(); }
+Array FieldReader::entries(int64_t rows) { return leaves_[0].entries(rows); }
+
+void FieldReader::finish() const {
+  require(std::ranges::all_of(leaves_, &LeafReader::is_at_end_of_page), "one value for each row");
+}
 
 }  // namespace sunbear::parquet::reader

@@ -18,7 +18,10 @@ class FieldReader {
   void skip(int64_t rows);
 
   /// See `LeafReader::entries`.
-  Array entries();
+  Array entries(int64_t rows);
+
+  /// Checks that the last row of the row group has been read.
+  void finish() const;
 
  private:
   class Assembler;

@@ -88,7 +88,8 @@ void LeafReader::read_dictionary() {
   const Page page = pages_.read();
   const Array entries =
       converted(open_values(physical_, Encoding::Plain, page.body)(header_->values), steps_);
-  dictionary_ = entries.type == Type::Text ? dictionary_encoded(entries, context_) : entries;
+  dictionary_ =
+      entries.type == Type::Text ? dictionary_encoded(entries, context_) : counted(entries);
 }
 
 Array LeafReader::read_values(int64_t count) {
@@ -185,9 +186,10 @@ Shreds LeafReader::shreds(int64_t rows) {
   return shreds;
 }
 
-Array LeafReader::entries() {
+Array LeafReader::entries(int64_t rows) {
   std::vector<Array> parts;
   while (next_page()) {
+    require((rows -= header_->values) >= 0, "one value for each row");
     if (header_->has_codes()) continue;
     for (open_page(); left_ > 0; context_.check_cancelled()) {
       const Array values = cells(std::min(left_, kBatch));

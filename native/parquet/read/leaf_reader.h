@@ -31,9 +31,12 @@ class LeafReader {
   /// The next rows of any leaf.
   Shreds shreds(int64_t rows);
 
-  /// Instead of any rows: the entries of the dictionary, and the values that were written without
-  /// it.
-  Array entries();
+  /// Instead of all `rows` rows: the entries of the dictionary, and the values that were written
+  /// without it.
+  Array entries(int64_t rows);
+
+  /// After the last row, it must be.
+  bool is_at_end_of_page() const { return left_ == 0; }
 
   uint32_t deepest_definition() const { return deepest_definition_; }
 

@@ -32,14 +32,11 @@ struct Lane {
   bool has_settled(int64_t piece) const { return decoded > piece || failure; }
 };
 
-/// A row group that is being read. Its file is open for that long.
+/// A row group that is being read.
 struct OpenGroup {
-  OpenGroup(const Group& group, const Inputs& inputs)
-      : input(group.file, inputs), untaken(group.pieces) {}
-
-  const csv::Input input;
-  std::deque<Lane> lanes;
+  std::shared_ptr<const csv::Input> input;
   int64_t untaken;
+  std::deque<Lane> lanes;
 };
 
 class ParquetSource final : public Source {
@@ -51,7 +48,7 @@ class ParquetSource final : public Source {
     for (const Spec& file : spec["files"].list()) {
       expect(file["fields"].list().size() == types_.size(), "each field in each file");
       for (const Spec& group : file["groups"].list()) {
-        starts_.push_back(starts_.back() + groups_.emplace_back(file, group).pieces);
+        starts_.push_back(starts_.back() + groups_.emplace_back(file, group, entries_).pieces);
         pages::check_room(static_cast<double>(starts_.back()) * sizeof(Array),
                           "the list of morsels");
       }
@@ -92,9 +89,12 @@ class ParquetSource final : public Source {
   OpenGroup& opened(size_t number) {
     for (; unopened_ <= number; ++unopened_) {
       const Group& group = groups_[unopened_];
-      OpenGroup& open = open_.try_emplace(unopened_, group, inputs_).first->second;
+      // A file is opened once, so that one that is renamed over it is never read in its place.
+      if (unopened_ == 0 || &group.file != &groups_[unopened_ - 1].file)
+        input_ = std::make_shared<const csv::Input>(group.file, inputs_);
+      OpenGroup& open = open_.try_emplace(unopened_, input_, group.pieces).first->second;
       for (size_t field = 0; field < types_.size(); ++field)
-        open.lanes.push_back({Strand(group, field, entries_, open.input, inputs_, context_)});
+        open.lanes.push_back({Strand(group, field, *input_, inputs_, context_)});
     }
     expect(open_.contains(number), "each morsel to be read once");
     return open_.at(number);
@@ -160,6 +160,8 @@ class ParquetSource final : public Source {
   std::condition_variable advanced_;
   std::map<size_t, OpenGroup> open_;
   size_t unopened_ = 0;
+  /// The file of the last group that was opened.
+  std::shared_ptr<const csv::Input> input_;
   int64_t held_bytes_ = 0;
 };
 

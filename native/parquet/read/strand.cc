@@ -5,19 +5,23 @@
 
 namespace sunbear::parquet::reader {
 
-Group::Group(const Spec& file, const Spec& spec)
-    : file(file), spec(spec), rows(spec["rows"].count()), piece_rows(spec["morselRows"].count()) {
+Group::Group(const Spec& file, const Spec& spec, bool entries)
+    : file(file),
+      spec(spec),
+      rows(spec["rows"].count()),
+      piece_rows(spec["morselRows"].count()),
+      entries(entries) {
   expect(piece_rows > 0 && piece_rows <= kMaxPosition, "rows in a morsel");
   expect(spec["chunks"].list().size() == file["fields"].list().size(), "chunks for each field");
-  pieces = std::max<int64_t>(1, divide_up(rows, piece_rows));
+  pieces = entries ? 1 : std::max<int64_t>(1, divide_up(rows, piece_rows));
 }
 
-Strand::Strand(const Group& group, size_t field, bool entries, const csv::Input& input,
-               const Inputs& inputs, const Context& context)
+Strand::Strand(const Group& group, size_t field, const csv::Input& input, const Inputs& inputs,
+               const Context& context)
     : group_(group),
       place_(field),
       field_(group.file["fields"].list()[field]),
-      entries_(entries),
+
       input_(input),
       inputs_(inputs),
       context_(context) {}
@@ -35,8 +39,10 @@ Array Strand::read(int64_t piece) {
                                             group_.spec["chunks"].list()[place_], context_);
     reader_->skip(group_.spec["skip"].count());
   }
-  Array cells = entries_ ? reader_->entries() : reader_->read(rows);
-  if (piece + 1 == group_.pieces) reader_.reset();
+  Array cells = group_.entries ? reader_->entries(group_.rows) : reader_->read(rows);
+  if (piece + 1 < group_.pieces) return cells;
+  if (group_.spec["toEnd"].flag()) reader_->finish();
+  reader_.reset();
   return cells;
 }
 

@@ -6,7 +6,7 @@ namespace sunbear::parquet::reader {
 
 /// The rows that are wanted of one row group, in pieces that each become a morsel.
 struct Group {
-  Group(const Spec& file, const Spec& spec);
+  Group(const Spec& file, const Spec& spec, bool entries);
 
   int64_t rows_of(int64_t piece) const { return std::min(piece_rows, rows - piece * piece_rows); }
 
@@ -14,15 +14,17 @@ struct Group {
   const Spec& spec;
   int64_t rows;
   int64_t piece_rows;
+  /// Whether the only piece is instead the entries of a dictionary.
+  bool entries;
   int64_t pieces;
 };
 
 /// One field of one row group, decoded a piece at a time.
 class Strand {
  public:
-  /// `input` is the group's file. With `entries`, the only piece is the field's dictionary.
-  Strand(const Group& group, size_t field, bool entries, const csv::Input& input,
-         const Inputs& inputs, const Context& context);
+  /// `input` is the group's file.
+  Strand(const Group& group, size_t field, const csv::Input& input, const Inputs& inputs,
+         const Context& context);
 
   /// Pieces come in order. A Parser error names the file, the column and the row group.
   Array decode(int64_t piece);
@@ -33,7 +35,6 @@ class Strand {
   const Group& group_;
   const size_t place_;
   const Spec& field_;
-  const bool entries_;
   const csv::Input& input_;
   const Inputs& inputs_;
   const Context& context_;

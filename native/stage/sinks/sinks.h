@@ -25,6 +25,7 @@ Outcome aggregate_sink(Pipeline& pipeline, const Spec& sink);
 Outcome collect_sink(Pipeline& pipeline, const Spec& sink);
 Outcome gram_sink(Pipeline& pipeline, const Spec& sink);
 Outcome group_sink(Pipeline& pipeline, const Spec& sink);
+Outcome head_sink(Pipeline& pipeline, const Spec& sink);
 Outcome index_sink(Pipeline& pipeline, const Spec& sink);
 Outcome leaders_sink(Pipeline& pipeline, const Spec& sink);
 Outcome isna_sink(Pipeline& pipeline, const Spec& sink);
