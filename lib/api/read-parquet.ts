@@ -61,7 +61,7 @@ const OPTIONS = {
  * Reads Parquet: a file, or a folder, a glob or a list of them. Only footers are read now.
  * When the frame is looked at or collected, the columns
  * that are needed are decoded on every core, in the row groups that a filter or a slice leaves.
- * @example sb.readParquet(await new sb.DataFrame({ n: [3, 7] }).toParquet()).get('n').sum() // 10
+ * @example sb.readParquet(new sb.DataFrame({ n: [3, 7] }).toParquet()).get('n').sum() // 10
  */
 export function readParquet<Row = AnyRow>(
   source: FileSource | DataSetSource,

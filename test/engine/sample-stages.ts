@@ -46,8 +46,13 @@ function onTables(df) {
     df.get('x').sortValues().searchsorted([1, 5]),
     sb.concat([df, df]).astype('str').T,
     sb.readCsv(Buffer.from(df.toCsv())),
-    df.astype({ s: 'category', k: 'decimal(20, 2)' }).toParquet({ rowGroupSize: 4 }),
-    new sb.DataFrame({ o: [[{ a: new Map([['x', 1]]), b: true }], null, []] }).toParquet(),
+    sb.readParquet(
+      df.astype({ s: 'category', k: 'decimal(20, 2)' }).toParquet({ rowGroupSize: 4 }),
+    ),
+    sb.readParquet(df.toParquet(), { filters: [['x', '>', 1]] }).head(2),
+    sb.readParquet(
+      new sb.DataFrame({ o: [[{ a: new Map([['x', 1]]), b: true }], null, []] }).toParquet(),
+    ),
     numbers.T.cumsum({ axis: 1 }).iloc(sb.slice(), [4, 0, 1]).sum({ axis: 1 }),
     numbers.T.add(new sb.Series([1, 2], { index: ['k', 'x'] }), { axis: 0 }),
     numbers.cumsum({ axis: 1 }),
