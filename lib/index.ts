@@ -85,7 +85,7 @@ export { CategoricalDtype, type DTypeLike } from './api/dtypes.js';
 export { fromDummies, getDummies } from './api/dummies.js';
 export { unique } from './api/duplicates.js';
 export { type CollectOptions, collect } from './api/execution.js';
-export { type ReadFeatherOptions, readFeather } from './api/feather.js';
+export { type ReadFeatherOptions, readFeather, type ToFeatherOptions } from './api/feather.js';
 export { Grouper } from './api/frequencies/grouper.js';
 export { PeriodIndex } from './api/frequencies/periods.js';
 export { bdateRange, dateRange, periodRange, timedeltaRange } from './api/frequencies/ranges.js';

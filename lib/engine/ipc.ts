@@ -37,3 +37,33 @@ export type IpcSource = CsvBytes & {
   rows: number;
   fields: IpcField[];
 };
+
+/** One array of the schema that is written. Those inside it follow, depth first. */
+export type IpcArray = {
+  /** Arrow's type. */
+  kind: string;
+  /** Whether its values come as `object` cells; and if so, what they are stored as. */
+  boxed: boolean;
+  type: Storage;
+  nanosecondsPerTick: number | undefined;
+  /** Those of the arrays inside it. */
+  names: string[];
+};
+
+/** Writes batches to its outlet. */
+export type IpcSink = {
+  kind: 'ipc';
+  arrays: IpcArray[];
+  /** One of native/codecs/codec.h. */
+  codec: string;
+  level: number | undefined;
+  /** The id of the dictionary whose entries the one output is. */
+  dictionary: number | undefined;
+};
+
+export type IpcReport = {
+  /** Three numbers for each batch: its offset, and the sizes of its header and its body. */
+  blocks: number[];
+  /** For each output, whether it had a missing cell. */
+  missing: boolean[];
+};

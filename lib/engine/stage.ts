@@ -2,7 +2,7 @@
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
 import type { CsvSink, CsvSource } from './csv.js';
 import type { FilesSource } from './files.js';
-import type { IpcSource } from './ipc.js';
+import type { IpcSink, IpcSource } from './ipc.js';
 import type { ParquetSink, ShapesSink } from './parquet-sink.js';
 import type { ParquetSource } from './parquet-source.js';
 import type { SpilledSource, SpillSink } from './spill.js';
@@ -76,6 +76,7 @@ export type Sink =
   /** The outputs, sent through the job's channel in parts that end at so many morsels, or bytes. */
   | { kind: 'batches'; morsels?: number; bytes?: number }
   | CsvSink
+  | IpcSink
   | ParquetSink
   | ShapesSink
   | SpillSink

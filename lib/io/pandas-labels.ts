@@ -1,6 +1,7 @@
 // Column labels as the names of stored fields, and back, as pyarrow spells them: `str(label)`, or
 // a tuple of those for several levels.
 import { typeOfValues } from '../types/infer.js';
+import { Period } from '../values/frequencies/period.js';
 import { pythonText } from '../values/python-text.js';
 import { Timedelta } from '../values/timedelta.js';
 import { Timestamp } from '../values/timestamp.js';
@@ -43,12 +44,13 @@ function float(text: string): Label {
 }
 
 /** By the start of a dtype's name. Each throws on text that is not of its type. */
-const PARSERS: readonly [RegExp, (text: string, tz: string | null) => Label][] = [
+const PARSERS: readonly [RegExp, (text: string, tz: string | null, dtype: string) => Label][] = [
   [/^u?int/i, integer],
   [/^float/i, float],
   [/^bool/, (text) => text === 'True'],
   [/^datetime/, (text, tz) => new Timestamp(text, { tz })],
   [/^timedelta/, (text) => new Timedelta(text)],
+  [/^period\[/, (text, _, dtype) => new Period(text, { freq: dtype.slice('period['.length, -1) })],
   [/^none$/, () => null],
 ];
 
@@ -56,7 +58,7 @@ const PARSERS: readonly [RegExp, (text: string, tz: string | null) => Label][] =
 export function labelFrom(text: string | null, dtype: string, tz: string | null): Label {
   const parse = PARSERS.find(([name]) => name.test(dtype))?.[1];
   if (!parse || text === null) return text;
-  return ['None', 'nan', 'NaT', '<NA>'].includes(text) ? null : parse(text, tz);
+  return ['None', 'nan', 'NaT', '<NA>'].includes(text) ? null : parse(text, tz, dtype);
 }
 
 /** What `labelFrom` needs to know of one label in a level of mixed types. */

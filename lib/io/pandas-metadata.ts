@@ -10,9 +10,18 @@ import type { Rows } from '../algebra/rows.js';
 import { singleColumns } from '../algebra/runs.js';
 import { version } from '../engine/addon.js';
 import { ValueError } from '../errors.js';
-import { category, type DType, datetime, INT64, isInteger, timedelta } from '../types/dtype.js';
+import {
+  category,
+  type DType,
+  datetime,
+  INT64,
+  isInteger,
+  period,
+  timedelta,
+} from '../types/dtype.js';
 import { typeOfValues } from '../types/infer.js';
 import { quote } from '../values/describe.js';
+import { periodUnit } from '../values/frequencies/period-unit.js';
 import type { TimeUnit } from '../values/time-unit.js';
 import { isPlainObject, type Label } from '../values/value.js';
 import { zoneNamed } from '../values/zone.js';
@@ -55,6 +64,8 @@ function describe(type: DType, nullable = false) {
     }
     case 'timedelta':
       return described('timedelta64', type.name);
+    case 'period':
+      return described('object', type.name);
     case 'decimal':
       return described('decimal', 'object', { precision: type.precision, scale: type.scale });
     case 'category': {
@@ -170,6 +181,11 @@ function unlessFaulty<T>(read: () => T): T | undefined {
   }
 }
 
+/** The type of pandas' periods of this frequency, if we have it. */
+export function periodNamed(freq: string): DType | undefined {
+  return unlessFaulty(() => period(periodUnit(freq)));
+}
+
 function zoneIn({ metadata }: Entry): string | null {
   const { timezone } = entryOf(metadata);
   return (timezone ? unlessFaulty(() => zoneNamed(timezone)) : null) ?? null;
@@ -242,8 +258,10 @@ export class PandasMetadata {
     }
     if (type.kind === 'datetime' && entry.pandas_type === 'datetimetz')
       return retype(column, datetime(type.unit, zoneIn(entry) ?? type.tz));
-    const [, unit] = /^timedelta64\[(s|ms|us|ns)\]$/.exec(textIn(entry.numpy_type)) ?? [];
-    return unit && type === INT64 ? retype(column, timedelta(unit as TimeUnit)) : column;
+    const [, unit, freq] =
+      /^(?:timedelta64\[(s|ms|us|ns)\]|period\[(.+)\])$/.exec(textIn(entry.numpy_type)) ?? [];
+    const own = unit ? timedelta(unit as TimeUnit) : freq && periodNamed(freq);
+    return own && type === INT64 ? retype(column, own) : column;
   }
 
   #labels(fields: readonly string[]): Labels {

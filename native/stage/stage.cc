@@ -50,6 +50,7 @@ constexpr struct {
     {"gram", gram_sink},
     {"group", group_sink},
     {"index", index_sink},
+    {"ipc", ipc_sink},
     {"isna", isna_sink},
     {"leaders", leaders_sink},
     {"pairs", pairs_sink},

@@ -13,7 +13,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from pyarrow import feather
 
 INTEGERS = [f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
 UNITS = ["s", "ms", "us", "ns"]
@@ -82,6 +81,7 @@ FRAMES = {
     "multi_columns": pd.DataFrame({"k": ["x", "x"], "v": [1, 2]})
     .groupby("k")
     .agg({"v": ["min", "max"]}),
+    "periods": pd.DataFrame({"p": pd.period_range("2024-01", periods=2, freq="Q")}),
     "no_rows": pd.DataFrame({"v": [1], "s": ["a"], "b": [True]}).head(0),
     "large": large(),
 }
@@ -132,8 +132,8 @@ class WrittenFiles(unittest.TestCase):
     def test_pyarrow_reads_nested_cells(self) -> None:
         for path in self.files("nested.*"):
             with self.subTest(path.name):
-                read = pq.read_table if path.suffix == ".parquet" else feather.read_table
-                found = read(path)
+                is_parquet = path.suffix == ".parquet"
+                found = pq.read_table(path) if is_parquet else pa.ipc.open_file(path).read_all()
                 found.validate(full=True)
                 self.assertEqual(found.schema.types, NESTED.schema.types)
                 self.assertEqual(found.to_pylist(), NESTED.to_pylist())

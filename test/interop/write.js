@@ -88,11 +88,17 @@ const FRAMES = {
   number_labels: () => new sb.DataFrame([[1, 2]], { columns: [10, 20] }),
   multi_columns: () =>
     new sb.DataFrame({ k: ['x', 'x'], v: [1, 2] }).groupby('k').agg({ v: ['min', 'max'] }),
+  periods: () => new sb.DataFrame({ p: [1, 2].map((q) => new sb.Period(`2024Q${q}`)) }),
   no_rows: () => new sb.DataFrame({ v: [1], s: ['a'], b: [true] }).head(0),
   large,
 };
 
 const VARIANTS = {
+  toFeather: {
+    'plain.feather': {},
+    'lz4.feather': { compression: 'lz4' },
+    'zstd.feather': { compression: 'zstd' },
+  },
   toParquet: {
     'plain.parquet': { compression: null },
     ...Object.fromEntries(

@@ -31,6 +31,8 @@ function arrowType(type: DType): DataType {
       return new A.Timestamp(ARROW_UNITS.indexOf(type.unit), type.tz && storedZone(type.tz));
     case 'timedelta':
       return new A.Duration(ARROW_UNITS.indexOf(type.unit));
+    case 'period':
+      return new A.Int64();
     case 'decimal':
       return new A.Decimal(type.scale, type.precision, 8 * DECIMAL_BYTES);
     default:

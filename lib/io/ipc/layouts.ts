@@ -10,6 +10,7 @@ import {
   FLOAT32,
   FLOAT64,
   INT32,
+  INT64,
   MOST_DIGITS,
   OBJECT,
   PLAIN,
@@ -19,9 +20,17 @@ import {
 import { BRACKETS } from '../../values/interval.js';
 import { ticksPerSecond } from '../../values/time-unit.js';
 import { zoneNamed } from '../../values/zone.js';
+import { periodNamed } from '../pandas-metadata.js';
 import { expected } from './flatbuffer.js';
 import type { Messages } from './messages.js';
-import { type ArrowType, EXTENSION, type Field, type Kind, UNITS } from './schema.js';
+import {
+  type ArrowType,
+  EXTENSION,
+  extensionParameter,
+  type Field,
+  type Kind,
+  UNITS,
+} from './schema.js';
 
 /** A double keeps this many decimal digits. */
 const FLOAT_DIGITS = 15;
@@ -83,14 +92,23 @@ const decimals: Chooser = ({ type: { precision = 0, scale = 0, bits = 0 } }, inn
   return fixed(decimal(digits, Math.max(scale, 0)), 'decimals', params);
 };
 
-/** pandas' intervals of numbers are ours too. Any other extension reads as what it is stored as. */
-const structs: Chooser = ({ metadata, children }) => {
-  const [, side] = /"closed":\s*"(\w+)"/.exec(metadata?.get(EXTENSION.metadata) ?? '') ?? [];
-  const closed = Object.keys(BRACKETS).indexOf(side);
-  const ofNumbers = children.every(({ type }) => type.kind === 'Int' || type.kind === 'Float');
-  return metadata?.get(EXTENSION.name) === EXTENSION.interval && closed >= 0 && ofNumbers
+/** pandas' intervals of numbers are ours too, as its periods are. Any other extension reads as what it is stored as. */
+const structs: Chooser = (field) => {
+  const closed = Object.keys(BRACKETS).indexOf(
+    extensionParameter(field, EXTENSION.interval, 'closed') ?? '',
+  );
+  const ofNumbers = field.children.every(
+    ({ type }) => type.kind === 'Int' || type.kind === 'Float',
+  );
+  return closed >= 0 && ofNumbers
     ? container('intervals', 1, 2, { closed })
-    : container('structs', 1, children.length);
+    : container('structs', 1, field.children.length);
+};
+
+const integersOrPeriods: Chooser = (field, inner) => {
+  const type = integers(field.type);
+  const freq = !inner && type === INT64 && extensionParameter(field, EXTENSION.period, 'freq');
+  return numbers((freq && periodNamed(freq)) || type);
 };
 
 const SPANS = [['months'], ['days', 'milliseconds'], ['months', 'days', 'nanoseconds']];
@@ -98,7 +116,7 @@ const SPANS = [['months'], ['days', 'milliseconds'], ['months', 'days', 'nanosec
 const LAYOUTS: Readonly<Record<Kind, Chooser>> = {
   Null: () => ({ type: OBJECT, layout: 'nulls', buffers: 0 }),
   Bool: () => fixed(BOOL, 'booleans'),
-  Int: ({ type }) => numbers(integers(type)),
+  Int: integersOrPeriods,
   Float: ({ type: { precision = 0 } }) =>
     valid(
       [fixed(FLOAT32, 'halves'), numbers(FLOAT32), numbers(FLOAT64)][precision],

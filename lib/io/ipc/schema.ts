@@ -74,12 +74,32 @@ export interface Schema {
   readonly metadata: ReadonlyMap<string, string>;
 }
 
-/** The keys of a field's metadata that give it a type of someone's own; and pandas' for intervals. */
+/** The keys of a field's metadata that give it a type of someone's own; and pandas' types. */
 export const EXTENSION = {
   name: 'ARROW:extension:name',
   metadata: 'ARROW:extension:metadata',
   interval: 'pandas.interval',
+  period: 'pandas.period',
 } as const;
+
+export function extension(name: string, parameters: object): Map<string, string> {
+  return new Map([
+    [EXTENSION.name, name],
+    [EXTENSION.metadata, JSON.stringify(parameters)],
+  ]);
+}
+
+/** One text parameter of a field's extension, if it is of that name. */
+export function extensionParameter(
+  { metadata }: Field,
+  name: string,
+  parameter: string,
+): string | undefined {
+  if (metadata?.get(EXTENSION.name) !== name) return undefined;
+  return new RegExp(`"${parameter}":\\s*"([\\w-]+)"`).exec(
+    metadata.get(EXTENSION.metadata) ?? '',
+  )?.[1];
+}
 
 const DEEPEST = 64;
 const INT32: ArrowType = { kind: 'Int', bits: 32, signed: 1 };
@@ -196,6 +216,8 @@ function plainType(type: DType): ArrowType {
     }
     case 'timedelta':
       return { kind: 'Duration', unit: UNITS.indexOf(type.unit) };
+    case 'period':
+      return { kind: 'Int', bits: 64, signed: 1 };
     case 'decimal':
       return { kind: 'Decimal', precision: type.precision, scale: type.scale, bits: 128 };
     default:
@@ -205,7 +227,9 @@ function plainType(type: DType): ArrowType {
 
 /** The field for a column that is neither `object` nor a category, whose types depend on values. */
 export function plainField(name: string, type: DType): Field {
-  return { name, type: plainType(type), children: [] };
+  const metadata =
+    type.kind === 'period' ? extension(EXTENSION.period, { freq: type.unit.name }) : undefined;
+  return { name, type: plainType(type), children: [], metadata };
 }
 
 /** The field for a categorical, given that for its categories. No two in a schema share an `id`. */

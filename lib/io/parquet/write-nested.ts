@@ -40,7 +40,7 @@ type Kind = keyof typeof NOUNS;
 
 const MISSING = 0;
 const NOTHING: Shape = { seen: 0, zone: '', names: [], children: [] };
-const REMEDY = "A Parquet column has one type: convert the cells first, as with astype('str')";
+const REMEDY = "A stored column has one type: convert the cells first, as with astype('str')";
 
 function kindOf(shape: Shape, place: string): Kind | undefined {
   if (shows(shape, TRAITS.tooDeep)) throw unwritable(place, TOO_DEEP);
@@ -101,7 +101,7 @@ export function nestedLayout(column: string, output: number, root: Shape) {
         return group('List', [child('element', 0, '[]', { kind: 'item' })]);
       case 'map': {
         if (shows(shape.children[0] ?? NOTHING, MISSING))
-          throw unwritable(place, 'has a Map with a missing key, which Parquet cannot hold');
+          throw unwritable(place, 'has a Map with a missing key, which cannot be stored');
         // Keys cannot be of the type that is always missing, even if there are none.
         const keys = shape.children[0] ?? { ...NOTHING, seen: 1 << TAG.text };
         const key = fieldOf('key', keys, `${place}.keys()`, [...steps, { kind: 'key' }]);
@@ -111,7 +111,7 @@ export function nestedLayout(column: string, output: number, root: Shape) {
       }
       case 'struct':
         if (shape.names.length === 0)
-          throw unwritable(place, 'has only empty objects, which Parquet cannot hold');
+          throw unwritable(place, 'has only empty objects, which cannot be stored');
         if (shows(shape, TRAITS.tooWide))
           throw unwritable(place, `has objects with over ${MOST_FIELDS} keys in all. Use Maps`);
         return group(

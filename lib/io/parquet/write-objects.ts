@@ -18,7 +18,7 @@ import { isList, isPlainObject } from '../../values/value.js';
 export const shows = ({ seen }: Shape, bit: number): boolean => ((seen >> bit) & 1) === 1;
 
 export function unwritable(place: string, problem: string): DTypeError {
-  return new DTypeError(`toParquet: column ${place} ${problem}`);
+  return new DTypeError(`column ${place} ${problem}`);
 }
 
 export const TOO_DEEP = `has a value that nests more than ${DEEPEST} deep, or contains itself`;
@@ -42,7 +42,7 @@ function spelledOut(value: unknown, name: string, heap: Heap, depth = 0): Buffer
     return container(TAG.struct, ['left', value.left, 'right', value.right]);
   const cell = encodeCell(value, heap);
   if (cell[0] !== TAG.reference) return cell;
-  const problem = `has ${quote(value)}, for which Parquet has no type`;
+  const problem = `has ${quote(value)}, for which the file has no type`;
   throw unwritable(quote(name), `${problem}. Map such cells to plain values first`);
 }
 

@@ -1,0 +1,106 @@
+// Each morsel becomes a batch on its own thread. A dictionary's entries are one batch, since many
+// readers take no more.
+#include <atomic>
+
+#include "ipc/encode.h"
+#include "ipc/ipc.h"
+
+namespace sunbear {
+namespace ipc {
+namespace {
+
+/// A larger batch is halved, which keeps its text within reach of 32-bit offsets.
+constexpr int64_t kLargestBatch = int64_t{1} << 26;
+
+int64_t plain_size(const Array& cells) {
+  int64_t size = cells.size_in_bytes();
+  for (int64_t i = 0; cells.dictionary && i < cells.length; ++i) size += cells.text(i).size();
+  return size;
+}
+
+class Encoder {
+ public:
+  explicit Encoder(const Spec& sink)
+      : sink_(sink), compression_{codec_named(sink["codec"].text())} {
+    const Codec codec = compression_.codec;
+    expect(codec == Codec::None || codec == Codec::Lz4Frame || codec == Codec::Zstd,
+           "a codec of Arrow's");
+    if (!sink["level"].is_null()) compression_.level = sink["level"].integer();
+    if (!sink["dictionary"].is_null()) dictionary = sink["dictionary"].count();
+  }
+
+  void add_messages(const Batch& batch, std::vector<Pieces>& out) const {
+    int64_t size = 0;
+    for (const Array& cells : batch.columns) size += plain_size(cells);
+    if (size > kLargestBatch && batch.rows > 1 && !dictionary) {
+      add_messages(slice(batch, 0, batch.rows / 2), out);
+      return add_messages(slice(batch, batch.rows / 2, batch.rows), out);
+    }
+    Message message(compression_);
+    std::span<const Spec> specs = sink_["arrays"].list();
+    for (const Array& cells : batch.columns) encode(message, specs, cells);
+    out.push_back(std::move(message).finish(batch.rows, dictionary));
+  }
+
+  std::optional<int64_t> dictionary;
+
+ private:
+  static Batch slice(const Batch& batch, int64_t first, int64_t end) {
+    Batch part{.rows = end - first};
+    for (const Array& cells : batch.columns) part.columns.push_back(cells.slice(first, part.rows));
+    return part;
+  }
+
+  const Spec& sink_;
+  Compression compression_;
+};
+
+}  // namespace
+}  // namespace ipc
+
+Outcome ipc_sink(Pipeline& pipeline, const Spec& sink) {
+  for (size_t c = 0; c < pipeline.outputs(); ++c) expect(pipeline.width(c) == 1, "single columns");
+  const ipc::Encoder encoder(sink);
+  std::optional<Batch> entries;
+  if (encoder.dictionary) {
+    expect(pipeline.outputs() == 1, "one column of entries");
+    const std::vector<Array> columns = collect_contiguous(pipeline);
+    entries = {0, columns[0].length, columns};
+  }
+
+  const int64_t tasks = entries ? 1 : pipeline.morsels();
+  std::vector<std::vector<Pieces>> waiting(tasks);
+  std::atomic<int64_t> rows{0};
+  std::vector<std::atomic<bool>> misses(pipeline.outputs());
+  Spec::List blocks;
+  Outlet outlet(sink["outlet"], pipeline.context());
+  const auto encode = [&](int64_t morsel) {
+    Batch batch = entries ? *entries : pipeline.run(morsel);
+    for (size_t c = 0; c < misses.size(); ++c) {
+      batch.columns[c] = counted(std::move(batch.columns[c]));
+      if (batch.columns[c].nulls > 0) misses[c] = true;
+    }
+    rows += batch.rows;
+    if (batch.rows > 0 || entries) encoder.add_messages(batch, waiting[morsel]);
+    return Pieces{};
+  };
+  const auto place = [&](int64_t morsel, Pieces& pieces) {
+    int64_t offset = outlet.size();
+    for (const Pieces& message : std::exchange(waiting[morsel], {})) {
+      int64_t size = 0;
+      for (const Piece& piece : message) size += piece.size;
+      for (const int64_t number : {offset, message[0].size, size - message[0].size})
+        blocks.emplace_back(static_cast<double>(number));
+      pieces.insert(pieces.end(), message.begin(), message.end());
+      offset += size;
+    }
+  };
+  outlet.write_each(tasks, encode, place);
+  Spec::List missing;
+  for (const bool any : misses) missing.emplace_back(any);
+  const Spec::Record report{{"blocks", Spec(std::move(blocks))},
+                            {"missing", Spec(std::move(missing))}};
+  return std::move(outlet).finish(rows, Spec(report));
+}
+
+}  // namespace sunbear
