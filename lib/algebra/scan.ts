@@ -3,6 +3,7 @@ import type { Json, Source } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
 import type { Condition } from './conditions.js';
 import type { Expr } from './expr.js';
+import type { Rows } from './rows.js';
 
 export interface RowRange {
   readonly start: number;
@@ -38,6 +39,9 @@ export interface Scan {
 
   /** Whether a read may yet have to start again, even of fields whose types are sure. */
   readonly tentative?: boolean;
+
+  /** Its rows, for as long as those that have not been read may add to `fields`. */
+  readonly growing?: Rows<'scan'>;
 
   /** Whether the type of this field has yet to be checked on every row. */
   isGuess(field: Expr): boolean;

@@ -2,8 +2,10 @@
 import { ValueError } from '../errors.js';
 import type { ByColumn, ColumnKey } from '../io/column-options.js';
 import { contentOf } from '../io/content.js';
-import { CsvReader } from '../io/csv/read.js';
+import { parseSeparator, type Separator } from '../io/csv/dialect.js';
+import { CsvReader, type ReadOptions } from '../io/csv/read.js';
 import { isEncoding } from '../io/encoding.js';
+import type { Label } from '../values/value.js';
 import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { targetOf } from './dtypes.js';
@@ -31,38 +33,51 @@ export type PerColumn<T> = T | Readonly<Record<string, T>> | ReadonlyMap<ColumnK
 
 /** Each of these overrides a guess. A column is given by its name, or by its position. */
 export interface ReadCsvOptions {
-  /** One character. By default a comma, tab, semicolon or pipe, whichever the file has. */
+  /** Some text, or `'\\s+'` for any run of blanks. By default a comma, tab, semicolon or pipe. */
   sep?: string;
-  /** The header's place among the lines that are not blank, or `null` if there is none. */
-  header?: number | null;
+  /** Another name for `sep`. */
+  delimiter?: string;
+  /** The header's place among the lines that are not blank, a list of places, or `null` for none. */
+  header?: number | readonly number[] | null;
   /** The column labels. The first line is then a row, unless `header` says where one is to replace. */
   names?: readonly ColumnKey[];
-  /** The columns to keep. They come in the file's order. */
-  usecols?: readonly ColumnKey[];
+  /** The columns to keep, or a test of each name. They come in the file's order. */
+  usecols?: readonly ColumnKey[] | ((name: string) => unknown);
   /** The columns that become the index. */
   indexCol?: OneOrMore<ColumnKey> | false | null;
   /** The type of every column, or of some. */
   dtype?: PerColumn<string>;
   /** The most rows to read. */
   nrows?: number;
-  /** Lines to skip before anything is read. */
-  skiprows?: number;
+  /** Lines to skip before anything is read; or a list of those to skip, counted from 0. */
+  skiprows?: number | readonly number[];
+  /** Lines to skip at the end. */
+  skipfooter?: number;
+  /** A character that, outside quotes, ends what is read of its line. */
+  comment?: string;
+  /** The character that quotes a field, or `null` if none does. By default `"`. */
+  quotechar?: string | null;
+  /** A character that makes the next one ordinary. */
+  escapechar?: string;
+  /** More spellings of true. */
+  trueValues?: readonly string[];
+  falseValues?: readonly string[];
   /** More spellings of a missing value, for every column or for some. */
   naValues?: PerColumn<OneOrMore<string | number>>;
   /** If false, only `naValues` are missing: not `NA` or `null`, nor even an empty field. */
   keepDefaultNa?: boolean;
   /** The decimal mark. The other of the two may then part thousands. */
   decimal?: '.' | ',';
-  /** The mark that parts thousands. The other of the two is then the decimal mark. */
-  thousands?: ',' | '.';
+  /** The character that parts thousands. If it is `'.'`, the decimal mark is a comma. */
+  thousands?: string;
   /** Whether `01/02/2024` is in February. By default the column must settle it, or else is text. */
   dayfirst?: boolean;
-  /** `false` keeps dates as text. Columns in a list must be dates. */
+  /** `false` keeps dates as text. Columns in a list must be dates; `true` tries the index's. */
   parseDates?: boolean | readonly ColumnKey[];
   /** Whether a space after a separator is dropped. By default, if the header has one after each. */
   skipinitialspace?: boolean;
   /** What becomes of a row with too many fields. */
-  onBadLines?: 'error' | 'skip';
+  onBadLines?: 'error' | 'warn' | 'skip';
   /** Such as `'windows-1252'`. By default it is found from the bytes. */
   encoding?: string;
 }
@@ -76,17 +91,45 @@ export interface CsvGuesses {
   skiprows: number;
   header: 0 | null;
   decimal: '.' | ',';
-  columns: ColumnKey[];
+  columns: Label[];
   /** For each column. A later value may widen it. */
   dtypes: string[];
 }
 
-export const aSeparator = <Fallback extends string | undefined = undefined>(fallback?: Fallback) =>
+export const aCharacter = <Fallback extends string | undefined = undefined>(fallback?: Fallback) =>
   satisfying<string, Fallback>(
     'one ASCII character, other than a quote or a line end',
     (value) => typeof value === 'string' && /^[^"\r\n\0\x80-\uffff]$/.test(value),
     fallback,
   );
+
+export const anEncoding = () =>
+  satisfying<string>("an encoding such as 'utf-8' or 'windows-1252'", isEncoding);
+
+const aSeparator: Check<Separator | undefined> = (value, reject) => {
+  if (value === undefined || value === null) return undefined;
+  const pattern = value instanceof RegExp ? value.source : value;
+  return (
+    (typeof pattern === 'string' && parseSeparator(pattern)) ||
+    reject("text with no quote or line end in it, or '\\s+', or such as '\\s*,\\s*'")
+  );
+};
+
+const isCount = (value: unknown): value is number =>
+  Number.isSafeInteger(value) && (value as number) >= 0;
+
+/** A list comes back in order, with no repeats. */
+const someCounts: Check<number | number[] | undefined> = (value, reject) => {
+  if (value === undefined || isCount(value)) return value;
+  return Array.isArray(value) && [...value].every(isCount)
+    ? [...new Set(value)].sort((a, b) => a - b)
+    : reject('an integer that is not negative, or a list of them');
+};
+
+const someWords: Check<string[]> = (value = [], reject) =>
+  Array.isArray(value) && [...value].every((word) => typeof word === 'string')
+    ? [...value]
+    : reject('a list of text');
 
 const isKey = (value: unknown): value is ColumnKey =>
   typeof value === 'string' || typeof value === 'number';
@@ -104,11 +147,14 @@ export const someNames: Check<ColumnKey[] | undefined> = (value, reject) => {
   return isSound ? names : reject('one label or more, with none repeated');
 };
 
+const keysOrTest: Check<ReadOptions['usecols']> = (value, reject) =>
+  typeof value === 'function' ? (value as () => unknown) : someKeys(value, reject);
+
 export const indexKeys: Check<ColumnKey[]> = (value, reject) =>
   value === false || value === null ? [] : (someKeys(isKey(value) ? [value] : value, reject) ?? []);
 
-const flagOrKeys: Check<boolean | ColumnKey[]> = (value, reject) =>
-  typeof value === 'boolean' ? value : (someKeys(value, reject) ?? true);
+const flagOrKeys: Check<boolean | ColumnKey[] | undefined> = (value, reject) =>
+  typeof value === 'boolean' ? value : someKeys(value, reject);
 
 export function byColumn<T>(given: unknown, parse: (value: unknown) => T): ByColumn<T> {
   const each = entriesOf(given)?.map(
@@ -120,49 +166,107 @@ export function byColumn<T>(given: unknown, parse: (value: unknown) => T): ByCol
 export const spellings: Check<string[]> = (given, reject) => {
   const values = Array.isArray(given) ? [...given] : [given];
   if (!values.every(isKey)) return reject('text, a number or a list of them');
-  // As in pandas, -999 also stands for -999.0.
-  return values.flatMap((value) =>
-    /^-?\d+$/.test(`${value}`) ? [`${value}`, `${value}.0`] : `${value}`,
-  );
+  // As in pandas, -999 also stands for -999.0 and -999.00.
+  return values.flatMap((value) => {
+    const [, whole, decimals = ''] = /^(-?\d+)(?:\.(\d*?)0*)?$/.exec(`${value}`) ?? [];
+    if (whole === undefined) return `${value}`;
+    const padded = Array.from(
+      { length: 9 },
+      (_, zeros) => `${whole}.${decimals}${'0'.repeat(zeros)}`,
+    );
+    return [`${value}`, ...padded.map((text) => text.replace(/\.$/, ''))];
+  });
 };
 
-const OPTIONS = {
-  sep: aSeparator(),
-  header: orNull(aCount()),
+/** Those that do not depend on how fields are parted. */
+export const TABLE_OPTIONS = {
+  header: orNull(someCounts),
   names: someNames,
-  usecols: someKeys,
+  usecols: keysOrTest,
   indexCol: indexKeys,
   dtype: anything(),
   nrows: aCount(),
-  skiprows: aCount(0),
+  skiprows: someCounts,
+  skipfooter: aCount(0),
+  comment: aCharacter(),
   naValues: anything(),
   keepDefaultNa: aFlag(true),
+  trueValues: someWords,
+  falseValues: someWords,
   decimal: oneOf(['.', ',']),
-  thousands: oneOf([',', '.']),
+  thousands: satisfying<string>(
+    'one character that is not a digit',
+    (value) => typeof value === 'string' && /^\D$/.test(value),
+  ),
   dayfirst: aFlag(),
   parseDates: flagOrKeys,
-  skipinitialspace: aFlag(),
-  onBadLines: oneOf(['error', 'skip'], 'error'),
-  encoding: satisfying<string>("an encoding such as 'utf-8' or 'windows-1252'", isEncoding),
+  encoding: anEncoding(),
 };
 
-function readerOf(method: string, source: unknown, given: unknown): CsvReader {
-  const { thousands, decimal, header, dtype, naValues, ...options } = parseOptions(
-    method,
-    given,
-    OPTIONS,
-  );
+const FIELD_OPTIONS = {
+  sep: aSeparator,
+  delimiter: aSeparator,
+  quotechar: orNull<string>((value = '"', reject) =>
+    value === '"' ? value : aCharacter('"')(value, () => reject('one ASCII character, or null')),
+  ),
+  escapechar: aCharacter(),
+  skipinitialspace: aFlag(),
+  onBadLines: oneOf(['error', 'warn', 'skip'], 'error'),
+};
+
+type Parting = Pick<
+  ReadOptions,
+  'sep' | 'spans' | 'quotechar' | 'escapechar' | 'skipinitialspace' | 'onBadLines'
+>;
+
+export function readerWith(
+  method: string,
+  source: unknown,
+  given: ReturnType<typeof parseOptions<typeof TABLE_OPTIONS>> & Parting,
+): CsvReader {
+  const { thousands, decimal, header, skiprows = 0, trueValues, falseValues, ...options } = given;
+  const { sep, quotechar, escapechar, comment, names, indexCol } = options;
   if (thousands !== undefined && thousands === decimal) {
     throw new ValueError(`${method}: decimal and thousands are both '${decimal}'`);
   }
+  const marks = [sep?.mark, quotechar, escapechar, comment].filter(Boolean);
+  if (new Set(marks).size < marks.length) {
+    throw new ValueError(`${method}: sep, quotechar, escapechar and comment must all differ`);
+  }
+  const [first, ...levels] = Array.isArray(header) ? header : [header];
+  if (levels.length > 0 && (names || options.usecols)) {
+    throw new ValueError(`${method}: a header of several rows cannot go with names or usecols`);
+  }
   const settled = {
     ...options,
-    header: header === undefined && options.names ? null : header,
-    decimal: decimal ?? (thousands && (thousands === ',' ? '.' : ',')),
-    dtype: byColumn(dtype, targetOf),
-    naValues: byColumn(naValues, (value) => checked(method, 'naValues', value, spellings)),
+    header: first === undefined && names ? null : first,
+    levels: levels.map((place) => (place as number) - (first as number)),
+    indexWidth: indexCol.length,
+    skiprows: Array.isArray(skiprows) ? 0 : skiprows,
+    skipped: Array.isArray(skiprows) ? skiprows : [],
+    decimal: decimal ?? (thousands === undefined ? undefined : thousands === '.' ? ',' : '.'),
+    // A point parts only groups of three, or addresses such as 10.10.100.100 would be numbers.
+    spellings: { trueValues, falseValues, thousands: thousands === '.' ? undefined : thousands },
+    dtype: byColumn(options.dtype, targetOf),
+    naValues: byColumn(options.naValues, (value) => checked(method, 'naValues', value, spellings)),
   };
   return new CsvReader(contentOf(method, source), settled);
+}
+
+/** @param usual The separator if none is given. By default it is found from the file. */
+export function readerOf(
+  method: string,
+  source: unknown,
+  given: unknown,
+  usual?: string,
+): CsvReader {
+  const { sep, delimiter, ...options } = parseOptions(method, given, {
+    ...TABLE_OPTIONS,
+    ...FIELD_OPTIONS,
+  });
+  if (sep && delimiter) throw new ValueError(`${method}: sep and delimiter are both given`);
+  const separator = sep ?? delimiter ?? (usual === undefined ? undefined : parseSeparator(usual));
+  return readerWith(method, source, { ...options, sep: separator });
 }
 
 /**

@@ -10,12 +10,14 @@ import { CONTROL, type CollectOptions } from './execution.js';
 import { type ReadFeatherOptions, readFeather } from './feather.js';
 import { aCount, oneOf, parseOptions } from './options.js';
 import { type ReadCsvOptions, readCsv } from './read-csv.js';
+import { type ReadJsonOptions, readJson } from './read-json.js';
 import { type ReadParquetOptions, readParquet } from './read-parquet.js';
 import type { AnyRow } from './typing.js';
 
 /** A format, with the options of its reader. */
 type Formatted =
   | ({ format: 'csv' } & ReadCsvOptions)
+  | ({ format: 'json' | 'jsonl' } & Omit<ReadJsonOptions, 'typ'>)
   | ({ format: 'parquet' } & ReadParquetOptions)
   | ({ format: 'feather' | 'arrow' } & ReadFeatherOptions);
 
@@ -29,6 +31,8 @@ type Reader = (source: never, options: never) => DataFrame;
 
 const READERS: Readonly<Record<Formatted['format'], Reader>> = {
   csv: readCsv,
+  json: (source, options) => readJson(source, options as object),
+  jsonl: (source, options) => readJson(source, { lines: true, ...(options as object) }),
   parquet: readParquet,
   feather: readFeather,
   arrow: readFeather,

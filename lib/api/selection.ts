@@ -1,7 +1,7 @@
 // pandas' square brackets, `filter`, and the rows at either end.
 import { cast } from '../algebra/cast.js';
 import { withColumns } from '../algebra/frame.js';
-import { maskSlice } from '../algebra/operators/mask.js';
+import { maskColumns, maskSlice } from '../algebra/operators/mask.js';
 import { DTypeError, KeyError, ValueError } from '../errors.js';
 import { BOOL } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
@@ -10,6 +10,7 @@ import { isList, type Label, type Tuple } from '../values/value.js';
 import { locateLabels } from '../verbs/by-label.js';
 import { locatePositions } from '../verbs/by-position.js';
 import { chooseColumns, chosenColumns } from '../verbs/choose-columns.js';
+import { columnPosition } from '../verbs/columns.js';
 import { keepItems, keepWhere } from '../verbs/drop.js';
 import { onAxis } from '../verbs/levels.js';
 import type { Axis } from '../verbs/reduce.js';
@@ -149,9 +150,18 @@ function rowsOrColumns(self: DataFrame, key: unknown): DataFrame {
   );
 }
 
+/** Whether a key is one column of a file that may have more, which need not be read to find that. */
+function isSeenColumn({ recipe }: DataFrame, key: unknown): boolean {
+  const labels = recipe.known ? undefined : recipe.provisional?.labels;
+  return typeof key === 'string' && labels?.nlevels === 1 && labels.positionsOf(key).length === 1;
+}
+
 function fromFrame(self: DataFrame, key: unknown): unknown {
   if (key instanceof Slice) return sliced(self, key);
   if (key instanceof DataFrame) return self.where(key);
+  if (isSeenColumn(self, key)) {
+    return self.deriveAs(Series, (frame) => maskColumns(frame, [columnPosition(frame, key)]));
+  }
   return isOne(key) ? pick(self, locateLabels, undefined, key) : rowsOrColumns(self, key);
 }
 

@@ -6,7 +6,7 @@ import { DataFrame } from './dataframe.js';
 import type { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { aFlag, aString, type Check, oneOf } from './options.js';
-import { aSeparator } from './read-csv.js';
+import { aCharacter } from './read-csv.js';
 import { Series } from './series.js';
 import type { AnyRow, Key, OneOrMore } from './typing.js';
 import {
@@ -33,6 +33,8 @@ export interface ToCsvOptions<Row = AnyRow> {
   floatFormat?: string;
   decimal?: '.' | ',';
   lineterminator?: '\n' | '\r\n' | '\r';
+  /** Whether text that a spreadsheet would run, such as `=A1`, gets a `'` before it. */
+  escapeFormulas?: boolean;
 }
 
 declare module './dataframe.js' {
@@ -98,7 +100,7 @@ export const someLabels: Check<unknown[] | undefined> = (value, reject) => {
 };
 
 const OPTIONS = {
-  sep: aSeparator(','),
+  sep: aCharacter(','),
   index: aFlag(true),
   header: aHeader,
   columns: someLabels,
@@ -107,6 +109,7 @@ const OPTIONS = {
   floatFormat: aFloatFormat,
   decimal: oneOf(['.', ','], '.'),
   lineterminator: oneOf(['\n', '\r\n', '\r'], '\n'),
+  escapeFormulas: aFlag(false),
 };
 
 /** The frame that is written. */

@@ -18,6 +18,7 @@
 //   8 bytes      those of a Uint8Array
 //   9 struct     a plain object, as the items of a list: a text cell for a name, its value, and so on
 //  10 map        a Map, likewise: a key, its value, and so on
+//  11 bigint     the digits of an integer beyond 64 bits. JavaScript's are stored this way too
 import { Period } from '../values/frequencies/period.js';
 import { periodUnit } from '../values/frequencies/period-unit.js';
 import { BRACKETS, type Closed, Interval } from '../values/interval.js';
@@ -37,6 +38,7 @@ export const TAG = {
   bytes: 8,
   struct: 9,
   map: 10,
+  bigint: 11,
 } as const;
 
 /** A list that is nested deeper, as one that contains itself is, is kept by reference. */
@@ -58,6 +60,16 @@ export class Heap {
   placeOf(value: unknown): number {
     if (!this.#places.has(value)) this.#places.set(value, this.values.push(value) - 1);
     return this.#places.get(value) as number;
+  }
+}
+
+/** Stored as a struct, and not by reference. */
+export class Struct {
+  /** A name, its value, and so on. */
+  readonly items: readonly unknown[];
+
+  constructor(items: readonly unknown[]) {
+    this.items = items;
   }
 }
 
@@ -123,6 +135,7 @@ export function encodeCell(value: unknown, heap: Heap): Buffer {
   if (typeof value === 'boolean') return Buffer.of(TAG.boolean, Number(value));
   if (typeof value === 'number') return encodeNumber(value, 0);
   if (typeof value === 'bigint' && value >= -SIGN && value < 2n * SIGN) return encodeInteger(value);
+  if (typeof value === 'bigint') return Buffer.from(String.fromCharCode(TAG.bigint) + value);
   if (typeof value === 'string') return Buffer.from(String.fromCharCode(TAG.text) + value);
   if (value instanceof Timedelta) return encodeTime(TAG.timedelta, value.value, '');
   if (value instanceof Date) {
@@ -136,6 +149,12 @@ export function encodeCell(value: unknown, heap: Heap): Buffer {
     );
   }
   if (value instanceof Period) return encodePeriod(value);
+  if (value instanceof Struct) {
+    return encodeItems(
+      TAG.struct,
+      value.items.map((item) => encodeCell(item, heap)),
+    );
+  }
   if (value instanceof Interval) return encodeInterval(value);
   const bytes = cell(TAG.reference, REFERENCE_BYTES - 1);
   bytes.writeUInt32BE(heap.placeOf(value), bytes.writeUInt32BE(heap.number, 1));
@@ -196,6 +215,8 @@ export function decodeCell(bytes: Buffer, heaps: ReadonlyMap<number, Heap>): unk
       return Object.fromEntries(inPairs(decodeItems(bytes, heaps)));
     case TAG.map:
       return new Map(inPairs(decodeItems(bytes, heaps)));
+    case TAG.bigint:
+      return BigInt(bytes.toString('latin1', 1));
     case TAG.reference:
       if (bytes.length > REFERENCE_BYTES)
         return bytes[1] === TAG.timestamp ? decodePeriod(bytes.subarray(1)) : decodeInterval(bytes);

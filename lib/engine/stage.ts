@@ -1,8 +1,9 @@
 // A stage is a source, a program that each morsel goes through, and a sink. It is plain data that
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
-import type { CsvSink, CsvSource } from './csv.js';
+import type { CsvSink, CsvSource, RewrittenSource } from './csv.js';
 import type { FilesSource } from './files.js';
 import type { IpcSink, IpcSource } from './ipc.js';
+import type { JsonSink, JsonSource } from './json.js';
 import type { ParquetSink, ShapesSink } from './parquet-sink.js';
 import type { ParquetSource } from './parquet-source.js';
 import type { SpilledSource, SpillSink } from './spill.js';
@@ -28,7 +29,14 @@ export interface Stage {
 }
 
 export type Source =
-  MemorySource | SpilledSource | FilesSource | CsvSource | IpcSource | ParquetSource;
+  | MemorySource
+  | SpilledSource
+  | FilesSource
+  | CsvSource
+  | RewrittenSource
+  | JsonSource
+  | IpcSource
+  | ParquetSource;
 
 export type MemorySource =
   /** A range of the rows of some inputs. */
@@ -77,6 +85,7 @@ export type Sink =
   | { kind: 'batches'; morsels?: number; bytes?: number }
   | CsvSink
   | IpcSink
+  | JsonSink
   | ParquetSink
   | ShapesSink
   | SpillSink

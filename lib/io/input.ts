@@ -3,8 +3,8 @@ import type { Handle } from '../engine/addon.js';
 import type { CsvBytes } from '../engine/csv.js';
 import type { Task } from '../engine/task.js';
 import type { Content } from './content.js';
-import { importBytes } from './csv/table.js';
 import { fileError } from './paths.js';
+import { importBytes } from './text-content.js';
 
 /** The bytes of a binary file, to be read at any offset: here, and by each of its scans. */
 export class Input {

@@ -25,6 +25,14 @@ export function drain(
   });
 }
 
+/** Reads all the rows of a file, to check its guesses about some fields. It keeps no cells. */
+export function* scanThrough(file: Rows<'scan'>, fields: readonly Expr[]): Task<void> {
+  const source = { kind: 'scan', rows: file, fields, pushdown: { conditions: [] } } as const;
+  yield* localRunner.run({ source, program: [], outputs: [], sink: COLLECT, slots: new Slots() });
+  // A second use of a file has it kept whole, and this was not a use.
+  file.runs--;
+}
+
 /**
  * Checks every guess that a frame rests on, for a consumer that cannot take back what it has been
  * given. Unlike `confirmTypes`, it keeps no cells, so a file may be of any size.
@@ -41,11 +49,7 @@ export function* confirmByScanning({ rows, columns, index }: Frame): Task<void> 
     for (const dependency of dependenciesOf(node)) seen.add(dependency);
   }
   for (const [file, fields] of guesses) {
-    if (fields.length === 0 && !file.scan.tentative) continue;
-    const source = { kind: 'scan', rows: file, fields, pushdown: { conditions: [] } } as const;
-    yield* localRunner.run({ source, program: [], outputs: [], sink: COLLECT, slots: new Slots() });
-    // A second use of a file has it kept whole, and this was not a use.
-    file.runs--;
+    if (fields.length > 0 || file.scan.tentative) yield* scanThrough(file, fields);
   }
 }
 

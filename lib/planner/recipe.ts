@@ -1,8 +1,10 @@
 import type { Frame } from '../algebra/frame.js';
 import { type Scan, StaleGuess } from '../algebra/scan.js';
 import { attempt, descend, isTask, resultOf, type Task } from '../engine/task.js';
-import { DTypeError, ValueError } from '../errors.js';
+import { DTypeError, IndexError, KeyError, ValueError } from '../errors.js';
+import { scanThrough } from './drain.js';
 import { confirmTypes } from './look.js';
+import { dependenciesOf, type Node } from './splits.js';
 
 /** Makes a frame from others. It is pure, and a generator if it needs data to know its columns. */
 export type Verb = (...inputs: Frame[]) => Frame | Task<Frame>;
@@ -11,7 +13,7 @@ export type Verb = (...inputs: Frame[]) => Frame | Task<Frame>;
 type ListVerb = (inputs: Frame[]) => Frame | Task<Frame>;
 
 function isGuessing(scan: Scan): boolean {
-  return scan.fields.some((field) => scan.isGuess(field));
+  return scan.growing !== undefined || scan.fields.some((field) => scan.isGuess(field));
 }
 
 /** Grows whenever a guess about one of these files is replaced. */
@@ -19,9 +21,23 @@ function revisionOf(scans: readonly Scan[]): number {
   return scans.reduce((sum, scan) => sum + scan.revision, 0);
 }
 
-/** Whether other types might have avoided an error. Labels never rest on a guess. */
-function mayRestOnGuess(error: unknown): boolean {
+const isGrowing = (scan: Scan): boolean => scan.growing !== undefined;
+
+/** Whether other types, or more columns, might have avoided an error. */
+function mayRestOnGuess(error: unknown, hadAllColumns: boolean): boolean {
+  if (error instanceof KeyError || error instanceof IndexError) return !hadAllColumns;
   return error instanceof DTypeError || error instanceof ValueError;
+}
+
+/** Reads through the files that may have more columns, but for those that some frames will read. */
+function* confirmColumns(scans: readonly Scan[], frames: readonly Frame[] = []): Task<void> {
+  if (!scans.some(isGrowing)) return;
+  const reached = new Set<Node>(frames.flatMap(({ rows, columns }) => [rows, ...columns]));
+  for (const node of reached)
+    for (const dependency of dependenciesOf(node)) reached.add(dependency);
+  for (const { growing } of scans) {
+    if (growing && !reached.has(growing)) yield* scanThrough(growing, []);
+  }
 }
 
 /**
@@ -55,7 +71,7 @@ export class Recipe {
   static fromList(inputs: readonly Recipe[], verb: ListVerb, scans: readonly Scan[] = []): Recipe {
     const recipe = new Recipe(Recipe.#scansOf(inputs, scans));
     recipe.#making = { verb, inputs };
-    const frames = inputs.map((input) => input.known);
+    const frames = inputs.map((input) => input.provisional);
     try {
       if (frames.every((frame) => frame !== undefined)) {
         const made = verb(frames);
@@ -63,7 +79,8 @@ export class Recipe {
         if (frame) recipe.#accept(frame);
       }
     } catch (error) {
-      if (!mayRestOnGuess(error) || !recipe.#scans.some(isGuessing)) throw error;
+      const scans = recipe.#scans;
+      if (!mayRestOnGuess(error, !scans.some(isGrowing)) || !scans.some(isGuessing)) throw error;
     }
     return recipe;
   }
@@ -83,12 +100,17 @@ export class Recipe {
 
   /** The frame, if it needs no data. Its labels are final; its types may be guesses. */
   get known(): Frame | undefined {
+    return this.#scans.some(isGrowing) ? undefined : this.provisional;
+  }
+
+  /** The same, even if a file may yet prove to have more columns. */
+  get provisional(): Frame | undefined {
     return this.#revision === revisionOf(this.#scans) ? this.#frame : undefined;
   }
 
   *#resolve(): Task<Frame> {
-    const { known } = this;
-    if (known || !this.#making) return known as Frame;
+    const { provisional } = this;
+    if (provisional || !this.#making) return provisional as Frame;
     const { verb, inputs } = this.#making;
     const revision = revisionOf(this.#scans);
     const frames: Frame[] = [];
@@ -108,13 +130,20 @@ export class Recipe {
     const scans = Recipe.#scansOf(recipes);
     for (;;) {
       const revision = revisionOf(scans);
+      const hadAllColumns = !scans.some(isGrowing);
       try {
         try {
           const frames: Frame[] = [];
           for (const recipe of recipes) frames.push(yield* recipe.#resolve());
-          return yield* resultOf(use(...frames));
+          if (hadAllColumns) return yield* resultOf(use(...frames));
+          // A query that reads a file finds its other columns on the way.
+          yield* confirmColumns(scans, frames);
+          const result = yield* resultOf(use(...frames));
+          yield* confirmColumns(scans);
+          if (revision === revisionOf(scans)) return result;
         } catch (error) {
-          if (!mayRestOnGuess(error)) throw error;
+          if (!mayRestOnGuess(error, hadAllColumns)) throw error;
+          yield* confirmColumns(scans);
           yield* confirmTypes(scans.flatMap((scan) => scan.fields));
           // Another query may have replaced the guess that this one failed on.
           if (revision === revisionOf(scans)) throw error;

@@ -1,8 +1,9 @@
 import { cast, decategorize } from '../algebra/cast.js';
 import { categorize } from '../algebra/categories.js';
 import { convert } from '../algebra/convert.js';
-import type { Expr } from '../algebra/expr.js';
-import type { Frame } from '../algebra/frame.js';
+import { type Expr, rowsOf } from '../algebra/expr.js';
+import { type Frame, newFrame } from '../algebra/frame.js';
+import { Labels } from '../algebra/labels.js';
 import { groupby } from '../algebra/operators/groupby.js';
 import { map } from '../algebra/operators/map.js';
 import { maskColumns } from '../algebra/operators/mask.js';
@@ -63,6 +64,11 @@ export function* astype(frame: Frame, target: Target): Task<Frame> {
         columns.push(cast(yield* mapDistinct(decategorize(column), ...conversion), target));
   }
   return map({ ...frame, columns }, (run) => convert(run, target));
+}
+
+/** A run as text, in one run or several. */
+export function* asText(run: Expr): Task<readonly Expr[]> {
+  return (yield* astype(newFrame(rowsOf(run), [run], Labels.range(run.width)), STR)).columns;
 }
 
 export function* astypeByLabel(

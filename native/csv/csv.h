@@ -8,6 +8,9 @@ namespace sunbear {
 
 std::unique_ptr<Source> open_csv(const Spec& spec, const Inputs& inputs, const Context& context);
 
+std::unique_ptr<Source> open_rewritten(const Spec& spec, const Inputs& inputs,
+                                       const Context& context);
+
 Outcome csv_sink(Pipeline& pipeline, const Spec& sink);
 
 }  // namespace sunbear

@@ -44,20 +44,32 @@ int64_t Input::end_of_table(int64_t start, char separator) const {
   return start;
 }
 
-void Input::reject(int64_t offset, const std::string& problem) const {
+Input::Caret Input::caret_at(int64_t offset) const {
   // Only an error needs line numbers, so the scan keeps none and they are counted here.
   std::string block(1 << 16, '\0');
-  int64_t line = 1;
+  Caret caret;
   char previous = 0;
   for (int64_t at = 0; at < offset; at += block.size()) {
     block.resize(std::min<int64_t>(block.size(), offset - at));
     read(at, block.size(), block.data());
     for (const char c : block) {
-      line += c == '\r' || (c == '\n' && previous != '\r');
+      caret.line += c == '\r' || (c == '\n' && previous != '\r');
+      caret.column = c == '\r' || c == '\n' ? 1 : caret.column + ((c & 0xc0) != 0x80);
       previous = c;
     }
   }
-  fail(Error::Kind::Parser, name_ + ", line " + std::to_string(line) + ": " + problem);
+  return caret;
+}
+
+void Input::reject(int64_t offset, const std::string& problem) const {
+  fail(Error::Kind::Parser,
+       name_ + ", line " + std::to_string(caret_at(offset).line) + ": " + problem);
+}
+
+void Input::reject_at(int64_t offset, const std::string& problem) const {
+  const auto [line, column] = caret_at(offset);
+  fail(Error::Kind::Parser, name_ + ", line " + std::to_string(line) + ", column " +
+                                std::to_string(column) + ": " + problem);
 }
 
 }  // namespace sunbear::csv

@@ -8,7 +8,7 @@
 
 namespace sunbear::csv {
 
-/// The bytes of a CSV: a file, or a uint8 column.
+/// The bytes of a text format: a file, or a uint8 column.
 class Input {
  public:
   Input(const Spec& source, const Inputs& inputs);
@@ -23,6 +23,17 @@ class Input {
 
   /// Throws a Parser error that gives the line of the byte at `offset`, as an editor counts it.
   [[noreturn]] void reject(int64_t offset, const std::string& problem) const;
+
+  /// The same, and the column too, in characters.
+  [[noreturn]] void reject_at(int64_t offset, const std::string& problem) const;
+
+  struct Caret {
+    int64_t line = 1;
+    int64_t column = 1;
+  };
+
+  /// It reads all the bytes before `offset`.
+  Caret caret_at(int64_t offset) const;
 
  private:
   std::string name_;

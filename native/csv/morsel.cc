@@ -98,6 +98,7 @@ bool Morsel::try_split(int64_t start) {
                 : tokens_.finished ? begin_ + ends()[tokens_.fields - 1] + 1
                                    : layout_.end;
   listed_.clear();
+  skipped_.clear();
   overlong_.reset();
   if (is_regular())
     rows_ = tokens_.lines;
@@ -126,7 +127,9 @@ void Morsel::list_rows() {
       overlong |= !value.empty() && value != "\"\"";
     }
     const bool blank = last == first && text::trimmed(field(first)).empty();
-    if (!blank && !(overlong && layout_.skips_overlong)) {
+    if (overlong && layout_.skips_overlong) {
+      skipped_.push_back({std::ssize(listed_), begin_ + (field(first).data() - text())});
+    } else if (!blank) {
       if (overlong && !overlong_) overlong_ = listed_.size();
       listed_.push_back({static_cast<uint32_t>(first), static_cast<uint32_t>(last + 1 - first)});
     }

@@ -40,6 +40,13 @@ class Morsel {
 
   int64_t rows() const { return rows_; }
 
+  /// An overlong row that was left out: how many rows come before it, and its offset.
+  struct Skipped {
+    int64_t before;
+    int64_t offset;
+  };
+  std::span<const Skipped> skipped() const { return skipped_; }
+
   /// Where the next morsel's first row starts.
   int64_t next_start() const { return next_start_; }
 
@@ -90,6 +97,7 @@ class Morsel {
   std::vector<Row> listed_;
   /// The first row with a value beyond the last column.
   std::optional<int64_t> overlong_;
+  std::vector<Skipped> skipped_;
 };
 
 }  // namespace sunbear::csv

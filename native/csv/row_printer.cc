@@ -49,6 +49,15 @@ Buffer print_doubles(const double* cells, Fields fields) {
   });
 }
 
+/// As `FORMULA` in lib/io/csv/write.ts.
+bool is_formula(std::string_view value) {
+  value.remove_prefix(std::min(value.find_first_not_of(' '), value.size()));
+  constexpr std::string_view kStarts[] = {"=",  "+",  "-",  "@",  "\t", "\r",
+                                          "\n", "＝", "＋", "－", "＠"};
+  return std::ranges::any_of(kStarts,
+                             [&](std::string_view start) { return value.starts_with(start); });
+}
+
 char only_byte(const Spec& spec) {
   expect(spec.text().size() == 1, "one character");
   return spec.text()[0];
@@ -66,6 +75,8 @@ RowPrinter::RowPrinter(const Spec& sink, std::vector<int64_t> widths)
   missing_ = {missing_bytes_.as<char>(), missing.size()};
   expect(!line_end_.empty(), "a line end");
   for (const int64_t width : widths_) columns_ += width;
+  for (const Spec& flag : sink["guarded"].list()) guarded_.push_back(flag.flag());
+  guarded_.resize(widths_.size());
   for (const char c : sink["special"].text()) special_[static_cast<uint8_t>(c)] = true;
   if (const Spec& format = sink["floatFormat"]; !format.is_null()) {
     expect(format["precision"].count() <= kMostPrecision, "less precision");
@@ -137,6 +148,20 @@ Buffer RowPrinter::print_texts(const Array& cells, int64_t first, Fields fields)
   return text;
 }
 
+Buffer RowPrinter::print_guarded(const Array& cells, int64_t first, Fields fields) const {
+  size_t room = 0;
+  for (size_t i = 0; i < fields.size(); ++i) room += 2 * cells.text(first + i).size() + 3;
+  Buffer text = Buffer::allocate(room);
+  char* out = text.as<char>();
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const std::string_view value = cells.text(first + i);
+    fields[i] = {out, is_formula(value) ? print_text(out, std::string("'").append(value))
+                                        : print_text(out, value)};
+    out += fields[i].size();
+  }
+  return text;
+}
+
 template <class T>
 Buffer RowPrinter::print_numbers(const Array& cells, int64_t first, Fields fields) const {
   if constexpr (std::is_floating_point_v<T>) {
@@ -163,9 +188,10 @@ Buffer RowPrinter::print_numbers(const Array& cells, int64_t first, Fields field
   }
 }
 
-Buffer RowPrinter::print_run(const Array& cells, int64_t first, Fields fields) const {
+Buffer RowPrinter::print_run(const Array& cells, int64_t first, Fields fields, bool guarded) const {
+  const auto texts = guarded ? &RowPrinter::print_guarded : &RowPrinter::print_texts;
   const auto numbers = [&]<class T>(T) { return print_numbers<T>(cells, first, fields); };
-  Buffer text = cells.type == Type::Text   ? print_texts(cells, first, fields)
+  Buffer text = cells.type == Type::Text   ? (this->*texts)(cells, first, fields)
                 : cells.type == Type::Bool ? numbers(bool{})
                                            : visit_number(cells.type, numbers);
   for (size_t i = 0; cells.validity && i < fields.size(); ++i) {
@@ -197,7 +223,7 @@ Array RowPrinter::print(const Batch& batch) const {
     std::string_view* next = fields.data();
     for (size_t r = 0; r < runs.size(); next += tile * widths_[r++]) {
       const Fields run(next, rows * widths_[r]);
-      texts[r] = print_run(runs[r], first * widths_[r], run);
+      texts[r] = print_run(runs[r], first * widths_[r], run, guarded_[r]);
       for (const std::string_view field : run) room += field.size();
     }
 

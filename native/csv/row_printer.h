@@ -38,7 +38,8 @@ class RowPrinter {
   using Fields = std::span<std::string_view>;
 
   /// Gives the fields for the cells from `first` on, and the buffer that holds their text.
-  Buffer print_run(const Array& cells, int64_t first, Fields fields) const;
+  Buffer print_run(const Array& cells, int64_t first, Fields fields, bool guarded) const;
+  Buffer print_guarded(const Array& cells, int64_t first, Fields fields) const;
   Buffer print_texts(const Array& cells, int64_t first, Fields fields) const;
 
   template <class T>
@@ -49,6 +50,8 @@ class RowPrinter {
   char* print_text(char* out, std::string_view value) const;
 
   std::vector<int64_t> widths_;
+  /// For each run, whether text that a spreadsheet would take for a formula gets a `'` before it.
+  std::vector<bool> guarded_;
   int64_t columns_ = 0;
   char separator_;
   char decimal_;

@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "csv/column_parser.h"
 #include "csv/csv.h"
+#include "csv/respelling.h"
 #include "csv/turns.h"
 
 namespace sunbear {
@@ -35,6 +36,8 @@ class CsvSource final : public Source {
         start_(std::min(spec["start"].count(), input_.size())),
         limit_(spec["limit"].integer_or(kNever)),
         reports_foreign_(spec["reportForeign"].flag()),
+        reports_skipped_(spec["reportSkipped"].flag()),
+        respelling_(spec),
         turns_({start_, 0}) {
     const std::string& separator = spec["separator"].text();
     expect(separator.size() == 1 && separator.find_first_of("\"\r\n") != 0, "a separator");
@@ -81,6 +84,7 @@ class CsvSource final : public Source {
     }
     if (foreign_ != kNever) return nothing();
     rows_ += rows;
+    note_skipped(morsel.skipped(), limit_ - place->row);
     return parse(morsel, place->row, rows);
   }
 
@@ -88,8 +92,12 @@ class CsvSource final : public Source {
     Spec::List candidates;
     for (const Field& field : fields_)
       candidates.emplace_back(static_cast<double>(field.candidates));
+    const int64_t line =
+        reports_skipped_ && skipped_ > 0 ? input_.caret_at(first_skipped_).line : 0;
     return Spec(
-        Spec::Record{{"rows", Spec(static_cast<double>(rows_))},
+        Spec::Record{{"skipped", Spec(static_cast<double>(skipped_))},
+                     {"firstSkipped", Spec(static_cast<double>(line))},
+                     {"rows", Spec(static_cast<double>(rows_))},
                      {"foreign", foreign_ == kNever ? Spec() : Spec(static_cast<double>(foreign_))},
                      {"candidates", Spec(std::move(candidates))}});
   }
@@ -119,6 +127,15 @@ class CsvSource final : public Source {
     }
   }
 
+  void note_skipped(std::span<const Morsel::Skipped> rows, int64_t wanted) {
+    for (const auto [before, offset] : rows) {
+      if (before >= wanted) break;
+      ++skipped_;
+      for (int64_t first = first_skipped_; offset < first;)
+        first_skipped_.compare_exchange_weak(first, offset);
+    }
+  }
+
   Batch nothing() const {
     Batch batch;
     for (const Field& field : fields_) {
@@ -135,6 +152,7 @@ class CsvSource final : public Source {
       parsers.push_back(reading ? make(*reading, *field.missing, rows) : nullptr);
     }
     std::string_view tile[kTileRows];
+    Respelling::Scratch scratch;
     const int64_t share = divide_up(kTileRows, std::max<int64_t>(1, fields_.size()));
     for (int64_t first = 0; first < rows; first += kTileRows) {
       const std::span cells(tile, std::min(kTileRows, rows - first));
@@ -143,10 +161,12 @@ class CsvSource final : public Source {
         // share of the next tile.
         morsel.prefetch(first + kTileRows + f * share, share);
         morsel.cells(fields_[f].column, first, cells);
-        if (parsers[f] && parsers[f]->append(cells)) continue;
+        if (parsers[f] &&
+            parsers[f]->append(respelling_.apply(*fields_[f].reading, cells, scratch)))
+          continue;
         parsers[f].reset();
         misread_ = true;
-        try_readings(fields_[f], cells);
+        try_readings(fields_[f], cells, scratch);
       }
     }
     // The query will be planned again. The scan goes on only to find all that is wrong at once.
@@ -156,13 +176,14 @@ class CsvSource final : public Source {
     return batch;
   }
 
-  void try_readings(Field& field, Cells cells) const {
+  void try_readings(Field& field, Cells cells, Respelling::Scratch& scratch) const {
     for (uint32_t rest = field.candidates; rest != 0; rest &= rest - 1) {
       const Reading& reading = *readings_[std::countr_zero(rest)];
       const auto is_taken = [&](std::string_view value) {
         return field.missing_in_trials->contains(value) || reading.parse(value);
       };
-      if (!std::ranges::all_of(cells, is_taken)) field.candidates &= ~(rest & -rest);
+      if (!std::ranges::all_of(respelling_.apply(reading, cells, scratch), is_taken))
+        field.candidates &= ~(rest & -rest);
     }
   }
 
@@ -170,6 +191,8 @@ class CsvSource final : public Source {
   const int64_t start_;
   const int64_t limit_;
   const bool reports_foreign_;
+  const bool reports_skipped_;
+  const Respelling respelling_;
   Layout layout_;
   int64_t morsel_bytes_;
   std::vector<const Reading*> readings_;
@@ -183,6 +206,8 @@ class CsvSource final : public Source {
   std::atomic<bool> misread_{false};
   /// The offset of the first byte that is not UTF-8.
   std::atomic<int64_t> foreign_{kNever};
+  std::atomic<int64_t> skipped_{0};
+  std::atomic<int64_t> first_skipped_{kNever};
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "csv/csv.h"
 #include "io/files_source.h"
 #include "ipc/ipc.h"
+#include "json/json.h"
 #include "parquet/read/source.h"
 #include "parquet/write/sinks.h"
 #include "spill/spill.h"
@@ -30,8 +31,10 @@ constexpr struct {
     {"csv", open_csv},
     {"files", open_each},
     {"ipc", open_ipc},
+    {"json", open_json},
     {"memory", open_memory},
     {"parquet", open_parquet},
+    {"rewritten", open_rewritten},
     {"spilled", open_spilled},
     // clang-format on
 };
@@ -52,6 +55,7 @@ constexpr struct {
     {"index", index_sink},
     {"ipc", ipc_sink},
     {"isna", isna_sink},
+    {"json", json_sink},
     {"leaders", leaders_sink},
     {"pairs", pairs_sink},
     {"pairwise", pairwise_sink},

@@ -46,6 +46,10 @@ function onTables(df) {
     df.get('x').sortValues().searchsorted([1, 5]),
     sb.concat([df, df]).astype('str').T,
     sb.readCsv(Buffer.from(df.toCsv())),
+    sb.readCsv(Buffer.from(df.toCsv()), { comment: '#', skiprows: [2], thousands: ' ' }),
+    sb.readJson(Buffer.from(df.astype({ k: 'object' }).toJson({ orient: 'index' })), {
+      orient: 'index',
+    }),
     sb.readParquet(
       df.astype({ s: 'category', k: 'decimal(20, 2)' }).toParquet({ rowGroupSize: 4 }),
     ),

@@ -396,7 +396,7 @@ describe('options', () => {
   it('refuses what it cannot use, at the call', () => {
     expect(() => read(text, { usecols: ['xx'] })).toThrow(sb.KeyError);
     expect(() => read(text, { indexCol: 3 })).toThrow(sb.IndexError);
-    expect(() => read(text, { sep: '::' })).toThrow(/one ASCII character/);
+    expect(() => read(text, { sep: '[,;]' })).toThrow(/expected sep to be text/);
     expect(() => read(text, { names: ['a', 'a'] })).toThrow(/none repeated/);
     expect(() => read(text, { names: ['a'], header: 0, sep: ',' })).toThrow(
       /1 names for the 3 columns/,

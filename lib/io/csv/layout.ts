@@ -11,10 +11,16 @@ export interface LayoutOptions {
   readonly sep: string | undefined;
   /** The header's place among the lines that are not blank; `null` if there is none. */
   readonly header: number | null | undefined;
+  /** For a header of several rows, how far below the first each of the others is. */
+  readonly levels: readonly number[];
+  /** How many first columns are the index, whose names may follow such a header. */
+  readonly indexWidth: number;
   readonly skiprows: number;
   readonly skipinitialspace: boolean | undefined;
   readonly names: readonly unknown[] | undefined;
 }
+
+export type Names = readonly (string | null)[];
 
 export interface Layout {
   readonly separator: string;
@@ -22,7 +28,10 @@ export interface Layout {
   /** The lines above the table. */
   readonly skipped: number;
   /** Its fields; `null` for one that has nothing in it, not even quotes. */
-  readonly header: readonly (string | null)[] | undefined;
+  readonly header: Names | undefined;
+  /** The other rows of the header, and a row after them that names the index. */
+  readonly levels?: readonly Names[];
+  readonly indexNames?: Names;
   /** The number of fields in the header, or else in the first row. */
   readonly width: number;
   /** The offset of the first row. */
@@ -67,9 +76,14 @@ function isHeaderUnderTitles(lines: readonly Line[], at: number, separator: stri
 function tableIn(
   excerpt: Excerpt,
   separator: string,
-  { header, skipinitialspace }: LayoutOptions,
+  { header, levels, skipinitialspace }: LayoutOptions,
 ): Line[] {
-  const lines = splitLines(excerpt, separator, skipinitialspace ?? true, (header ?? 0) + LINES);
+  const lines = splitLines(
+    excerpt,
+    separator,
+    skipinitialspace ?? true,
+    (header ?? 0) + (levels.at(-1) ?? 0) + LINES,
+  );
   if (header !== undefined) {
     return lines.filter(({ reach, fields }) => reach > 0 || fields.length > 1).slice(header ?? 0);
   }
@@ -131,8 +145,9 @@ export function findLayout(
   };
   const separator = options.sep ?? declared ?? chooseSeparator(excerpt, options);
   const table = tableIn(excerpt, separator, options);
-  if (!whole && table.length < (head.length < AMPLE_BYTES ? 3 : 1)) return undefined;
-  if (table.length === 0) {
+  const depth = options.levels.at(-1) ?? 0;
+  if (!whole && table.length - depth < (head.length < AMPLE_BYTES ? 3 : 1)) return undefined;
+  if (table.length <= depth) {
     if (options.names)
       return {
         separator,
@@ -167,8 +182,19 @@ export function findLayout(
       `${name}, line ${found.skipped + 1}: a quote opens a name and never closes. Close it.`,
     );
   }
-  const header = first.fields
-    .map((field, j) => (spaced && j > 0 ? field.replace(/^ /, '') : field))
-    .map((field) => (field === '' ? null : textOf(field)));
-  return { ...found, header, start: first.end };
+  const lineAt = (at: number): Line =>
+    splitLines({ text, whole: true, start: table[at].start }, separator, spaced, 1)[0];
+  const namesIn = ({ fields }: Line): Names =>
+    fields
+      .map((field, j) => (spaced && j > 0 ? field.replace(/^ /, '') : field))
+      .map((field) => (field === '' ? null : textOf(field)));
+  const header = namesIn(first);
+  if (depth === 0) return { ...found, header, start: first.end };
+
+  const levels = options.levels.map((at) => namesIn(lineAt(at)));
+  const next = table[depth + 1];
+  if (!next || next.reach === 0 || next.reach > options.indexWidth) {
+    return { ...found, header, levels, start: lineAt(depth).end };
+  }
+  return { ...found, header, levels, indexNames: namesIn(next), start: next.end };
 }

@@ -1,13 +1,16 @@
 // readCsv: which columns a CSV gives, under what labels, and of what types.
-import type { Expr } from '../../algebra/expr.js';
+import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { type Frame, newFrame } from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
 import { toLabels } from '../../algebra/operators/labels.js';
+import { reductionOf } from '../../algebra/operators/reduce.js';
+import { parsedTimes, printed } from '../../algebra/text.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
-import { confirmTypes } from '../../planner/look.js';
+import { confirmTypes, read } from '../../planner/look.js';
 import { Recipe } from '../../planner/recipe.js';
 import { datetime } from '../../types/dtype.js';
+import { type Label, tuple } from '../../values/value.js';
 import type { Target } from '../../verbs/astype.js';
 import { dropColumnsAt } from '../../verbs/columns.js';
 import {
@@ -19,27 +22,32 @@ import {
   spread,
 } from '../column-options.js';
 import type { Content } from '../content.js';
+import type { Names } from './layout.js';
 import { type Aim, type DecimalMark, EMPTY } from './readings.js';
 import { CsvScan } from './scan.js';
 import { openTable, type Table, type TableOptions } from './table.js';
 
 export interface ReadOptions extends TableOptions {
   readonly names: readonly ColumnKey[] | undefined;
-  readonly usecols: readonly ColumnKey[] | undefined;
+  readonly usecols: readonly ColumnKey[] | ((label: never) => unknown) | undefined;
   readonly indexCol: readonly ColumnKey[];
   readonly dtype: ByColumn<Target>;
   readonly naValues: ByColumn<readonly string[]>;
   readonly keepDefaultNa: boolean;
   readonly decimal: DecimalMark | undefined;
   readonly dayfirst: boolean | undefined;
-  readonly parseDates: boolean | readonly ColumnKey[];
+  readonly parseDates: boolean | readonly ColumnKey[] | undefined;
 }
 
 function labelsOf(
   { layout, width, content }: Table,
   names: ReadOptions['names'],
-): readonly ColumnKey[] {
-  const { header } = layout;
+): readonly Label[] {
+  const { header, levels } = layout;
+  if (header && levels) {
+    const part = (j: number) => (row: Names, k: number) => row[j] || `Unnamed: ${j}_level_${k}`;
+    return header.map((_, j) => tuple(...[header, ...levels].map(part(j))));
+  }
   if (!names) return header ? namesFrom(header) : Array.from({ length: width }, (_, j) => j);
   if (header && header.findLastIndex((name) => name !== null) >= names.length) {
     throw new ValueError(
@@ -49,31 +57,49 @@ function labelsOf(
   return names;
 }
 
+/** Years, months and `20240301` are dates only when they are asked for. */
+function* timesIfAll(field: Expr): Task<Expr> {
+  if (field.type.kind !== 'str' && field.type.kind !== 'int') return field;
+  const times = parsedTimes(printed(field), datetime('us'));
+  const { aggregate } = reductionOf(rowsOf(field));
+  const [[cells], [dates]] = yield* read([
+    aggregate('count', [field]),
+    aggregate('count', [times]),
+  ]);
+  return cells === dates ? times : field;
+}
+
 /** A CSV whose sample has been read. */
 export class CsvReader {
   readonly table: Table;
   readonly scan: CsvScan;
   /** Of the columns that are wanted. */
-  readonly labels: readonly ColumnKey[];
+  readonly labels: readonly Label[];
   readonly #targets: readonly (Target | undefined)[];
   readonly #dated: readonly boolean[];
   readonly #unnamed: readonly boolean[];
   readonly #index: readonly number[];
+  /** Columns that become times if they can. */
+  readonly #tried: readonly number[];
   /** The last columns, if they have no name: they are not columns unless they have a value. */
   readonly #doubtful: readonly number[];
 
   constructor(content: Content, options: ReadOptions) {
     const { names, usecols, parseDates, keepDefaultNa, decimal, dayfirst } = options;
-    this.table = openTable(content, options);
-    const { header, separator } = this.table.layout;
-    const all = labelsOf(this.table, names);
-    const used = usecols
+    // As in pandas, there may be names for just the columns that are used.
+    const namesUsed =
+      Array.isArray(usecols) && usecols.length === names?.length && usecols.every(Number.isInteger);
+    this.table = openTable(content, namesUsed ? { ...options, names: undefined } : options);
+    const { header, levels, separator } = this.table.layout;
+    const all = [...labelsOf(this.table, namesUsed ? undefined : names)];
+    const used = Array.isArray(usecols)
       ? [...new Set(usecols.map(finder('readCsv', 'usecols', all)))].sort((a, b) => a - b)
-      : all.map((_, j) => j);
+      : [...all.keys()].filter((j) => typeof usecols !== 'function' || usecols(all[j] as never));
+    if (namesUsed) for (const [j, column] of used.entries()) all[column] = names[j];
     const targets = spread('readCsv', 'dtype', options.dtype, all);
     const naValues = spread('readCsv', 'naValues', options.naValues, all);
     const dated = new Set(
-      typeof parseDates === 'boolean' ? [] : parseDates.map(finder('readCsv', 'parseDates', all)),
+      typeof parseDates === 'object' ? parseDates.map(finder('readCsv', 'parseDates', all)) : [],
     );
 
     const aimOf = (column: number): Aim => {
@@ -96,8 +122,11 @@ export class CsvReader {
     this.#dated = used.map((column) => dated.has(column));
     this.#unnamed = used.map((column) => !names && header !== undefined && !header[column]);
     this.#index = options.indexCol.map(finder('readCsv', 'indexCol', this.labels));
+    this.#tried = parseDates === true ? this.#index : [];
     const named =
-      !header || names || usecols ? used.length : header.findLastIndex((name) => name !== null) + 1;
+      !header || names || usecols || levels
+        ? used.length
+        : header.findLastIndex((name) => name !== null) + 1;
     this.#doubtful = used.slice(Math.max(named, ...this.#index.map((j) => j + 1)));
   }
 
@@ -115,12 +144,18 @@ export class CsvReader {
     for (const [j, field] of scan.fields.entries()) {
       const undated = this.#dated[j] && field.type.kind !== 'datetime';
       const target = this.#targets[j] ?? (undated ? datetime('us') : undefined);
-      columns.push(target ? yield* converted('readCsv', field, target, labels[j]) : field);
+      if (target) columns.push(yield* converted('readCsv', field, target, labels[j]));
+      else columns.push(this.#tried.includes(j) ? yield* timesIfAll(field) : field);
     }
+    // Under a header of several rows, the first column of the index has the names of the levels.
+    const { header = [], levels, indexNames } = this.table.layout;
+    const corner = (row: Names): Label => row[this.#index[0]] ?? null;
+    const nameOf = (j: number): Label =>
+      levels ? (indexNames?.[j] ?? null) : this.#unnamed[j] ? null : labels[j];
     const frame = toLabels(
-      newFrame(scan.rows, columns, Labels.of(labels)),
+      newFrame(scan.rows, columns, Labels.of(labels, levels && [header, ...levels].map(corner))),
       this.#index.map((j) => columns[j]),
-      this.#index.map((j) => (this.#unnamed[j] ? null : labels[j])),
+      this.#index.map(nameOf),
     );
     const dropped = [...this.#index, ...padding];
     return dropped.length > 0 ? dropColumnsAt(frame, dropped) : frame;

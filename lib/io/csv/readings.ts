@@ -1,14 +1,9 @@
-// The ways to read a column's text. Native code says which of them take every value, and the first
-// that does, in an order of preference, is the column's. That choice can only move down the order as
-// more rows are seen: so a guess from a sample is right if it takes all the other rows too.
+// The ways to read a column of CSV, and the order in which each column prefers them.
 import { BOOL, type DType, datetime, FLOAT64, INT64, STR, UINT64 } from '../../types/dtype.js';
+import { type Reading as AnyReading, setOf } from '../guessed-scan.js';
 
-export interface Reading {
-  /** As in native/csv/readings.cc. */
-  readonly name: string;
-  readonly type: DType;
-  /** Its bit in a set of readings. */
-  readonly bit: number;
+/** As in native/csv/readings.cc. */
+export interface Reading extends AnyReading {
   /** Spellings of a missing value that it takes as text instead. */
   readonly words: readonly string[];
 }
@@ -40,17 +35,13 @@ const AMBIGUOUS_DATES = reading('ambiguous dates', STR);
 /** Two capitals, among which `NA` is Namibia. */
 const CODES = reading('codes', STR, ['None', 'NA']);
 /** Takes anything. */
-export const TEXT = reading('text', STR, ['None']);
+const TEXT = reading('text', STR, ['None']);
 
 /** pandas' spellings. */
 export const MISSING = [
   ...['', '#N/A', '#N/A N/A', '#NA', '-1.#IND', '-1.#QNAN', '-NaN', '-nan', '1.#IND', '1.#QNAN'],
   ...['<NA>', 'N/A', 'NA', 'NULL', 'NaN', 'None', 'n/a', 'nan', 'null'],
 ];
-
-export function setOf(readings: readonly Reading[]): number {
-  return readings.reduce((set, { bit }) => set | bit, 0);
-}
 
 export type DecimalMark = '.' | ',';
 
@@ -93,8 +84,8 @@ export function preferences(aim: Aim, conventions: Conventions): Reading[] {
   const dates = timeOrder(conventions);
   const integers = figures.filter(({ type }) => type !== FLOAT64);
   const typed: Partial<Record<Aim, Reading[]>> = {
-    any: [EMPTY, BOOLEAN, ...figures, ...dates],
-    'any but dates': [EMPTY, BOOLEAN, ...figures],
+    any: [EMPTY, ...figures, BOOLEAN, ...dates],
+    'any but dates': [EMPTY, ...figures, BOOLEAN],
     bool: [BOOLEAN, PLAIN[0]],
     int: [...integers, ...figures],
     uint: [...integers, ...figures],

@@ -1,26 +1,41 @@
 // What is learnt about a CSV at the call, from its first bytes alone.
-import { isAscii, isUtf8 } from 'node:buffer';
-import type { Column } from '../../engine/addon.js';
-import type { CsvBytes, CsvField, CsvReport, CsvSource } from '../../engine/csv.js';
-import { importColumn, stageEffect } from '../../engine/local.js';
+import { isAscii } from 'node:buffer';
+import type {
+  CsvBytes,
+  CsvField,
+  CsvReport,
+  CsvSource,
+  Dialect,
+  Spellings,
+} from '../../engine/csv.js';
+import { stageEffect } from '../../engine/local.js';
 import { release } from '../../engine/memory.js';
 import { ParserError } from '../../errors.js';
 import type { Content, Head } from '../content.js';
-import { decoded, encodingOf } from '../encoding.js';
-import { gunzipped } from '../gzip.js';
-import { findLayout, type Layout, type LayoutOptions } from './layout.js';
-import { MISSING, READINGS, type Reading, setOf } from './readings.js';
+import { setOf } from '../guessed-scan.js';
+import { asUtf8, importBytes, SAMPLE_BYTES } from '../text-content.js';
+import { rewritten, type Separator } from './dialect.js';
+import { findLayout, type Layout, type LayoutOptions, SEPARATORS } from './layout.js';
+import { MISSING, READINGS, type Reading } from './readings.js';
 
-export const SAMPLE_BYTES = 2 ** 16;
-
-export interface TableOptions extends LayoutOptions {
+export interface TableOptions extends Omit<LayoutOptions, 'sep'> {
+  readonly sep: Separator | undefined;
+  /** Where the fields of a line are, if no separator parts them; or how to tell from the content. */
+  readonly spans?: (content: Content) => Pick<Dialect, 'spans' | 'inferred'>;
+  readonly quotechar: string | null;
+  readonly escapechar: string | undefined;
+  readonly comment: string | undefined;
+  /** Rows to leave out, by their numbers in the file. */
+  readonly skipped: readonly number[];
+  readonly skipfooter: number;
+  readonly spellings: Spellings;
   readonly encoding: string | undefined;
   readonly nrows: number | undefined;
-  readonly onBadLines: 'error' | 'skip';
+  readonly onBadLines: 'error' | 'warn' | 'skip';
 }
 
-export interface Table {
-  /** As UTF-8. */
+export interface Table extends Pick<TableOptions, 'onBadLines' | 'spellings'> {
+  /** As UTF-8, and plain CSV. */
   readonly content: Content;
   readonly encoding: string;
   /** Whether the sample is plain ASCII, so that the rest may yet prove to be in another encoding. */
@@ -29,7 +44,6 @@ export interface Table {
   readonly layout: Layout;
   readonly width: number;
   readonly limit: number | undefined;
-  readonly skipBadLines: boolean;
 }
 
 /** A column that is wanted, and how missing values are spelled in it. */
@@ -39,57 +53,62 @@ export interface Wanted {
   readonly naValues: readonly string[];
 }
 
-/** Files that get called CSV, by how they start. */
-const OTHER_FORMATS: readonly (readonly [start: string, what: string])[] = [
-  ['PK\x03\x04', 'a zip archive or an Excel workbook'],
-  ['\xd0\xcf\x11\xe0', 'an Excel workbook'],
-  ['[{"', 'JSON'],
-  ['[\n  {', 'JSON'],
-  ['{"', 'JSON'],
-  ['<?xml', 'XML'],
-  ['%PDF-', 'PDF'],
-  ['PAR1\x15', 'Parquet'],
-  ['ARROW1\0', 'Arrow'],
-  ['\x28\xb5\x2f\xfd', 'compressed with zstd'],
-  ['\xfd7zXZ', 'compressed with xz'],
-  ['BZh91AY', 'compressed with bzip2'],
-];
-
-function sampleEncoding(content: Content): string {
-  const { bytes, whole } = content.head(SAMPLE_BYTES);
-  const opening = bytes.toString('latin1', 0, 8);
-  const other = OTHER_FORMATS.find(([start]) => opening.startsWith(start));
-  if (other) {
-    throw new ParserError(
-      `${content.name} is ${other[1]}, not CSV. Convert it to plain CSV first.`,
-    );
-  }
-  // A sample may end within a character. UTF-16 with no mark has NULs from its first name on.
-  const end = whole ? bytes.length : bytes.findLastIndex((byte) => (byte & 0xc0) !== 0x80);
-  const isPlain = isUtf8(bytes.subarray(0, end)) && !opening.slice(0, 2).includes('\0');
-  return isPlain ? 'utf-8' : encodingOf(bytes, content.name);
-}
-
-export function openTable(source: Content, options: TableOptions): Table {
-  const unpacked = gunzipped(source);
-  const encoding = options.encoding ?? sampleEncoding(unpacked);
-  const content = /^utf-?8(-sig)?$/i.test(encoding) ? unpacked : decoded(unpacked, encoding);
+function sampled(content: Content, options: LayoutOptions): { sample: Head; layout: Layout } {
   for (let count = SAMPLE_BYTES; count < 2 ** 29; count *= 8) {
     const sample = content.head(count);
     const layout = findLayout(content.name, sample.bytes, sample.whole, options);
-    if (!layout) continue;
-    const undecided = !options.encoding && content === unpacked && isAscii(sample.bytes);
-    const width = options.names?.length ?? layout.width;
-    const rules = { limit: options.nrows, skipBadLines: options.onBadLines === 'skip' };
-    return { content, encoding, undecided, sample, layout, width, ...rules };
+    if (layout) return { sample, layout };
   }
   throw new ParserError(
     `${content.name}: its first rows run on for over 256 MB. Look for a quote that never closes.`,
   );
 }
 
-export function importBytes(bytes: Buffer): Column {
-  return importColumn('uint8', [{ length: bytes.length, values: bytes }]);
+/** The content as CSV that the tokenizer takes, and its separator if that is known. */
+function plainCsv(content: Content, options: TableOptions): [Content, string | undefined] {
+  const { sep, spans, quotechar, escapechar, comment, skipped, skiprows, skipfooter } = options;
+  const isShort = !sep || (sep.mark !== undefined && Buffer.byteLength(sep.mark) === 1);
+  const isUsual = isShort && !sep?.padded && !spans && quotechar === '"';
+  if (isUsual && !escapechar && !comment && skipped.length + skipfooter === 0) {
+    return [content, sep?.mark];
+  }
+  const dialect = {
+    padded: sep?.padded ?? false,
+    quote: quotechar,
+    escape: escapechar,
+    comment,
+    skipLines: skiprows,
+    skipRows: skipped,
+    skipFooter: skipfooter,
+    ...(spans?.(content) ?? { spans: [] }),
+  };
+  const by = (marks: readonly string[], separator: string | undefined): Content =>
+    rewritten(content, { ...dialect, marks, separator });
+  if (spans || !isShort) return [by(sep?.mark ? [sep.mark] : [], ','), ','];
+  const mark =
+    sep?.mark ??
+    sampled(by(SEPARATORS, undefined), { ...options, sep: undefined }).layout.separator;
+  return [by([mark], mark), mark];
+}
+
+export function openTable(source: Content, options: TableOptions): Table {
+  const { onBadLines, spellings, names, nrows } = options;
+  const { content: text, encoding } = asUtf8(source, options.encoding, 'CSV');
+  const [content, sep] = plainCsv(text, options);
+  const { sample, layout } = sampled(content, { ...options, sep });
+  const undecided = !options.encoding && encoding === 'utf-8' && isAscii(sample.bytes);
+  const width = names?.length ?? layout.width;
+  return {
+    content,
+    encoding,
+    undecided,
+    sample,
+    layout,
+    width,
+    limit: nrows,
+    onBadLines,
+    spellings,
+  };
 }
 
 /** A column to parse by one reading, or by none; and the readings to try if that fails. */
@@ -126,6 +145,7 @@ export function sourceFor(
   const { separator, spaced, start } = table.layout;
   return {
     ...bytes,
+    ...table.spellings,
     kind: 'csv',
     name: table.content.name,
     separator,
@@ -135,7 +155,8 @@ export function sourceFor(
     columns: table.width,
     rowBytes,
     limit: table.limit,
-    skipBadLines: table.skipBadLines,
+    skipBadLines: table.onBadLines !== 'error',
+    reportSkipped: false,
     reportForeign: false,
     readings: READINGS.map(({ name }) => name),
     missing,

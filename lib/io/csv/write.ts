@@ -1,15 +1,17 @@
 // toCsv: pandas' text, except where a reader would lose a row of it.
 import { decategorize } from '../../algebra/cast.js';
-import { type Expr, rowsOf } from '../../algebra/expr.js';
-import { type Frame, newFrame } from '../../algebra/frame.js';
-import { Labels } from '../../algebra/labels.js';
+import type { Expr } from '../../algebra/expr.js';
+import type { Frame } from '../../algebra/frame.js';
+import type { Labels } from '../../algebra/labels.js';
+import { singleColumns } from '../../algebra/runs.js';
 import type { CsvSink } from '../../engine/csv.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { read } from '../../planner/look.js';
 import { isNumeric, STR } from '../../types/dtype.js';
+import { pythonText } from '../../values/python-text.js';
 import type { Label } from '../../values/value.js';
-import { astype } from '../../verbs/astype.js';
+import { asText, mapDistinct } from '../../verbs/astype.js';
 import type { Outlet } from '../outlet.js';
 import { SEPARATORS } from './layout.js';
 
@@ -23,10 +25,17 @@ export interface WriteOptions {
   readonly lineterminator: string;
   readonly decimal: string;
   readonly floatFormat: CsvSink['floatFormat'];
+  readonly escapeFormulas: boolean;
 }
 
-function* asText(run: Expr): Task<readonly Expr[]> {
-  return (yield* astype(newFrame(rowsOf(run), [run], Labels.range(run.width)), STR)).columns;
+/** How text starts that a spreadsheet would run. As `is_formula` in native/csv/row_printer.cc. */
+const FORMULA = /^ *[-=+@\t\r\n\uff1d\uff0b\uff0d\uff20]/;
+
+const escaped = (text: string): string => (FORMULA.test(text) ? `'${text}` : text);
+
+function escapedText(value: unknown): string {
+  const isFigure = typeof value === 'number' || typeof value === 'bigint';
+  return isFigure ? pythonText(value) : escaped(pythonText(value));
 }
 
 /** Each level's labels, as text. */
@@ -67,18 +76,22 @@ function* headerRows(frame: Frame, { header, index, indexLabel }: WriteOptions):
 }
 
 function* layoutOf(frame: Frame, options: WriteOptions): Task<{ header: string; sink: CsvSink }> {
-  const { sep, lineterminator, naRep, decimal, floatFormat } = options;
+  const { sep, lineterminator, naRep, decimal, floatFormat, escapeFormulas } = options;
   const alone = frame.labels.length + (options.index ? frame.index.length : 0) === 1;
-  // With no separator in the file, any of those that readers look for would be taken for it.
-  const special = ['"', '\r', '\n', sep, ...(alone ? SEPARATORS : [])];
+  // With no separator in the file, any of those that readers look for would be taken for it. A
+  // spreadsheet that expects another would start a cell there, which could be a formula.
+  const special = ['"', '\r', '\n', sep, ...(alone || escapeFormulas ? SEPARATORS : [])];
   const field = (text: string, mustShow: boolean): string =>
     special.some((mark) => text.includes(mark)) || (mustShow && text.trim() === '')
       ? `"${text.replaceAll('"', '""')}"`
       : text;
+  const guard = (name: string): string =>
+    escapeFormulas && !/^-[\d.]+$/.test(name) ? escaped(name) : name;
   // A header that ends in a blank would pass for a title above a wider table.
   const lines = (yield* headerRows(frame, options)).map(
     (row, i) =>
-      row.map((name, j) => field(name, i === 0 && j === row.length - 1)).join(sep) + lineterminator,
+      row.map((name, j) => field(guard(name), i === 0 && j === row.length - 1)).join(sep) +
+      lineterminator,
   );
   const sink: CsvSink = {
     kind: 'csv',
@@ -95,11 +108,24 @@ function* layoutOf(frame: Frame, options: WriteOptions): Task<{ header: string; 
 export function* writeCsv(frame: Frame, outlet: Outlet, options: WriteOptions): Task<void> {
   const { header, sink } = yield* layoutOf(frame, options);
   const outputs: Expr[] = [];
+  const guarded: boolean[] = [];
   for (const run of [...(options.index ? frame.index : []), ...frame.columns]) {
     const cells = decategorize(run);
-    // The sink prints numbers itself.
-    for (const part of isNumeric(cells.type) ? [cells] : yield* asText(cells)) outputs.push(part);
+    const { kind } = cells.type;
+    const parts: Expr[] = [];
+    // Among mixed cells only text is escaped, and not a number such as -1.
+    if (kind !== 'object' || !options.escapeFormulas) parts.push(cells);
+    else
+      for (const column of singleColumns([cells]))
+        parts.push(yield* mapDistinct(column, escapedText, STR));
+    for (const part of parts) {
+      // The sink prints numbers itself.
+      for (const output of isNumeric(part.type) ? [part] : yield* asText(part)) {
+        outputs.push(output);
+        guarded.push(options.escapeFormulas && kind === 'str');
+      }
+    }
   }
   yield* outlet.write(header);
-  yield* outlet.drain(frame.rows, outputs, sink);
+  yield* outlet.drain(frame.rows, outputs, { ...sink, guarded });
 }

@@ -8,7 +8,7 @@ namespace {
 using object::Cell;
 using object::Tag;
 
-constexpr int kDeepest = 64;
+constexpr int kDeepest = 512;
 constexpr size_t kTimeBytes = 13;
 
 /// Ends text and lists, and is less than any way in which they could go on.

@@ -22,7 +22,8 @@ enum class Tag : uint8_t {
   Reference,
   Bytes,
   Struct,
-  Map
+  Map,
+  BigInt
 };
 
 constexpr uint64_t kSign = uint64_t{1} << 63;
@@ -76,7 +77,7 @@ class Cell {
   Cell(std::string_view bytes) : bytes_(bytes) {}
 
   Tag tag() const {
-    constexpr size_t kLeast[] = {1, 2, 11, 13, 13, 1, 1, 9, 1, 1, 1};
+    constexpr size_t kLeast[] = {1, 2, 11, 13, 13, 1, 1, 9, 1, 1, 1, 2};
     const size_t tag = bytes_.empty() ? 0 : static_cast<uint8_t>(bytes_[0]);
     return tag < std::size(kLeast) && bytes_.size() >= kLeast[tag] ? Tag(tag) : Tag::None;
   }

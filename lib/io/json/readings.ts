@@ -1,0 +1,87 @@
+// The ways to read a column of JSON, and the order in which each column prefers them.
+import {
+  BOOL,
+  type DType,
+  datetime,
+  FLOAT64,
+  INT64,
+  OBJECT,
+  STR,
+  UINT64,
+} from '../../types/dtype.js';
+import type { TimeUnit } from '../../values/time-unit.js';
+import type { Target } from '../../verbs/astype.js';
+import type { Reading } from '../guessed-scan.js';
+
+/** As in native/json/readings.cc. */
+export const READINGS: Reading[] = [];
+
+function reading(name: string, type: DType): Reading {
+  READINGS.push({ name, type, bit: 1 << READINGS.length });
+  return READINGS[READINGS.length - 1];
+}
+
+const UNITS = ['s', 'ms', 'us', 'ns'] as const;
+
+/** Takes only missing values. */
+export const EMPTY = reading('empty', FLOAT64);
+const BOOLEAN = reading('bool', BOOL);
+const [INTEGER, ...WIDER] = [INT64, UINT64, FLOAT64].map((type) => reading(type.name, type));
+const EPOCHS = UNITS.map((unit) => reading(`epoch ${unit}`, datetime(unit)));
+const FLOAT_EPOCHS = ['s', 'ms'].map((unit) => reading(`float epoch ${unit}`, datetime('us')));
+const NAIVE = (['us', 'ns'] as const).map((unit) => reading(`ymd ${unit}`, datetime(unit)));
+const ZONED = (['us', 'ns'] as const).map((unit) =>
+  reading(`ymd ${unit} zoned`, datetime(unit, 'UTC')),
+);
+const TEXT = reading('text', STR);
+export const OBJECTS = reading('object', OBJECT);
+
+const SCALARS = [INTEGER, ...WIDER, TEXT];
+
+/** Where times are looked for: nowhere; in ISO text; in numbers of a likely size too; or in all. */
+export type Dating = 'none' | 'text' | 'likely' | 'certain';
+
+function epochsIn(unit: TimeUnit | undefined): Reading[] {
+  const all = [...EPOCHS, ...FLOAT_EPOCHS];
+  return unit ? all.filter(({ name }) => name.endsWith(` ${unit}`)) : all;
+}
+
+/** For the values of a column, which is to be converted to `target` if it has one. */
+export function forValues(
+  dating: Dating,
+  unit: TimeUnit | undefined,
+  target: Target | undefined,
+): Reading[] {
+  if (target === OBJECT) return [OBJECTS];
+  if (target?.kind === 'float') return [WIDER[1], TEXT, OBJECTS];
+  if (target?.kind === 'datetime' || (!target && dating === 'certain')) {
+    const counts = [...epochsIn(unit), { ...INTEGER, type: datetime(unit ?? 'ms') }];
+    if (!target?.tz) return [EMPTY, ...counts, ...NAIVE, ...ZONED, TEXT, OBJECTS];
+    // Times with no offset are converted from their text, which puts them on the zone's clocks.
+    const instants = counts.map((count) => ({
+      ...count,
+      type: datetime((count.type as typeof target).unit, 'UTC'),
+    }));
+    return [...ZONED, ...instants, TEXT, OBJECTS];
+  }
+  const times =
+    target || dating === 'none'
+      ? []
+      : [...(dating === 'likely' ? epochsIn(unit) : []), ...NAIVE, ...ZONED];
+  return [EMPTY, BOOLEAN, ...times, ...SCALARS, OBJECTS];
+}
+
+/**
+ * For row labels, which as keys are all text. Unless a unit is given, only numbers of the size that
+ * `toJson` writes are times: others are far more often identifiers.
+ */
+export function forLabels(
+  areKeys: boolean,
+  converts: boolean,
+  unit: TimeUnit | undefined,
+): Reading[] {
+  const counts = unit ? [EPOCHS[UNITS.indexOf(unit)]] : [{ ...EPOCHS[0], type: INT64 }, EPOCHS[1]];
+  const times = converts ? [...counts, ...NAIVE, ...ZONED] : [];
+  if (!areKeys) return [EMPTY, BOOLEAN, ...times, ...SCALARS, OBJECTS];
+  return converts ? [EMPTY, ...times, ...SCALARS] : [TEXT];
+}

@@ -1,0 +1,147 @@
+// toJson: each of pandas' orients.
+import { type Expr, rowsOf } from '../../algebra/expr.js';
+import type { Frame } from '../../algebra/frame.js';
+import { Labels } from '../../algebra/labels.js';
+import { fromValues } from '../../algebra/primitives.js';
+import { singleColumns } from '../../algebra/runs.js';
+import type { Task } from '../../engine/task.js';
+import { ValueError } from '../../errors.js';
+import { materialize, read } from '../../planner/look.js';
+import { OBJECT } from '../../types/dtype.js';
+import { labelsAreUnique } from '../../verbs/label-facts.js';
+import type { Outlet } from '../outlet.js';
+import { asKey, asValues, type Handler, type Output } from './cells.js';
+import { Pen, type Style, type Table } from './pen.js';
+import type { Orient } from './read.js';
+import { describeField, withIndexAsFields } from './table-schema.js';
+
+export interface WriteOptions {
+  readonly orient: Orient;
+  readonly isSeries: boolean;
+  readonly lines: boolean;
+  readonly index: boolean;
+  readonly style: Style;
+  readonly defaultHandler: Handler | undefined;
+}
+
+/** The rows of a frame as arrays, and those of a Series as cells. */
+function* asLists(frame: Frame, { isSeries, defaultHandler }: WriteOptions): Task<Table> {
+  const cells = yield* asValues(frame.columns, defaultHandler);
+  return { rows: frame.rows, cells, shape: isSeries ? 'cell' : 'list' };
+}
+
+function distinct(keys: string[], orient: Orient): string[] {
+  const seen = new Set<string>();
+  const repeated = keys.find((key) => seen.size === seen.add(key).size);
+  if (repeated === undefined) return keys;
+  throw new ValueError(
+    `toJson: several columns have the key ${repeated}, which orient '${orient}' cannot hold. Rename them, or pass { orient: 'split' }`,
+  );
+}
+
+function* asRecords(pen: Pen, frame: Frame, options: WriteOptions): Task<Table> {
+  const lists = yield* asLists(frame, options);
+  return options.isSeries
+    ? lists
+    : { ...lists, shape: distinct(yield* pen.keys(frame.labels), options.orient) };
+}
+
+function* rowKey(index: readonly Expr[], orient: Orient): Task<Output> {
+  if (yield* labelsAreUnique(index)) return yield* asKey(index);
+  throw new ValueError(
+    `toJson: some row labels are repeated, which orient '${orient}' cannot hold. Pass { orient: 'split' } or 'records'`,
+  );
+}
+
+function* writeValue(pen: Pen, value: unknown, { defaultHandler }: WriteOptions): Task<void> {
+  const [output] = yield* asValues([fromValues([value], OBJECT)], defaultHandler);
+  yield* pen.value(output);
+}
+
+function* writeLabels(pen: Pen, levels: readonly Expr[], options: WriteOptions): Task<void> {
+  const cells = yield* asValues(levels, options.defaultHandler);
+  yield* pen.table({ rows: rowsOf(levels[0]), cells, shape: levels.length > 1 ? 'list' : 'cell' });
+}
+
+function* byIndex(pen: Pen, frame: Frame, options: WriteOptions): Task<void> {
+  const key = yield* rowKey(frame.index, options.orient);
+  yield* pen.table({ ...(yield* asRecords(pen, frame, options)), key });
+}
+
+function* byColumns(pen: Pen, frame: Frame, options: WriteOptions): Task<void> {
+  if (options.isSeries) return yield* byIndex(pen, frame, options);
+  const names = distinct(yield* pen.keys(frame.labels), 'columns');
+  // Each column is a pass of its own, so the rows are computed first.
+  const all = yield* materialize([...frame.index, ...frame.columns]);
+  const key = yield* rowKey(all.slice(0, frame.index.length), 'columns');
+  const columns = yield* asValues(
+    singleColumns(all.slice(frame.index.length)),
+    options.defaultHandler,
+  );
+  const rows = rowsOf(all[0]);
+  yield* pen.object(
+    columns.map((cells, j) => [
+      names[j],
+      (inner) => inner.table({ rows, cells: [cells], shape: 'cell', key }),
+    ]),
+  );
+}
+
+function* bySplit(pen: Pen, frame: Frame, options: WriteOptions): Task<void> {
+  const { labels, index } = frame;
+  const data = yield* asLists(frame, options);
+  yield* pen.object([
+    options.isSeries
+      ? ['"name"', (inner) => writeValue(inner, labels.at(0), options)]
+      : ['"columns"', (inner) => writeLabels(inner, labels.levels, options)],
+    ...(options.index
+      ? [['"index"', (inner: Pen) => writeLabels(inner, index, options)] as const]
+      : []),
+    ['"data"', (inner) => inner.table(data)],
+  ]);
+}
+
+function* bySchema(pen: Pen, given: Frame, options: WriteOptions): Task<void> {
+  if (given.labels.nlevels > 1) {
+    throw new ValueError("toJson: orient 'table' cannot hold column labels of several levels");
+  }
+  const frame = options.index ? withIndexAsFields(given) : given;
+  const names = frame.labels.values;
+  const fields: object[] = [];
+  for (const [j, { type }] of singleColumns(frame.columns).entries()) {
+    const [categories] = type.kind === 'category' ? yield* read([type.categories.values]) : [];
+    fields.push(describeField(names[j], type, categories));
+  }
+  const isKeyed = options.index && (yield* labelsAreUnique(given.index));
+  const key = isKeyed && { primaryKey: names.slice(0, given.index.length) };
+  // A key must spell its field's name, whatever the other labels are.
+  const texts = names.map((name) => (typeof name === 'number' ? String(name) : name));
+  const shape: string[] = [];
+  for (const text of texts) shape.push(...(yield* pen.keys(Labels.of([text]))));
+  const data = { ...(yield* asLists(frame, options)), shape: distinct(shape, 'table') };
+  yield* pen.object([
+    [
+      '"schema"',
+      (inner) => writeValue(inner, { fields, ...key, pandas_version: '1.4.0' }, options),
+    ],
+    ['"data"', (inner) => inner.table(data)],
+  ]);
+}
+
+const WRITERS: Record<Orient, (pen: Pen, frame: Frame, options: WriteOptions) => Task<void>> = {
+  columns: byColumns,
+  index: byIndex,
+  split: bySplit,
+  table: bySchema,
+  *records(pen, frame, options) {
+    const table = yield* asRecords(pen, frame, options);
+    yield* options.lines ? pen.lines(table) : pen.table(table);
+  },
+  *values(pen, frame, options) {
+    yield* pen.table(yield* asLists(frame, options));
+  },
+};
+
+export function writeJson(frame: Frame, outlet: Outlet, options: WriteOptions): Task<void> {
+  return WRITERS[options.orient](new Pen(outlet, options.style), frame, options);
+}
