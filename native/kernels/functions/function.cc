@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/gather.h"
+#include "kernels/strings/strings.h"
 
 namespace sunbear {
 
@@ -18,6 +19,7 @@ constexpr std::span<const Function> (*kFamilies[])() = {
     comparison_functions, decimal_functions,    evidence_functions,  list_functions,
     logic_functions,      math_functions,       object_functions,    text_functions,
     zone_functions,       time_field_functions, time_text_functions, frequency_functions,
+    letter_functions,     search_functions,     split_functions,     substring_functions,
 };
 
 }  // namespace

@@ -90,23 +90,6 @@ Array add_text(Arguments in, const Spec&) {
   return result;
 }
 
-Array multiply_text(Arguments in, const Spec&) {
-  expect(in[0].type == Type::Text && in[1].type == Type::Int64, "text and counts");
-  TextBuilder out(in[0].length);
-  for (int64_t i = 0; i < in[0].length; ++i) {
-    const std::string_view cell = in[0].text(i);
-    const bool some = in[0].is_valid(i) && in[1].is_valid(i) && !cell.empty();
-    const int64_t times = some ? in[1].at<int64_t>(i) : 0;
-    if (times > 0 && times > kMaxPosition / std::ssize(cell))
-      fail(Error::Kind::Memory, "the repeated text would pass 2 GB in one cell");
-    for (int64_t k = 0; k < times; ++k) out.write(cell);
-    out.end_cell();
-  }
-  Array result = std::move(out).finish();
-  result.set_validity(both_valid(in[0], in[1]));
-  return result;
-}
-
 }  // namespace
 
 std::span<const Function> text_functions() {
@@ -120,7 +103,6 @@ std::span<const Function> text_functions() {
       // This gives a missing cell for text that it cannot read.
       {"parseNumber", 1, Columns, parse_numbers},
       {"addText", 2, Columns, add_text},
-      {"multiplyText", 2, Columns, multiply_text},
   };
   return kFunctions;
 }

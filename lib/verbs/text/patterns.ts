@@ -1,0 +1,153 @@
+// Searching by pattern. One that is only literal text is left to the kernels.
+import type { Expr } from '../../algebra/expr.js';
+import * as strings from '../../algebra/strings.js';
+import type { Task } from '../../engine/task.js';
+import { BOOL, INT64, OBJECT, STR } from '../../types/dtype.js';
+import { groupNames, type Literal, replacementOf } from '../../values/pattern.js';
+import { columnsOfEach, eachValue } from './each-value.js';
+
+export interface Pattern {
+  /** Neither global nor sticky. */
+  readonly regexp: RegExp;
+  /** Its alternatives, if it is no more than those. `atEnd` is Python's `$`. */
+  readonly literals?: readonly Literal[];
+}
+
+/** Where a match must lie: anywhere, at the start, or over all the text. */
+export type Reach = 'contains' | 'match' | 'fullmatch';
+
+/** Each costs a pass over the text, and one pattern costs about this many. */
+const MOST_LITERALS = 32;
+
+function withFlag({ source, flags }: RegExp, flag: 'g' | 'y'): RegExp {
+  return new RegExp(source, flags + flag);
+}
+
+/** The text that a pattern is, if it is no more than that and not empty. */
+function needleOf({ regexp, literals }: Pattern): string | undefined {
+  if (literals?.length !== 1 || regexp.ignoreCase) return undefined;
+  const [{ text, atStart, atEnd }] = literals;
+  return atStart || atEnd || text === '' ? undefined : text;
+}
+
+/** `$` also matches before a line break that ends the text. */
+function reaching(literal: Literal, reach: Reach): Literal[] {
+  const atStart = literal.atStart || reach !== 'contains';
+  if (reach === 'fullmatch') return [{ ...literal, atStart, atEnd: true }];
+  const texts = literal.atEnd ? [literal.text, `${literal.text}\n`] : [literal.text];
+  return texts.map((text) => ({ ...literal, text, atStart }));
+}
+
+export function matches(
+  text: Expr,
+  { regexp, literals }: Pattern,
+  reach: Reach,
+): Expr | Task<Expr> {
+  if (literals && literals.length <= MOST_LITERALS) {
+    const wanted = literals.flatMap((it) => reaching(it, reach));
+    return strings.hasAny(text, wanted, regexp.ignoreCase);
+  }
+  if (reach === 'contains') return eachValue(text, BOOL, (cell) => regexp.test(cell));
+  const end = regexp.multiline ? '(?![^])' : '$';
+  const source = reach === 'match' ? regexp.source : `(?:${regexp.source})${end}`;
+  const anchored = new RegExp(source, `${regexp.flags}y`);
+  return eachValue(text, BOOL, (cell) => {
+    anchored.lastIndex = 0;
+    return anchored.test(cell);
+  });
+}
+
+export function countMatches(text: Expr, pattern: Pattern): Expr | Task<Expr> {
+  const needle = needleOf(pattern);
+  if (needle) return strings.countText(text, needle);
+  const everywhere = withFlag(pattern.regexp, 'g');
+  return eachValue(text, INT64, (cell) => cell.match(everywhere)?.length ?? 0);
+}
+
+/** The function from a text to its first `limit` matches. */
+export function matcherOf(regexp: RegExp, limit = Infinity): (text: string) => RegExpExecArray[] {
+  const everywhere = withFlag(regexp, 'g');
+  return (text) => {
+    const found: RegExpExecArray[] = [];
+    everywhere.lastIndex = 0;
+    while (found.length < limit) {
+      const match = everywhere.exec(text);
+      if (!match) break;
+      found.push(match);
+      if (match[0] === '')
+        everywhere.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
+    }
+    return found;
+  };
+}
+
+/** Lists of the matches: their text, that of the one group, or an array of that of several. */
+export function findAll(text: Expr, { regexp }: Pattern): Task<Expr> {
+  const groups = groupNames(regexp).length;
+  const all = matcherOf(regexp);
+  const shown = (match: RegExpExecArray): unknown =>
+    groups <= 1 ? (match[groups] ?? '') : match.slice(1).map((group) => group ?? '');
+  return eachValue(text, OBJECT, (cell) => all(cell).map(shown));
+}
+
+/** A column for each group of the first match. */
+export function extractGroups(text: Expr, { regexp }: Pattern): Task<Expr[]> {
+  return columnsOfEach(text, STR, groupNames(regexp).length, (cell) => regexp.exec(cell)?.slice(1));
+}
+
+/** The function that puts `by` of each of a text's first `limit` matches in its place. */
+export function replacer(
+  regexp: RegExp,
+  by: (match: RegExpExecArray) => string,
+  limit?: number,
+): (text: string) => string {
+  const all = matcherOf(regexp, limit);
+  return (text) => {
+    let result = '';
+    let from = 0;
+    for (const match of all(text)) {
+      result += text.slice(from, match.index) + by(match);
+      from = match.index + match[0].length;
+    }
+    return result + text.slice(from);
+  };
+}
+
+/** @param template With references to groups, as `replacementOf` takes them. */
+export function replaceMatches(
+  text: Expr,
+  pattern: Pattern,
+  template: string,
+  limit?: number,
+): Expr | Task<Expr> {
+  const needle = needleOf(pattern);
+  const spelt = replacementOf(template);
+  if (needle && !/\$[`']/.test(spelt))
+    return strings.replaceText(text, needle, needle.replace(needle, spelt), limit);
+  const regexp = withFlag(pattern.regexp, limit === undefined ? 'g' : 'y');
+  if (limit === undefined) return eachValue(text, STR, (cell) => cell.replace(regexp, spelt));
+  const filledIn = ({ input, index, 0: found }: RegExpExecArray): string => {
+    regexp.lastIndex = index;
+    const whole = input.replace(regexp, spelt);
+    return whole.slice(index, whole.length - (input.length - index - found.length));
+  };
+  return eachValue(text, STR, replacer(pattern.regexp, filledIn, limit));
+}
+
+/** Lists of what lies between the matches, and of the matches' groups. */
+export function splitAtMatches(text: Expr, pattern: Pattern, limit?: number): Expr | Task<Expr> {
+  const separator = needleOf(pattern);
+  if (separator) return strings.split(text, { separator, limit });
+  const all = matcherOf(pattern.regexp, limit);
+  return eachValue(text, OBJECT, (cell) => {
+    const parts: string[] = [];
+    let from = 0;
+    for (const match of all(cell)) {
+      parts.push(cell.slice(from, match.index));
+      for (let k = 1; k < match.length; k++) parts.push(match[k]);
+      from = match.index + match[0].length;
+    }
+    parts.push(cell.slice(from));
+    return parts;
+  });
+}
