@@ -1,9 +1,9 @@
 // Reading CSV.
 import { ValueError } from '../errors.js';
 import type { ByColumn, ColumnKey } from '../io/column-options.js';
-import { contentOf } from '../io/content.js';
 import { parseSeparator, type Separator } from '../io/csv/dialect.js';
 import { CsvReader, type ReadOptions } from '../io/csv/read.js';
+import { contentsOf } from '../io/dataset/contents.js';
 import { isEncoding } from '../io/encoding.js';
 import type { Label } from '../values/value.js';
 import { entriesOf } from './construct.js';
@@ -250,7 +250,7 @@ export function readerWith(
     dtype: byColumn(options.dtype, targetOf),
     naValues: byColumn(options.naValues, (value) => checked(method, 'naValues', value, spellings)),
   };
-  return new CsvReader(contentOf(method, source), settled);
+  return new CsvReader(contentsOf(method, source), settled);
 }
 
 /** @param usual The separator if none is given. By default it is found from the file. */
@@ -270,13 +270,14 @@ export function readerOf(
 }
 
 /**
- * Reads a CSV, which may be compressed with gzip. Only its start is read now; the rest is parsed on
+ * Reads a CSV, which may be compressed with gzip; or a folder, a glob or a list of them as one table.
+ * Only its start is read now; the rest is parsed on
  * every core when the frame is looked at or collected, and only the columns that are needed. The
  * separator, header, encoding and decimal mark are found by themselves, and types are judged on all rows.
  * @example sb.readCsv(Buffer.from('city;n\nOslo;3\nLima;7\n')).get('n').sum() // 10
  */
 export function readCsv<Row = AnyRow>(
-  source: FileSource,
+  source: FileSource | DataSetSource,
   options?: ReadCsvOptions,
 ): DataFrame<Row> {
   return wrap<DataFrame<Row>>(DataFrame, readerOf('readCsv', source, options).recipe());

@@ -10,6 +10,7 @@ import { CONTROL, type CollectOptions } from './execution.js';
 import { type ReadFeatherOptions, readFeather } from './feather.js';
 import { aCount, oneOf, parseOptions } from './options.js';
 import { type ReadCsvOptions, readCsv } from './read-csv.js';
+import { type ReadExcelOptions, readExcel } from './read-excel.js';
 import { type ReadJsonOptions, readJson } from './read-json.js';
 import { type ReadParquetOptions, readParquet } from './read-parquet.js';
 import type { AnyRow } from './typing.js';
@@ -19,6 +20,7 @@ type Formatted =
   | ({ format: 'csv' } & ReadCsvOptions)
   | ({ format: 'json' | 'jsonl' } & Omit<ReadJsonOptions, 'typ'>)
   | ({ format: 'parquet' } & ReadParquetOptions)
+  | ({ format: 'excel'; sheetName?: string | number } & Omit<ReadExcelOptions, 'sheetName'>)
   | ({ format: 'feather' | 'arrow' } & ReadFeatherOptions);
 
 export type ReadStreamOptions = Formatted &
@@ -29,11 +31,22 @@ export type ReadStreamOptions = Formatted &
 
 type Reader = (source: never, options: never) => DataFrame;
 
+function readSheet(
+  source: never,
+  options: ReadExcelOptions & { sheetName?: string | number },
+): DataFrame {
+  if (typeof options.sheetName !== 'object') return readExcel(source, options);
+  throw new ValueError(
+    `readStream: expected the sheetName of one sheet, found ${quote(options.sheetName)}`,
+  );
+}
+
 const READERS: Readonly<Record<Formatted['format'], Reader>> = {
   csv: readCsv,
   json: (source, options) => readJson(source, options as object),
   jsonl: (source, options) => readJson(source, { lines: true, ...(options as object) }),
   parquet: readParquet,
+  excel: readSheet,
   feather: readFeather,
   arrow: readFeather,
 };

@@ -45,6 +45,9 @@ export function contentInMemory(name: string, bytes: Buffer): Content {
 /** A file's times move only every few milliseconds, so this much of its start is compared too. */
 const COMPARED = 2 ** 16;
 
+/** Of any file system's times. */
+const COARSEST_TICK_MS = 2000;
+
 const stampOf = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string =>
   [ino, size, mtimeNs, ctimeNs].join();
 
@@ -54,12 +57,15 @@ class FileContent implements Content {
   readonly size: number;
   readonly #stamp: string;
   readonly #start: Buffer;
+  /** Whether it had changed so lately that its times might not show another change. */
+  readonly #wasFresh: boolean;
 
   constructor({ name, path }: Place, stats: BigIntStats, compared: number) {
     this.name = name;
     this.path = path;
     this.size = Number(stats.size);
     this.#stamp = stampOf(stats);
+    this.#wasFresh = Date.now() - Number(stats.ctimeMs) < COARSEST_TICK_MS;
     this.#start = this.#readStart(compared);
   }
 
@@ -100,7 +106,8 @@ class FileContent implements Content {
     let happened = 'has changed';
     try {
       const stamp = stampOf(statSync(this.path, { bigint: true }));
-      if (stamp === this.#stamp && this.#readStart(this.#start.length).equals(this.#start)) return;
+      const startsAlike = (): boolean => this.#readStart(this.#start.length).equals(this.#start);
+      if (stamp === this.#stamp && (!this.#wasFresh || startsAlike())) return;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw fileError('read', this, error);
       happened = 'has gone';

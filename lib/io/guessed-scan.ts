@@ -3,7 +3,7 @@
 // the order as more rows are seen: so a guess from a sample is right if it takes the other rows too.
 import { type Expr, newExpr } from '../algebra/expr.js';
 import { newRows, type Rows } from '../algebra/rows.js';
-import { type Scan, StaleGuess } from '../algebra/scan.js';
+import { type Pushdown, type Scan, StaleGuess } from '../algebra/scan.js';
 import type { Handle } from '../engine/addon.js';
 import type { Json, Source } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
@@ -57,8 +57,12 @@ export abstract class GuessedScan<B extends Belief> implements Scan {
   abstract readonly bytes: number;
   #beliefs: readonly B[] = [];
 
-  abstract describe(fields: readonly Expr[]): string;
-  abstract open(fields: readonly Expr[], slot: (input: Handle) => number): Task<Source>;
+  abstract describe(fields: readonly Expr[], pushdown: Pushdown): string;
+  abstract open(
+    fields: readonly Expr[],
+    slot: (input: Handle) => number,
+    pushdown: Pushdown,
+  ): Task<Source>;
   abstract settle(fields: readonly Expr[], report: Json): void;
 
   readingOf(place: number): B['reading'] {
@@ -87,14 +91,21 @@ export abstract class GuessedScan<B extends Belief> implements Scan {
     return this.#beliefs[place];
   }
 
-  /** Takes what a whole scan left of each field's candidates. Throws `StaleGuess` if a type changes. */
-  protected narrow(fields: readonly Expr[], candidates: readonly number[]): void {
+  /**
+   * Takes what a scan left of each field's candidates. Throws `StaleGuess` if a type changes.
+   * @param whole For each field, whether its reading has now been tried on all rows. By default it has.
+   */
+  protected narrow(
+    fields: readonly Expr[],
+    candidates: readonly number[],
+    whole?: readonly boolean[],
+  ): void {
     const replaced = new Set<number>();
     const beliefs = fields.map((field) => this.beliefAbout(field));
     beliefs.forEach((belief, i) => {
       // Rows that the old reading took have not been tried with a new one.
       const next = believe(belief.preferences, belief.candidates & candidates[i], false);
-      if (next.reading === belief.reading) next.confirmed = true;
+      if (next.reading === belief.reading) next.confirmed ||= whole?.[i] ?? true;
       else replaced.add(placeOf(fields[i]));
       Object.assign(belief, next);
     });

@@ -31,6 +31,17 @@ describe('readStream', () => {
     ]);
   });
 
+  it.each([
+    ['parquet', (frame) => frame.toParquet()],
+    ['arrow', (frame) => frame.toFeather()],
+    ['json', (frame) => frame.toJson()],
+    ['excel', (frame) => frame.toExcel({ index: false })],
+  ] as [string, (frame: sb.DataFrame) => string | Buffer][])('reads %s', async (format, write) => {
+    const frame = new sb.DataFrame({ a: [1, 2], b: ['x', null] });
+    const read = await sb.readStream(Readable.from([write(frame)]), { format } as never);
+    expect(read.toRecords()).toEqual(frame.toRecords());
+  });
+
   it('reads a stream that is too long to hold, and names it in errors', async () => {
     const lines = `n,t\n${manyLines((i) => `${i},${'x'.repeat(100)}`, 60_000)}`;
     const frame = await sb.readStream(createReadStream(file(lines)), csv);

@@ -7,7 +7,7 @@ import { CsvScan } from '../../lib/io/csv/scan.js';
 import { withOptions } from '../configurations.js';
 import { manyLines, scratchFolder } from './scratch-folder.js';
 
-const { folder, file } = scratchFolder();
+const { folder, file, fresh } = scratchFolder();
 const rows = manyLines((i) => `${i},x`);
 
 function failure(work: () => unknown): string {
@@ -69,7 +69,7 @@ describe('a file that cannot be read', () => {
     expect(failure(() => sb.readCsv(join(folder, 'no.csv')))).toBe(
       'FileError: cannot read no.csv: no such file or folder',
     );
-    expect(failure(() => sb.readCsv(folder))).toMatch(/^FileError.*a folder/);
+    expect(failure(() => sb.readCsv(fresh()))).toMatch(/^FileError.*found no files/);
     expect(failure(() => sb.readCsv('a,b\n1,2\n'))).toMatch(/always a path/);
     expect(failure(() => sb.readCsv(7 as never))).toMatch(/^ValueError.*a file URL/);
   });

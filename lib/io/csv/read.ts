@@ -3,13 +3,15 @@ import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { type Frame, newFrame } from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
 import { toLabels } from '../../algebra/operators/labels.js';
+import { maskSlice } from '../../algebra/operators/mask.js';
 import { reductionOf } from '../../algebra/operators/reduce.js';
 import { parsedTimes, printed } from '../../algebra/text.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { confirmTypes, read } from '../../planner/look.js';
 import { Recipe } from '../../planner/recipe.js';
-import { datetime } from '../../types/dtype.js';
+import { datetime, STR } from '../../types/dtype.js';
+import { labelKey } from '../../values/label-key.js';
 import { type Label, tuple } from '../../values/value.js';
 import type { Target } from '../../verbs/astype.js';
 import { dropColumnsAt } from '../../verbs/columns.js';
@@ -22,9 +24,12 @@ import {
   spread,
 } from '../column-options.js';
 import type { Content } from '../content.js';
+import type { Contents } from '../dataset/contents.js';
+import { guessedType, type KeyTexts, valuesOfKey } from '../dataset/hive.js';
+import { CsvFile } from './file.js';
 import type { Names } from './layout.js';
 import { type Aim, type DecimalMark, EMPTY } from './readings.js';
-import { CsvScan } from './scan.js';
+import { CsvScan, type ScanColumn } from './scan.js';
 import { openTable, type Table, type TableOptions } from './table.js';
 
 export interface ReadOptions extends TableOptions {
@@ -69,8 +74,33 @@ function* timesIfAll(field: Expr): Task<Expr> {
   return cells === dates ? times : field;
 }
 
-/** A CSV whose sample has been read. */
+/** The files of a table, with all their labels: the columns that any has, and then the keys. */
+function filesOf(contents: readonly Content[], options: ReadOptions, keys: readonly KeyTexts[]) {
+  const places = new Map<unknown, number>();
+  const labels: Label[] = [];
+  const placeOf = (label: Label): number => {
+    const key = labelKey(label);
+    if (!places.has(key)) places.set(key, labels.push(label) - 1);
+    return places.get(key) as number;
+  };
+  const files = contents.map((content) => {
+    const table = openTable(content, options);
+    const own: number[] = [];
+    for (const [j, label] of labelsOf(table, options.names).entries()) {
+      const place = placeOf(label);
+      // Only a header of several rows can repeat a label.
+      own[own[place] === undefined ? place : labels.push(label) - 1] = j;
+    }
+    return new CsvFile(table, own);
+  });
+  // Files that have the column themselves are believed, and not their folders.
+  const added = keys.filter(({ name }) => !places.has(labelKey(name)));
+  return { files, labels, keyAt: new Map(added.map((key) => [placeOf(key.name), key])) };
+}
+
+/** One CSV or several, whose samples have been read. */
 export class CsvReader {
+  /** The first. */
   readonly table: Table;
   readonly scan: CsvScan;
   /** Of the columns that are wanted. */
@@ -84,14 +114,22 @@ export class CsvReader {
   /** The last columns, if they have no name: they are not columns unless they have a value. */
   readonly #doubtful: readonly number[];
 
-  constructor(content: Content, options: ReadOptions) {
+  /** The most rows of several files together. Each stops at as many by itself. */
+  readonly #limit: number | undefined;
+
+  constructor({ name, contents, keys }: Contents, options: ReadOptions) {
     const { names, usecols, parseDates, keepDefaultNa, decimal, dayfirst } = options;
     // As in pandas, there may be names for just the columns that are used.
     const namesUsed =
       Array.isArray(usecols) && usecols.length === names?.length && usecols.every(Number.isInteger);
-    this.table = openTable(content, namesUsed ? { ...options, names: undefined } : options);
+    const {
+      files,
+      labels: all,
+      keyAt,
+    } = filesOf(contents, namesUsed ? { ...options, names: undefined } : options, keys);
+    this.table = files[0].table;
+    this.#limit = files.length > 1 ? options.nrows : undefined;
     const { header, levels, separator } = this.table.layout;
-    const all = [...labelsOf(this.table, namesUsed ? undefined : names)];
     const used = Array.isArray(usecols)
       ? [...new Set(usecols.map(finder('readCsv', 'usecols', all)))].sort((a, b) => a - b)
       : [...all.keys()].filter((j) => typeof usecols !== 'function' || usecols(all[j] as never));
@@ -109,25 +147,39 @@ export class CsvReader {
       if (dated.has(column)) return 'datetime';
       return parseDates === false ? 'any but dates' : 'any';
     };
+    const keyIn = (column: number): ScanColumn['key'] => {
+      const [key, target] = [keyAt.get(column), targets[column]];
+      if (!key) return undefined;
+      const asked = target ?? (dated.has(column) ? datetime('us') : guessedType(key));
+      const type =
+        asked.kind === 'categories' || asked.kind === 'category' || asked.kind === 'object'
+          ? STR
+          : asked;
+      return { type, values: valuesOfKey(key, type) };
+    };
     const wanted = used.map((column) => ({
       column,
       aim: aimOf(column),
+      typed: targets[column] !== undefined && aimOf(column) !== 'str',
+      key: keyIn(column),
       keepDefaultNa,
       naValues: naValues[column] ?? [],
     }));
-    this.scan = new CsvScan(this.table, wanted, { decimal, dayfirst, separator });
+    this.scan = new CsvScan(name, files, wanted, { decimal, dayfirst, separator });
 
     this.labels = used.map((column) => all[column]);
     this.#targets = used.map((column) => targets[column]);
     this.#dated = used.map((column) => dated.has(column));
-    this.#unnamed = used.map((column) => !names && header !== undefined && !header[column]);
+    this.#unnamed = used.map(
+      (column) => !names && header !== undefined && column < header.length && !header[column],
+    );
     this.#index = options.indexCol.map(finder('readCsv', 'indexCol', this.labels));
     this.#tried = parseDates === true ? this.#index : [];
     const named =
       !header || names || usecols || levels
         ? used.length
         : header.findLastIndex((name) => name !== null) + 1;
-    this.#doubtful = used.slice(Math.max(named, ...this.#index.map((j) => j + 1)));
+    this.#doubtful = used.slice(Math.max(named, ...this.#index.map((j) => j + 1)), header?.length);
   }
 
   recipe(): Recipe {
@@ -158,6 +210,7 @@ export class CsvReader {
       this.#index.map(nameOf),
     );
     const dropped = [...this.#index, ...padding];
-    return dropped.length > 0 ? dropColumnsAt(frame, dropped) : frame;
+    const kept = dropped.length > 0 ? dropColumnsAt(frame, dropped) : frame;
+    return this.#limit === undefined ? kept : maskSlice(kept, 0, this.#limit);
   }
 }

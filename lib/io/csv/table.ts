@@ -12,7 +12,6 @@ import { stageEffect } from '../../engine/local.js';
 import { release } from '../../engine/memory.js';
 import { ParserError } from '../../errors.js';
 import type { Content, Head } from '../content.js';
-import { setOf } from '../guessed-scan.js';
 import { asUtf8, importBytes, SAMPLE_BYTES } from '../text-content.js';
 import { rewritten, type Separator } from './dialect.js';
 import { findLayout, type Layout, type LayoutOptions, SEPARATORS } from './layout.js';
@@ -40,7 +39,8 @@ export interface Table extends Pick<TableOptions, 'onBadLines' | 'spellings'> {
   readonly encoding: string;
   /** Whether the sample is plain ASCII, so that the rest may yet prove to be in another encoding. */
   readonly undecided: boolean;
-  readonly sample: Head;
+  /** How much of the content's start makes a sample. */
+  readonly sampleBytes: number;
   readonly layout: Layout;
   readonly width: number;
   readonly limit: number | undefined;
@@ -53,11 +53,14 @@ export interface Wanted {
   readonly naValues: readonly string[];
 }
 
-function sampled(content: Content, options: LayoutOptions): { sample: Head; layout: Layout } {
+function sampled(
+  content: Content,
+  options: LayoutOptions,
+): { sample: Head; sampleBytes: number; layout: Layout } {
   for (let count = SAMPLE_BYTES; count < 2 ** 29; count *= 8) {
     const sample = content.head(count);
     const layout = findLayout(content.name, sample.bytes, sample.whole, options);
-    if (layout) return { sample, layout };
+    if (layout) return { sample, sampleBytes: count, layout };
   }
   throw new ParserError(
     `${content.name}: its first rows run on for over 256 MB. Look for a quote that never closes.`,
@@ -95,14 +98,14 @@ export function openTable(source: Content, options: TableOptions): Table {
   const { onBadLines, spellings, names, nrows } = options;
   const { content: text, encoding } = asUtf8(source, options.encoding, 'CSV');
   const [content, sep] = plainCsv(text, options);
-  const { sample, layout } = sampled(content, { ...options, sep });
+  const { sample, sampleBytes, layout } = sampled(content, { ...options, sep });
   const undecided = !options.encoding && encoding === 'utf-8' && isAscii(sample.bytes);
   const width = names?.length ?? layout.width;
   return {
     content,
     encoding,
     undecided,
-    sample,
+    sampleBytes,
     layout,
     width,
     limit: nrows,
@@ -164,11 +167,12 @@ export function sourceFor(
   };
 }
 
-/** Tries every reading on the sample's rows. */
-export function survey(table: Table, columns: readonly Wanted[]): CsvReport {
-  const { bytes, whole } = table.sample;
-  const candidates = setOf(READINGS);
-  const requests = columns.map((wanted) => ({ ...wanted, reading: undefined, candidates }));
+/** Tries the candidates on the sample's rows. */
+export function survey(
+  table: Table,
+  { bytes, whole }: Head,
+  requests: readonly Request[],
+): CsvReport {
   const source = { ...sourceFor(table, { input: 0 }, requests, SAMPLE_BYTES), partial: !whole };
   const input = importBytes(bytes);
   try {
