@@ -137,7 +137,9 @@ export function* writeParquet(
     level: compressionLevel,
     groupRows: rowGroupSize ?? GROUP_ROWS,
     groupBytes: rowGroupSize ? Number.MAX_SAFE_INTEGER : GROUP_BYTES,
-    roundBytes: Math.floor(Math.min(settings.memoryLimit / 16, settings.threads * GROUP_BYTES)),
+    roundBytes: Math.floor(
+      Math.min(settings.memoryLimit / 16, (settings.threads * GROUP_BYTES) / 2),
+    ),
   } as const;
   yield* outlet.write(MAGIC);
   const outputs = layouts.map(({ cells }) => cells);

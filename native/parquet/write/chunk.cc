@@ -7,7 +7,7 @@ namespace sunbear::parquet::write {
 namespace {
 
 /// A page is built and compressed within a core's cache.
-constexpr int64_t kPageBytes = 1 << 19;
+constexpr int64_t kPageBytes = 3 << 17;
 constexpr int64_t kPageSlots = 1 << 16;
 
 // The format's own numbers.
@@ -41,6 +41,15 @@ uint8_t* put_sized(uint8_t* out, Put put) {
   return end;
 }
 
+/// Pages come in every size, and each size that is in use would keep a slab of its own.
+Buffer room_for(size_t bytes) {
+  return Buffer::allocate(bytes < (2 << 20) ? std::bit_ceil(bytes) : bytes);
+}
+
+Piece up_to(const Buffer& buffer, const uint8_t* end) {
+  return {buffer, end - buffer.as<uint8_t>()};
+}
+
 /// The slots of one page.
 struct Span {
   int64_t first = 0;
@@ -71,6 +80,7 @@ class ChunkEncoder {
       page = page_after(page, slots);
       add_data_page(page);
     } while (page.first + page.count < cells_.slots);
+    chunk_.pages = joined_parts();
     return std::move(chunk_);
   }
 
@@ -129,46 +139,50 @@ class ChunkEncoder {
   void add_data_page(const Span& page) {
     const std::vector<Array> values = take_values(dictionary_ ? 0 : page.values);
     const Buffer body =
-        Buffer::allocate(2 * hybrid_bound(page.count, 8) +
-                         (dictionary_ ? hybrid_bound(page.values, 32) : plain_bound(values)));
+        room_for(2 * hybrid_bound(page.count, 8) +
+                 (dictionary_ ? hybrid_bound(page.values, 32) : plain_bound(values)));
     uint8_t* out = body.as<uint8_t>();
     if (leaf_.most_repetition > 0)
       out = put_levels(out, cells_.repetitions, leaf_.most_repetition, page);
     out = cells_.definitions ? put_levels(out, cells_.definitions, leaf_.most_definition, page)
                              : put_sized(out, [&](uint8_t* at) { return put_validity(at, page); });
     out = dictionary_ ? put_codes(out, page) : put_plain(out, leaf_, values);
-    add_page(kDataPage, {body.as<uint8_t>(), out}, page.count,
-             dictionary_ ? kDictionaryCodes : kPlain);
+    add_page(kDataPage, up_to(body, out), page.count, dictionary_ ? kDictionaryCodes : kPlain);
   }
 
   void add_dictionary_page() {
     const std::span<const Array> entries(&dictionary_->entries, 1);
-    const Buffer body = Buffer::allocate(plain_bound(entries));
+    const Buffer body = room_for(plain_bound(entries));
     uint8_t* const end = put_plain(body.as<uint8_t>(), leaf_, entries);
-    add_page(kDictionaryPage, {body.as<uint8_t>(), end}, entries[0].length, kPlain);
-    chunk_.dictionary_bytes = chunk_.bytes;
+    add_page(kDictionaryPage, up_to(body, end), entries[0].length, kPlain);
+    chunk_.dictionary_bytes = bytes_;
   }
 
-  void add_page(PageKind kind, std::span<const uint8_t> body, int64_t slots, Encoding encoding) {
-    const size_t room = compressed_bound(compression_.codec, body.size());
+  void add_page(PageKind kind, Piece body, int64_t slots, Encoding encoding) {
+    const size_t room = compressed_bound(compression_.codec, body.size);
     if (std::max<int64_t>(room, slots) > INT32_MAX)
       fail(Error::Kind::Value, "a cell of " + leaf_.name + " is too large for a Parquet page");
-    std::span<const std::byte> stored = std::as_bytes(body);
-    Buffer scratch;
+    Piece stored = body;
     if (compression_.codec != Codec::None) {
-      scratch = Buffer::allocate(room);
-      const std::span out(scratch.as<std::byte>(), room);
-      stored = out.first(compress(compression_.codec, stored, out, compression_.level));
+      stored.bytes = room_for(room);
+      stored.size = compress(compression_.codec, std::as_bytes(std::span(body.view())),
+                             {stored.bytes.as<std::byte>(), room}, compression_.level);
     }
     constexpr size_t kLongestHeader = 48;
-    const Buffer page = Buffer::allocate(kLongestHeader + stored.size());
-    uint8_t* const start = page.as<uint8_t>();
-    const int64_t header =
-        put_header(start, kind, body.size(), stored.size(), slots, encoding) - start;
-    std::memcpy(start + header, stored.data(), stored.size());
-    chunk_.pages.push_back({page, header + std::ssize(stored)});
-    chunk_.bytes += header + stored.size();
-    chunk_.uncompressed_bytes += header + body.size();
+    const Buffer start = room_for(kLongestHeader);
+    const Piece header = up_to(
+        start, put_header(start.as<uint8_t>(), kind, body.size, stored.size, slots, encoding));
+    parts_.insert(parts_.end(), {header, stored});
+    bytes_ += header.size + stored.size;
+    chunk_.uncompressed_bytes += header.size + body.size;
+  }
+
+  /// One piece is one call to the system.
+  Piece joined_parts() const {
+    const Buffer all = room_for(bytes_);
+    char* out = all.as<char>();
+    for (const Piece& part : parts_) out = std::ranges::copy(part.view(), out).out;
+    return {all, bytes_};
   }
 
   const Leaf& leaf_;
@@ -176,6 +190,8 @@ class ChunkEncoder {
   const Compression compression_;
   const std::optional<Dictionary> dictionary_;
   Chunk chunk_;
+  Pieces parts_;
+  int64_t bytes_ = 0;
   /// The next plain value: an array, and how much of it has been taken.
   size_t piece_ = 0;
   int64_t taken_ = 0;
@@ -195,7 +211,7 @@ Spec Chunk::report() const {
   const auto number = [](int64_t count) { return Spec(static_cast<double>(count)); };
   return Spec(Spec::Record{{"slots", number(slots)},
                            {"nulls", number(nulls)},
-                           {"bytes", number(bytes)},
+                           {"bytes", number(pages.size)},
                            {"uncompressedBytes", number(uncompressed_bytes)},
                            {"dictionaryBytes", number(dictionary_bytes)},
                            {"min", extremes ? hexadecimal(extremes->min) : Spec()},

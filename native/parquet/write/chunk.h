@@ -13,10 +13,9 @@ struct Compression {
 
 /// A leaf's pages in one row group, and what the footer says of them. Sizes include page headers.
 struct Chunk {
-  Pieces pages;
+  Piece pages;
   int64_t slots = 0;
   int64_t nulls = 0;
-  int64_t bytes = 0;
   int64_t uncompressed_bytes = 0;
   /// Those of the first page, if that is a dictionary.
   int64_t dictionary_bytes = 0;

@@ -87,8 +87,8 @@ std::optional<Array> number_words(Type type, const Cells& cells, uint32_t* codes
   // Salted, so that no input can be made to collide. The codes do not depend on it.
   static const uint64_t drawn = uint64_t{std::random_device()()} * 0xd6e8feb86659fd93;
   const auto scattered = [salt = drawn](uint64_t word) {
-    const auto product = static_cast<__uint128_t>(word ^ salt) * 0x9e3779b97f4a7c15;
-    return (static_cast<uint64_t>(product >> 64 ^ product) * 0xd6e8feb86659fd93) >> 40;
+    const uint64_t mixed = (word ^ salt) * 0x9e3779b97f4a7c15;
+    return (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93 >> 40;
   };
   const bool close = lie_within(cells.values, numbering.mask());
   if (!(close ? number_all(std::identity()) : number_all(scattered))) return {};

@@ -14,6 +14,14 @@ namespace {
 /// Bounds the bookkeeping of a round whose morsels are nearly empty.
 constexpr int64_t kMostMorsels = 4096;
 
+/// A chunk to encode. It lets go of its cells when it is done, so that reading can reuse their
+/// memory.
+struct Task {
+  const Leaf* leaf;
+  std::vector<Array> pieces;
+  Chunk chunk;
+};
+
 class Writer {
  public:
   Writer(Pipeline& pipeline, const Spec& sink)
@@ -32,7 +40,7 @@ class Writer {
   }
 
   Outcome run() && {
-    while (next_morsel_ < pipeline_.morsels() || !groups_.empty()) {
+    while (next_morsel_ < pipeline_.morsels() || !group_rows_.empty()) {
       run_round();
       keep_chunks();
       cut_groups();
@@ -43,7 +51,6 @@ class Writer {
 
  private:
   void run_round() {
-    chunks_.assign(groups_.size() * leaves_.size(), {});
     next_task_ = 0;
     bytes_read_ = 0;
     // The first task has the pages, so it never waits for its turn. Each of the rest is a thread.
@@ -60,7 +67,7 @@ class Writer {
   bool run_task() {
     std::unique_lock lock(mutex_);
     const size_t task = next_task_++;
-    const bool reads = task >= chunks_.size();
+    const bool reads = task >= tasks_.size();
     if (failure_ || (reads && !wants_morsel())) return false;
     const int64_t morsel = reads ? next_morsel_++ : 0;
     std::optional<Rows>* const batch = reads ? &batches_.emplace_back() : nullptr;
@@ -69,7 +76,8 @@ class Writer {
       if (reads) {
         bytes_read_ += batch->emplace(pipeline_.run(morsel)).bytes;
       } else {
-        encode(task % groups_.size(), order_[task / groups_.size()]);
+        const size_t groups = group_rows_.size();
+        encode(tasks_[task % groups * leaves_.size() + order_[task / groups]]);
       }
     } catch (...) {
       lock.lock();
@@ -86,36 +94,40 @@ class Writer {
            std::ssize(batches_) < kMostMorsels;
   }
 
-  void encode(size_t group, size_t position) {
-    const Leaf& leaf = leaves_[position];
-    const std::vector<Array>& pieces = groups_[group].columns[leaf.output];
-    chunks_[group * leaves_.size() + position] = encode_chunk(leaf, pieces, compression_, context_);
+  void encode(Task& task) const {
+    task.chunk = encode_chunk(*task.leaf, std::exchange(task.pieces, {}), compression_, context_);
   }
 
   void keep_chunks() {
-    const Chunk* chunk = chunks_.data();
-    for (const RowGroup& group : groups_) {
+    const Task* task = tasks_.data();
+    for (const int64_t rows : group_rows_) {
       Spec::List reports;
-      for (size_t i = 0; i < leaves_.size(); ++i, ++chunk) {
-        pages_.insert(pages_.end(), chunk->pages.begin(), chunk->pages.end());
-        reports.push_back(chunk->report());
+      for (size_t i = 0; i < leaves_.size(); ++i, ++task) {
+        pages_.push_back(task->chunk.pages);
+        reports.push_back(task->chunk.report());
       }
-      rows_ += group.rows;
-      report_.emplace_back(Spec::Record{{"rows", Spec(static_cast<double>(group.rows))},
+      rows_ += rows;
+      report_.emplace_back(Spec::Record{{"rows", Spec(static_cast<double>(rows))},
                                         {"chunks", Spec(std::move(reports))}});
     }
     // The leaves that were largest start first next time, so that a round ends on short tasks.
-    if (!chunks_.empty())
+    if (!tasks_.empty())
       std::ranges::sort(order_, std::greater(),
-                        [&](size_t leaf) { return chunks_[leaf].uncompressed_bytes; });
-    groups_.clear();
+                        [&](size_t leaf) { return tasks_[leaf].chunk.uncompressed_bytes; });
+    tasks_.clear();
+    group_rows_.clear();
   }
 
   void cut_groups() {
     if (batches_.empty()) return;
-    for (const std::optional<Rows>& batch : batches_) cutter_.add(*batch, groups_);
+    std::vector<RowGroup> groups;
+    for (const std::optional<Rows>& batch : batches_) cutter_.add(*batch, groups);
     batches_.clear();
-    if (next_morsel_ == pipeline_.morsels()) cutter_.finish(groups_);
+    if (next_morsel_ == pipeline_.morsels()) cutter_.finish(groups);
+    for (const RowGroup& group : groups) {
+      group_rows_.push_back(group.rows);
+      for (const Leaf& leaf : leaves_) tasks_.push_back({&leaf, group.columns[leaf.output]});
+    }
   }
 
   Pipeline& pipeline_;
@@ -129,8 +141,8 @@ class Writer {
 
   // What a round reads, encodes and writes.
   std::deque<std::optional<Rows>> batches_;
-  std::vector<RowGroup> groups_;
-  std::vector<Chunk> chunks_;
+  std::vector<int64_t> group_rows_;
+  std::vector<Task> tasks_;
   Pieces pages_;
 
   std::mutex mutex_;
