@@ -5,6 +5,7 @@ import { bartQuery } from './bart.js';
 import { type DataSet, fileIn, folderOf } from './data-set.js';
 import { groupbyQuery } from './groupby.js';
 import { JOIN_TABLES, joinQuery } from './join.js';
+import { accountsQuery, eventsQuery } from './spill.js';
 import { taxiQuery } from './taxi.js';
 
 interface Recipe {
@@ -21,7 +22,7 @@ const taxi = [
 ];
 const bart = { name: 'bart.csv', query: bartQuery, format: 'FORMAT csv, HEADER false' };
 
-const RECIPES: Record<Suite, Recipe[]> = {
+const RECIPES: Record<Suite | 'spill', Recipe[]> = {
   groupby: [groupby],
   join: JOIN_TABLES.map((table) => ({
     name: `join_${table}.csv`,
@@ -31,10 +32,14 @@ const RECIPES: Record<Suite, Recipe[]> = {
   frame: taxi,
   io: [groupby, ...taxi, bart],
   small: [],
+  spill: [
+    { name: 'events.csv', query: eventsQuery, format: CSV },
+    { name: 'accounts.csv', query: accountsQuery, format: CSV },
+  ],
 };
 
 /** Makes those of a suite's files that do not exist yet. */
-export async function ensureData(data: DataSet, suite: Suite): Promise<void> {
+export async function ensureData(data: DataSet, suite: Suite | 'spill'): Promise<void> {
   mkdirSync(folderOf(data), { recursive: true });
   for (const { name, query, format } of RECIPES[suite]) {
     const path = fileIn(data, name);

@@ -12,6 +12,7 @@ export const FAMILIES = [
   'streaming',
   'scaling',
   'objects',
+  'spill',
 ] as const;
 
 export type Family = (typeof FAMILIES)[number];
