@@ -163,6 +163,9 @@ def io(inputs: Inputs) -> dict[str, Query]:
         "read_groupby_csv": lambda: pd.read_csv(inputs.folder / "groupby.csv", engine="pyarrow"),
         "read_taxi_csv": lambda: pd.read_csv(inputs.folder / "taxi.csv", engine="pyarrow"),
         "read_taxi_parquet": lambda: pd.read_parquet(inputs.folder / "taxi.parquet"),
+        "read_jsonl": lambda: pd.read_json(
+            inputs.folder / "groupby.jsonl", lines=True, engine="pyarrow", dtype_backend="pyarrow"
+        ),
         "write_csv": write_csv,
         "write_parquet": write_parquet,
         "bart": bart,

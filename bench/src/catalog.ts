@@ -57,6 +57,7 @@ const specs = {
     read_groupby_csv: {},
     read_taxi_csv: {},
     read_taxi_parquet: {},
+    read_jsonl: {},
     write_csv: {},
     write_parquet: {},
     bart: { exact: 1 },

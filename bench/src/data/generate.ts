@@ -16,6 +16,7 @@ interface Recipe {
 
 const CSV = 'FORMAT csv, HEADER true';
 const groupby = { name: 'groupby.csv', query: groupbyQuery, format: CSV };
+const lines = { name: 'groupby.jsonl', query: groupbyQuery, format: 'FORMAT json' };
 const taxi = [
   { name: 'taxi.csv', query: taxiQuery, format: CSV },
   { name: 'taxi.parquet', query: taxiQuery, format: 'FORMAT parquet, COMPRESSION snappy' },
@@ -30,7 +31,7 @@ const RECIPES: Record<Suite | 'spill', Recipe[]> = {
     format: CSV,
   })),
   frame: taxi,
-  io: [groupby, ...taxi, bart],
+  io: [groupby, lines, ...taxi, bart],
   small: [],
   spill: [
     { name: 'events.csv', query: eventsQuery, format: CSV },

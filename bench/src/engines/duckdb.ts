@@ -224,6 +224,7 @@ async function ioSuite(duck: Database): Promise<Queries<'io'>> {
     read_groupby_csv: duck.query(`FROM read_csv(${duck.file('groupby.csv')})`),
     read_taxi_csv: duck.query(`FROM read_csv(${duck.file('taxi.csv')})`),
     read_taxi_parquet: duck.query(`FROM ${duck.file('taxi.parquet')}`),
+    read_jsonl: duck.query(`FROM read_ndjson(${duck.file('groupby.jsonl')})`),
     write_csv: async () => {
       await duck.db.run(`COPY t TO ${quote(written)}`);
       return () => written;

@@ -180,6 +180,7 @@ function ioSuite(polars: Polars): Queries<'io'> {
     read_groupby_csv: () => answer(pl.readCSV(polars.file('groupby.csv'))),
     read_taxi_csv: polars.query(() => pl.scanCSV(polars.file('taxi.csv')).withColumns(...times)),
     read_taxi_parquet: () => answer(pl.readParquet(polars.file('taxi.parquet'))),
+    read_jsonl: polars.query(() => pl.scanJson(polars.file('groupby.jsonl'))),
     write_csv: () => {
       t.writeCSV(written);
       return () => written;

@@ -142,6 +142,7 @@ function ioSuite(data: DataSet, scratch: string): Queries<'io'> {
     read_groupby_csv: query(() => sb.readCsv(fileIn(data, 'groupby.csv'))),
     read_taxi_csv: query(() => sb.readCsv(fileIn(data, 'taxi.csv'))),
     read_taxi_parquet: query(() => sb.readParquet(fileIn(data, 'taxi.parquet'))),
+    read_jsonl: query(() => sb.readJson(fileIn(data, 'groupby.jsonl'), { lines: true })),
     write_csv: async () => {
       await t.toCsv(written, { index: false });
       return () => written;
