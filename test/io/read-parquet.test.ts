@@ -2,8 +2,23 @@ import { renameSync, rmSync, truncateSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
+import { EXTENSION, schemaMessage } from '../../lib/io/ipc/schema.js';
 import { describeEverywhere } from '../configurations.js';
-import { columnFile, int32s, int64s, leaf, parquetFile, TYPE } from './parquet-files.js';
+import {
+  AS_TEXT,
+  columnFile,
+  ENCODING,
+  group,
+  int32s,
+  int64s,
+  leaf,
+  packedRun,
+  parquetFile,
+  REQUIRED,
+  repeatedRun,
+  TYPE,
+  texts,
+} from './parquet-files.js';
 import { SAMPLES } from './parquet-samples.js';
 import { scratchFolder } from './scratch-folder.js';
 
@@ -54,6 +69,55 @@ describe('readParquet', () => {
     const path = file(trips().toParquet());
     for (const source of [path, pathToFileURL(path)])
       expect((await sb.readParquet(source).collect()).values).toEqual(trips().values);
+  });
+
+  test.each([
+    ['fastparquet-python version 2024.5', [3, 2, 1]],
+    ['parquet-cpp-arrow version 25', [1, 2, 3]],
+  ])(
+    "finds the categories that pandas' metadata names, as %s leaves them",
+    (writer, categories) => {
+      const pandas = JSON.stringify({ columns: [{ name: 'c', pandas_type: 'categorical' }] });
+      const pages = [
+        { kind: 'dictionary', count: 2, values: int32s(3, 2) },
+        { count: 1, encoding: ENCODING.codes, values: Buffer.of(1, ...repeatedRun(1, 1)) },
+        { count: 1, values: int32s(1) },
+      ];
+      const footer = { 5: [{ 1: 'pandas', 2: pandas }], 6: writer };
+      const column = sb
+        .readParquet(parquetFile([leaf('c', TYPE.int32)], [{ rows: 2, chunks: [pages] }], footer))
+        .get('c');
+      expect([column.toArray(), column.cat.categories.toArray()]).toEqual([[2, 1], categories]);
+    },
+  );
+
+  test("reads pandas' intervals", () => {
+    const end = (name) => ({ name, type: { kind: 'Int', bits: 32, signed: 1 }, children: [] });
+    const metadata = new Map([
+      [EXTENSION.name, EXTENSION.interval],
+      [EXTENSION.metadata, '{"closed": "left"}'],
+    ]);
+    const fields = [
+      { name: 'i', type: { kind: 'Struct' }, children: [end('left'), end('right')], metadata },
+    ];
+    const footer = { 5: [{ 1: 'ARROW:schema', 2: schemaMessage({ fields }).toString('base64') }] };
+    const field = group('i', REQUIRED, [leaf('left', TYPE.int32), leaf('right', TYPE.int32)]);
+    const chunks = [1, 4].map((value) => [{ count: 1, values: int32s(value) }]);
+    expect(
+      sb.readParquet(parquetFile([field], [{ rows: 1, chunks }], footer)).values,
+    ).toStrictEqual([[new sb.Interval(1, 4, { closed: 'left' })]]);
+  });
+
+  test('does not hold a large dictionary for the few rows that a filter leaves', () => {
+    const words = Array.from({ length: 1000 }, (_, i) => `word ${i}`);
+    const pages = [
+      { kind: 'dictionary', count: 1000, values: texts(...words) },
+      { count: 2, encoding: ENCODING.codes, values: Buffer.of(2, ...packedRun([1, 2], 2)) },
+    ];
+    const df = sb.readParquet(columnFile(leaf('s', TYPE.bytes, REQUIRED, AS_TEXT), ...pages));
+    const [{ column }] = df.filter(sb.col('s').eq('word 2')).collectSync().frame.columns;
+    // The text and its offset; encoded, it would be a code of 4 bytes.
+    expect(column.bytes).toBe('word 2'.length + 8);
   });
 
   test('reads a file with no rows', () => {

@@ -8,7 +8,6 @@ import { commonType } from '../../types/promote.js';
 import { quote } from '../../values/describe.js';
 import type { TimeUnit } from '../../values/time-unit.js';
 import { contentOfFile } from '../content.js';
-import { PANDAS_KEY, PandasMetadata } from '../pandas-metadata.js';
 import type { FileColumn } from '../parquet/columns.js';
 import { ParquetFile } from '../parquet/file.js';
 import { asWritten, type Selection, selected } from '../parquet/read.js';
@@ -106,7 +105,7 @@ export function readParquetSet(set: DataSet, selection: Selection, int96Unit: Ti
   }
 
   // Row labels that only some files have would leave the others' missing.
-  const pandas = new PandasMetadata(sound[0].metadata.get(PANDAS_KEY));
+  const [{ pandas }] = sound;
   for (const [name, { stored }] of named)
     if (/^__index_level_\d+__$/.test(name) && stored.size < sound.length) named.delete(name);
 

@@ -17,7 +17,6 @@ import {
   STR,
   timedelta,
 } from '../../types/dtype.js';
-import { BRACKETS } from '../../values/interval.js';
 import { ticksPerSecond } from '../../values/time-unit.js';
 import { zoneNamed } from '../../values/zone.js';
 import { periodNamed } from '../pandas-metadata.js';
@@ -28,6 +27,7 @@ import {
   EXTENSION,
   extensionParameter,
   type Field,
+  intervalSides,
   type Kind,
   UNITS,
 } from './schema.js';
@@ -94,13 +94,8 @@ const decimals: Chooser = ({ type: { precision = 0, scale = 0, bits = 0 } }, inn
 
 /** pandas' intervals of numbers are ours too, as its periods are. Any other extension reads as what it is stored as. */
 const structs: Chooser = (field) => {
-  const closed = Object.keys(BRACKETS).indexOf(
-    extensionParameter(field, EXTENSION.interval, 'closed') ?? '',
-  );
-  const ofNumbers = field.children.every(
-    ({ type }) => type.kind === 'Int' || type.kind === 'Float',
-  );
-  return closed >= 0 && ofNumbers
+  const closed = intervalSides(field);
+  return closed !== undefined
     ? container('intervals', 1, 2, { closed })
     : container('structs', 1, field.children.length);
 };

@@ -1,6 +1,7 @@
 // Arrow's schema, from its bytes and to them. Parquet files keep one too, under `ARROW:schema`.
 import { ParserError } from '../../errors.js';
 import type { DType } from '../../types/dtype.js';
+import { BRACKETS } from '../../values/interval.js';
 import type { TimeUnit } from '../../values/time-unit.js';
 import { storedZone } from '../pandas-metadata.js';
 import { built, type Draft, expected, integer, Table, type Width } from './flatbuffer.js';
@@ -87,6 +88,16 @@ export function extension(name: string, parameters: object): Map<string, string>
     [EXTENSION.name, name],
     [EXTENSION.metadata, JSON.stringify(parameters)],
   ]);
+}
+
+/** If a struct is pandas' interval of numbers: the sides it is closed on, as an `object` cell has them. */
+export function intervalSides(field: Field): number | undefined {
+  const sides = extensionParameter(field, EXTENSION.interval, 'closed');
+  const closed = Object.keys(BRACKETS).indexOf(sides ?? '');
+  const ofNumbers = field.children.every(
+    ({ type }) => type.kind === 'Int' || type.kind === 'Float',
+  );
+  return closed >= 0 && ofNumbers ? closed : undefined;
 }
 
 /** One text parameter of a field's extension, if it is of that name. */

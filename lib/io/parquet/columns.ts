@@ -4,7 +4,7 @@ import type { ParquetNode, ParquetStep } from '../../engine/parquet-source.js';
 import { type DType, OBJECT } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import type { TimeUnit } from '../../values/time-unit.js';
-import type { Field as ArrowField } from '../ipc/schema.js';
+import { type Field as ArrowField, intervalSides } from '../ipc/schema.js';
 import type { Element } from './elements.js';
 import { type Reading, readingOf, storedAs } from './leaves.js';
 import { expected } from './thrift.js';
@@ -74,7 +74,12 @@ class Shaper {
       const [kind, items] = itemsOf(element, only);
       this.#addRepeated(own, kind, items, (kind === 'map' ? arrow?.children[0] : arrow)?.children);
     } else {
-      this.nodes.push({ ...own, kind: 'struct', children: children.length });
+      const closed = arrow && children.length === 2 ? intervalSides(arrow) : undefined;
+      this.nodes.push(
+        closed === undefined
+          ? { ...own, kind: 'struct', children: children.length }
+          : { ...own, kind: 'interval', children: 2, closed },
+      );
       children.forEach((child, k) => void this.add(child, arrow?.children[k], own));
     }
   }

@@ -7,6 +7,7 @@ import type { TimeUnit } from '../../values/time-unit.js';
 import type { Content } from '../content.js';
 import { Input } from '../input.js';
 import { type Field as ArrowField, schemaOfMessage } from '../ipc/schema.js';
+import { PANDAS_KEY, PandasMetadata } from '../pandas-metadata.js';
 import { columnsOf, type FileColumn } from './columns.js';
 import { elementsIn } from './elements.js';
 import { summaryIn } from './statistics.js';
@@ -76,6 +77,7 @@ export class ParquetFile {
   readonly writer: string;
 
   readonly #orders: readonly Struct[];
+  #pandas: PandasMetadata | undefined;
 
   /** @param int96Unit What the timestamps of Impala, Hive and Spark are counted in. */
   constructor(content: Content, int96Unit: TimeUnit = 'ns') {
@@ -102,6 +104,11 @@ export class ParquetFile {
       if (!(error instanceof ParserError)) throw error;
       throw new ParserError(`${content.name}: ${error.message}`);
     }
+  }
+
+  get pandas(): PandasMetadata {
+    this.#pandas ??= new PandasMetadata(this.metadata.get(PANDAS_KEY));
+    return this.#pandas;
   }
 
   #groupIn(group: Struct, dataEnd: number): RowGroup {

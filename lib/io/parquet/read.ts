@@ -1,6 +1,6 @@
 // readParquet: which columns a scan gives, under what labels, and which of its rows.
 import { cast } from '../../algebra/cast.js';
-import { categoriesAsListed, categorize } from '../../algebra/categories.js';
+import { categoriesAsListed, categoriesIn } from '../../algebra/categories.js';
 import { standingFor } from '../../algebra/conditions.js';
 import type { Expr } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
@@ -10,7 +10,7 @@ import { KeyError } from '../../errors.js';
 import { quote, suggestion } from '../../values/describe.js';
 import type { TimeUnit } from '../../values/time-unit.js';
 import type { Content } from '../content.js';
-import { PANDAS_KEY, PandasMetadata } from '../pandas-metadata.js';
+import type { PandasMetadata } from '../pandas-metadata.js';
 import type { FileColumn } from './columns.js';
 import { ParquetFile } from './file.js';
 import { type Filter, predicateOf } from './filters.js';
@@ -22,21 +22,23 @@ export interface Selection {
 }
 
 /**
- * A field, or the categorical that it was written from. We write its categories as the dictionary.
- * Arrow does so only for text: other values lose their order there, and are sorted here.
+ * A field, or the categorical that it was written from, whose categories are in its dictionaries.
+ * Arrow's C++ writer keeps their order only for text, so its other values are sorted.
  */
 export function asWritten(
   scan: Pick<ParquetScan, 'entriesOf'>,
   field: Expr,
-  { dictionary }: FileColumn,
-  { writer }: ParquetFile,
+  { name, dictionary, shape }: FileColumn,
+  { writer, pandas }: ParquetFile,
 ): Expr {
-  if (!dictionary) return field;
-  const { ordered } = dictionary;
-  const isListed = writer.startsWith('sunbear') || field.type.storage === 'str';
-  if (!isListed) return standingFor(field, categorize(field, ordered));
+  const { ordered } = dictionary ?? pandas.categorical(name) ?? {};
+  if (ordered === undefined || shape.length > 1) return field;
+  const isListed = field.type.storage === 'str' || !writer.startsWith('parquet-cpp');
   const [entries] = scan.entriesOf(field).fields;
-  return standingFor(field, cast(field, categoriesAsListed(entries, ordered)));
+  return standingFor(
+    field,
+    cast(field, (isListed ? categoriesAsListed : categoriesIn)(entries, ordered)),
+  );
 }
 
 /** The frame of some named columns over one scan's rows, as pandas stored it. */
@@ -87,7 +89,7 @@ export function readFile(content: Content, selection: Selection, int96Unit: Time
     scan,
     scan.fields.map((field, j) => asWritten(scan, field, origins[j], file)),
     origins.map(({ name }) => name),
-    new PandasMetadata(file.metadata.get(PANDAS_KEY)),
+    file.pandas,
     selection,
   );
 }

@@ -16,6 +16,8 @@ import { shapeAs } from './widen.js';
 
 /** Wide rows come in smaller morsels, so that a thread holds about this much of them. */
 const MORSEL_BYTES = 2 ** 22;
+/** But a piece of a column has a cost of its own, so thousands of columns get this much each. */
+const PIECE_BYTES = 2 ** 13;
 
 /** Where a field's cells are: in a column whose type widens to the field's; or they are all one value. */
 export type Origin = FileColumn | { readonly constant: unknown };
@@ -144,12 +146,13 @@ export class ParquetScan implements Scan {
     pushdown: Pushdown,
   ): Task<ParquetSource> {
     const files: ParquetSource['files'] = [];
+    const morselBytes = Math.max(MORSEL_BYTES, PIECE_BYTES * fields.length);
     for (const [p, extents] of this.#extents(pushdown)) {
       const { file } = this.#parts[p];
       const origins = fields.map((field) => this.#parts[p].origins[placeOf(field)]);
       const groups = extents.map((extent): ParquetGroup => {
         const group = file.groups[extent.number];
-        const fitting = Math.ceil((MORSEL_BYTES * group.rows) / bytesOf(group, origins)) || 1;
+        const fitting = Math.ceil((morselBytes * group.rows) / bytesOf(group, origins)) || 1;
         return {
           ...extent,
           toEnd: extent.skip + extent.rows === group.rows,

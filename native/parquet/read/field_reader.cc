@@ -62,6 +62,8 @@ class FieldReader::Assembler {
       if (first.shreds.values.is_valid(first.value)) cell_ += first.shreds.values.text(first.value);
       ++first.value;
       ++first.at;
+    } else if (node.kind == Node::Kind::Interval) {
+      write_interval(node);
     } else if (node.kind == Node::Kind::Struct) {
       cell_ += static_cast<char>(Tag::Struct);
       for (const Node& child : node.children) {
@@ -75,6 +77,20 @@ class FieldReader::Assembler {
         for (const Node& child : node.children) write_item([&] { write(child); });
       } while (first.repetition() == node.repetition);
     }
+  }
+
+  void write_interval(const Node& node) {
+    cell_ += static_cast<char>(Tag::Reference);
+    double least = -INFINITY;
+    for (const Node& child : node.children) {
+      const size_t start = cell_.size();
+      write(child);
+      const object::Cell end(std::string_view(cell_).substr(start));
+      require(end.tag() == Tag::Number && end.number() >= least,
+              "intervals whose ends are in order");
+      least = end.number();
+    }
+    cell_ += node.closed;
   }
 
   template <class Write>
@@ -103,13 +119,18 @@ FieldReader::Node FieldReader::parse(std::span<const Spec>& nodes, const csv::In
   static constexpr struct {
     std::string_view name;
     Node::Kind kind;
-  } kKinds[] = {{"leaf", Leaf}, {"struct", Struct}, {"list", List}, {"map", Map}};
+  } kKinds[] = {
+      {"leaf", Leaf}, {"struct", Struct}, {"list", List}, {"map", Map}, {"interval", Interval}};
 
   expect(!nodes.empty() && depth < 255, "the nodes of a field");
   const Spec& spec = nodes.front();
   nodes = nodes.subspan(1);
-  Node node{spec["kind"].choose(kKinds).kind, static_cast<char>(Tag::Text) + spec["name"].text(),
-            spec["definition"].count(), spec["repetition"].count(), leaves_.size()};
+  Node node{spec["kind"].choose(kKinds).kind,
+            static_cast<char>(Tag::Text) + spec["name"].text(),
+            spec["definition"].count(),
+            spec["repetition"].count(),
+            static_cast<char>(spec["closed"].integer_or(0) & 3),
+            leaves_.size()};
   if (node.kind == Leaf) {
     expect(leaves_.size() < chunks.list().size(), "a chunk for each leaf");
     leaves_.emplace_back(input, spec, chunks.list()[leaves_.size()], context_);

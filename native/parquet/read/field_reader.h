@@ -27,13 +27,15 @@ class FieldReader {
   class Assembler;
 
   struct Node {
-    enum class Kind { Leaf, Struct, List, Map } kind;
+    enum class Kind { Leaf, Struct, List, Map, Interval } kind;
     /// Its key within a struct, as a text cell.
     std::string key;
     /// The definition level from which it is not missing. At the next, a list or map has items.
     int64_t definition;
     /// For a list or map, the level at which its items repeat.
     int64_t repetition;
+    /// The sides that an interval is closed on, as its cell has them.
+    char closed;
     /// The leaves within it.
     size_t first_leaf;
     size_t end_leaf;
