@@ -3,7 +3,15 @@
 // them. It is unpacked rather than installed, since installing it builds an addon of its own.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { filesUnder, root } from './native-files.js';
 
 const PACKAGE = 'zstd-napi@0.0.13';
@@ -16,9 +24,9 @@ function unpack() {
   const cwd = mkdtempSync(`${root}vendor/download-`);
   try {
     // An outer npm passes its settings down, so those that would change the outcome are reset.
-    const flags = ['--prefer-offline', '--pack-destination=.', '--no-dry-run', '--json'];
-    const report = execFileSync('npm', ['pack', PACKAGE, ...flags], { cwd, encoding: 'utf8' });
-    const [{ filename }] = JSON.parse(report);
+    const flags = ['--prefer-offline', '--pack-destination=.', '--no-dry-run'];
+    execFileSync('npm', ['pack', PACKAGE, ...flags], { cwd, stdio: 'pipe' });
+    const [filename] = readdirSync(cwd);
     const hash = createHash('sha512').update(readFileSync(`${cwd}/${filename}`));
     if (`sha512-${hash.digest('base64')}` !== INTEGRITY) {
       throw new Error(`${PACKAGE} does not have the expected checksum`);

@@ -149,7 +149,7 @@ class WrittenFiles(unittest.TestCase):
     def check_statistics(self, chunk: Any, column: Any) -> None:
         if pa.types.is_dictionary(column.type):
             column = column.cast(column.type.value_type)
-        if pa.types.is_duration(column.type):
+        if pa.types.is_duration(column.type) or isinstance(column.type, pa.ExtensionType):
             column = column.cast(pa.int64())
         if pa.types.is_timestamp(column.type) and column.type.tz:
             column = column.cast(pa.timestamp(column.type.unit, "UTC"))

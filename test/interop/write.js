@@ -1,4 +1,4 @@
-// Writes the frames that check.py expects into a folder, as NAME.VARIANT.FORMAT.
+// Writes the frames that check.py expects into a folder, as NAME.COMPRESSION.FORMAT.
 import { join } from 'node:path';
 import * as sb from 'sunbear';
 
@@ -93,27 +93,17 @@ const FRAMES = {
   large,
 };
 
-const VARIANTS = {
-  toFeather: {
-    'plain.feather': {},
-    'lz4.feather': { compression: 'lz4' },
-    'zstd.feather': { compression: 'zstd' },
-  },
-  toParquet: {
-    'plain.parquet': { compression: null },
-    ...Object.fromEntries(
-      ['snappy', 'zstd', 'lz4', 'gzip', 'brotli'].map((compression) => [
-        `${compression}.parquet`,
-        { compression },
-      ]),
-    ),
-  },
-};
+const FORMATS = [
+  ['toParquet', 'parquet', [null, 'snappy', 'zstd', 'lz4', 'gzip', 'brotli']],
+  ['toFeather', 'arrow', [null, 'zstd', 'lz4']],
+];
 
 for (const [name, make] of Object.entries(FRAMES)) {
   const frame = make();
-  for (const [method, variants] of Object.entries(VARIANTS)) {
-    for (const [ending, options] of Object.entries(variants))
-      await frame[method](join(process.argv[2], `${name}.${ending}`), options);
+  for (const [method, format, compressions] of FORMATS) {
+    for (const compression of compressions) {
+      const path = join(process.argv[2], `${name}.${compression}.${format}`);
+      await frame[method](path, { compression });
+    }
   }
 }
