@@ -71,6 +71,12 @@ FRAMES = {
             "found": pd.Categorical(["b", "a", "b", None]),
         }
     ),
+    "intervals": pd.DataFrame(
+        {
+            "bin": pd.IntervalIndex.from_tuples([(0, 0.5), (1, 2)], "left"),
+            "gap": pd.IntervalIndex.from_arrays([0, np.nan], [1, np.nan]),
+        }
+    ),
     "named_index": pd.DataFrame({"k": ["x", "y"], "v": [1, 2]}).set_index("k"),
     "filtered": pd.DataFrame({"v": [1, 3]}, index=[0, 2]),
     "range_index": pd.DataFrame({"v": [1, 2, 3]}).iloc[1:],
@@ -139,7 +145,7 @@ class WrittenFiles(unittest.TestCase):
                 self.assertEqual(found.to_pylist(), NESTED.to_pylist())
 
     def test_statistics_are_those_of_each_row_group(self) -> None:
-        for name in FRAMES.keys() - {"text"}:
+        for name in FRAMES.keys() - {"text", "intervals"}:
             file = pq.ParquetFile(self.folder / f"{name}.snappy.parquet")
             for g in range(file.num_row_groups):
                 for j, column in enumerate(file.read_row_group(g).columns):

@@ -76,6 +76,13 @@ const FRAMES = {
       times: [[new sb.Timestamp('2024-01-02 03:04:05.000000006')], [], null, [null]],
       nothing: [null, null, null, null],
     }),
+  intervals: () => {
+    const bins = [
+      new sb.Interval(0, 0.5, { closed: 'left' }),
+      new sb.Interval(1, 2, { closed: 'left' }),
+    ];
+    return new sb.DataFrame({ bin: bins, gap: [new sb.Interval(0, 1), null] });
+  },
   named_index: () => new sb.DataFrame({ k: ['x', 'y'], v: [1, 2] }).setIndex('k'),
   filtered: () => new sb.DataFrame({ v: [1, 2, 3] }).filter(sb.col('v').ne(2)),
   range_index: () => new sb.DataFrame({ v: [1, 2, 3] }).iloc(sb.slice(1)),

@@ -62,6 +62,43 @@ describeEverywhere('what toParquet writes', () => {
   });
 });
 
+describe('readParquet gives back', () => {
+  const numbers = new sb.Series([1, 5, null, 9, 5]);
+  const order = new sb.CategoricalDtype({ categories: [9, 5, 7, 1], ordered: true });
+  const df = new sb.DataFrame({
+    narrow: numbers.astype('uint8'),
+    decimal: numbers.mul(-1).astype('decimal(30, 2)'),
+    zoned: sb.toDatetime(numbers, { unit: 'ms' }).dt.tzLocalize('Asia/Kolkata'),
+    duration: sb.toTimedelta(numbers, { unit: 's' }),
+    category: numbers.astype(order),
+    flags: numbers.gt(4).astype('category'),
+    bin: sb.cut(numbers, [0, 4.5, 10]),
+    nested: [[{ m: new Map([[1, Uint8Array.of(2)]]) }], [], null, [null], [{ m: null }]],
+    key: ['e', 'd', 'c', 'b', 'a'],
+  }).setIndex('key');
+
+  it.each(['snappy', 'zstd', 'lz4', 'gzip', 'brotli', 'none'] as const)(
+    'the cells, types and index, from %s',
+    (compression) => {
+      const back = sb.readParquet(df.toParquet({ compression, rowGroupSize: 2 }));
+      expect(back.dtypes.toArray()).toEqual(df.dtypes.toArray());
+      expect(back.toRecords()).toEqual(df.toRecords());
+      expect(back.index.name).toBe('key');
+    },
+  );
+
+  it('unused categories and their order, even with no rows', () => {
+    const { cat } = sb.readParquet(df.head(0).toParquet()).get('category');
+    expect([cat.categories.toArray(), cat.ordered]).toEqual([[9, 5, 7, 1], true]);
+  });
+
+  it('the sides of intervals that are not all closed alike', () => {
+    const a = [new sb.Interval(0, 1), new sb.Interval(0, 1, { closed: 'both' })];
+    const back = sb.readParquet(new sb.DataFrame({ a }).toParquet()).get('a');
+    expect(back.toArray()).toEqual(a.map((bin) => ({ ...bin })));
+  });
+});
+
 describe('many rows', () => {
   const length = 150_000;
   const noise = (i: number) => (i * 7919) % 150_001;
@@ -195,7 +232,7 @@ describe('object cells', () => {
     [[new Map([[null, 1]])], 'a Map with a missing key'],
     [[{}], 'only empty objects'],
     [times(1001, (i) => ({ [i]: 1 })), 'over 1000 keys'],
-    [[new Set([1])], 'for which Parquet has no type'],
+    [[new Set([1])], 'for which the file has no type'],
     [[cycle], 'contains itself'],
   ])('that fit no type are refused (%#)', (cells, message) => {
     expect(() => write(cells)).toThrow(sb.DTypeError);

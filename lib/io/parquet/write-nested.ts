@@ -20,8 +20,8 @@ import {
 } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { NANOSECONDS } from '../../values/time-unit.js';
-import { type Field, plainField } from '../ipc/schema.js';
-import { shows, TOO_DEEP, unwritable } from './write-objects.js';
+import { EXTENSION, extension, type Field, plainField } from '../ipc/schema.js';
+import { type ColumnShape, shows, TOO_DEEP, unwritable } from './write-objects.js';
 
 /** What errors call the cells of each tag. */
 const NOUNS = {
@@ -74,7 +74,7 @@ const PLAIN_TYPES: Partial<Record<Kind, (shape: Shape, place: string) => DType>>
 };
 
 /** The field for an `object` column, and its leaves in depth-first order. */
-export function nestedLayout(column: string, output: number, root: Shape) {
+export function nestedLayout(column: string, output: number, root: ColumnShape) {
   const leaves: Leaf[] = [];
 
   function fieldOf(name: string, shape: Shape, place: string, steps: readonly Step[]): Field {
@@ -125,5 +125,10 @@ export function nestedLayout(column: string, output: number, root: Shape) {
     }
   }
 
-  return { field: fieldOf(column, root, quote(column), []), leaves };
+  const field = fieldOf(column, root, quote(column), []);
+  const { closed } = root;
+  if (!closed) return { field, leaves };
+  const subtype = leaves[0].type === 'float64' ? 'double' : leaves[0].type;
+  const metadata = extension(EXTENSION.interval, { subtype, closed });
+  return { field: { ...field, metadata }, leaves };
 }

@@ -66,10 +66,8 @@ function codecOf({ compression = 'snappy', compressionLevel: level }: ParquetOpt
 }
 
 /** Dictionary pages hold neither booleans nor nested values. */
-function withWritableCategories(frame: Frame): Frame {
-  const writable = (run: Expr): Expr =>
-    ['bool', 'object'].includes(valueType(run.type).kind) ? decategorize(run) : run;
-  return { ...frame, columns: frame.columns.map(writable), index: frame.index.map(writable) };
+function withWritableCategories(column: Expr): Expr {
+  return ['bool', 'object'].includes(valueType(column.type).kind) ? decategorize(column) : column;
 }
 
 /** Parquet has no narrow integers, and no seconds. */
@@ -116,8 +114,9 @@ export function* writeParquet(
 ): Task<{ rows: number; bytes: number }> {
   const { index, rowGroupSize, compressionLevel, notes, dates } = options;
   const codec = codecOf(options);
-  const stored = toStored(withWritableCategories(frame), 'toParquet', index);
-  const objects = yield* surveyObjects(stored.rows, stored.columns, stored.names);
+  const stored = toStored(frame, 'toParquet', index);
+  const columns = stored.columns.map(withWritableCategories);
+  const objects = yield* surveyObjects(stored.rows, columns, stored.names);
   const slots = new Slots();
   const layouts: Layout[] = [];
   for (const [j, name] of stored.names.entries()) {
@@ -125,7 +124,7 @@ export function* writeParquet(
     layouts.push(
       object
         ? { cells: object.cells, ...nestedLayout(name, j, object.shape) }
-        : yield* flatLayout(name, j, stored.columns[j], slots),
+        : yield* flatLayout(name, j, columns[j], slots),
     );
   }
 
