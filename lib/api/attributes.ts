@@ -3,7 +3,8 @@
 import { type Frame, labelsFrame, nameOf, seriesOver } from '../algebra/frame.js';
 import { fromValues } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
-import { confirmTypes, lengthOf, read } from '../planner/look.js';
+import { confirmTypes } from '../planner/guesses.js';
+import { lengthOf, read } from '../planner/look.js';
 import { OBJECT, STR } from '../types/dtype.js';
 import type { Label } from '../values/value.js';
 import { rowArrays } from '../verbs/values.js';

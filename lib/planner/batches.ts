@@ -6,7 +6,8 @@ import { tableRows } from '../algebra/rows.js';
 import type { Outcome } from '../engine/addon.js';
 import { reclaim, release } from '../engine/memory.js';
 import { abortError, type Control, runAsync } from '../engine/task.js';
-import { confirmByScanning, drain, onlyOnce } from './drain.js';
+import { drain, onlyOnce } from './drain.js';
+import { confirmByScanning } from './guesses.js';
 import { needingCells } from './look.js';
 import { Recipe } from './recipe.js';
 

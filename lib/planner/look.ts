@@ -11,7 +11,6 @@ import { beginQuery, endQuery } from './budget.js';
 import { Query } from './query.js';
 import { keepResult, localRunner } from './runner.js';
 import { keysOf, matchIn } from './shuffled.js';
-import { dependenciesOf, type Node } from './splits.js';
 
 /** Expressions over one set of rows. */
 interface Request {
@@ -125,6 +124,11 @@ export function* materialize(exprs: readonly Expr[]): Task<readonly Expr[]> {
   );
 }
 
+/** Computes expressions over some rows and keeps them, for the query that is likely to follow. */
+export function prefetch(rows: Rows, exprs: readonly Expr[]): Task<void> {
+  return withResults([{ rows, exprs }], 'look', () => undefined);
+}
+
 /** The values of expressions over the same rows; of a block, row by row. Constants have one. */
 export function* read(exprs: readonly Expr[]): Task<unknown[][]> {
   if (exprs.every(isInMemory)) return exprs.map((expr) => valuesOf(expr));
@@ -170,24 +174,4 @@ export function* isUnique(table: KeyTable): Task<boolean> {
     else (yield* matchIn(query, table, keysOf(query, table))).forEach(release);
     return table.unique === true;
   });
-}
-
-/** Nodes that rest on no guess. Without this, a loop that asks at each step would be quadratic. */
-const confirmed = new WeakSet<Node>();
-
-/** Checks on all rows whatever guessed types these expressions rest on. See `Scan`. */
-export function* confirmTypes(exprs: readonly Expr[]): Task<void> {
-  const guesses = new Map<Rows, Expr[]>();
-  const seen = new Set<Node>(exprs);
-  for (const node of seen) {
-    if (confirmed.has(node)) continue;
-    if (node.op === 'field' && node.rows?.op === 'scan' && node.rows.scan.isGuess(node)) {
-      if (!guesses.has(node.rows)) guesses.set(node.rows, []);
-      guesses.get(node.rows)?.push(node);
-    }
-    for (const dependency of dependenciesOf(node)) seen.add(dependency);
-  }
-  const requests = [...guesses].map(([rows, fields]) => ({ rows, exprs: fields }));
-  if (requests.length > 0) yield* withResults(requests, 'look', () => undefined);
-  for (const node of seen) confirmed.add(node);
 }

@@ -2,8 +2,7 @@ import type { Frame } from '../algebra/frame.js';
 import { type Scan, StaleGuess } from '../algebra/scan.js';
 import { attempt, descend, isTask, resultOf, type Task } from '../engine/task.js';
 import { DTypeError, IndexError, KeyError, ValueError } from '../errors.js';
-import { scanThrough } from './drain.js';
-import { confirmTypes } from './look.js';
+import { confirmTypes, scanThrough } from './guesses.js';
 import { dependenciesOf, type Node } from './splits.js';
 
 /** Makes a frame from others. It is pure, and a generator if it needs data to know its columns. */

@@ -8,7 +8,7 @@ import { over } from '../algebra/primitives.js';
 import { sliceRuns } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
 import { KeyError, ValueError } from '../errors.js';
-import { confirmTypes } from '../planner/look.js';
+import { confirmTypes } from '../planner/guesses.js';
 import type { DType } from '../types/dtype.js';
 import { quote, suggestion } from '../values/describe.js';
 import type { Label } from '../values/value.js';

@@ -7,7 +7,7 @@ import { Labels } from '../../algebra/labels.js';
 import { temporalTypeOf } from '../../algebra/time-fields.js';
 import { resultOf, type Task } from '../../engine/task.js';
 import { DTypeError } from '../../errors.js';
-import { confirmTypes } from '../../planner/look.js';
+import { confirmTypes } from '../../planner/guesses.js';
 import type { DType } from '../../types/dtype.js';
 import { byPosition, isFrame } from '../../verbs/conform.js';
 import { DataFrame } from '../dataframe.js';

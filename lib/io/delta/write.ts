@@ -4,7 +4,7 @@ import { singleColumns } from '../../algebra/runs.js';
 import { version } from '../../engine/addon.js';
 import { abortError, type Control, runAsync } from '../../engine/task.js';
 import { FileError, ValueError } from '../../errors.js';
-import { confirmByScanning } from '../../planner/drain.js';
+import { confirmByScanning } from '../../planner/guesses.js';
 import { Recipe } from '../../planner/recipe.js';
 import { quote } from '../../values/describe.js';
 import { Timestamp } from '../../values/timestamp.js';

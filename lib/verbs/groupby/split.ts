@@ -8,7 +8,8 @@ import { maskRows, maskSlice } from '../../algebra/operators/mask.js';
 import { sortBy } from '../../algebra/operators/sort-by.js';
 import { rowNumbers } from '../../algebra/primitives.js';
 import type { Task } from '../../engine/task.js';
-import { collect, confirmTypes } from '../../planner/look.js';
+import { confirmTypes } from '../../planner/guesses.js';
+import { collect } from '../../planner/look.js';
 import type { Label } from '../../values/value.js';
 import { type Grouping, groupNumbers, groupsOf, sizesOf } from './groups.js';
 

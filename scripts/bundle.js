@@ -1,0 +1,108 @@
+// @ts-check
+// Bundles lib/ into dist/: one file that every entry shares, and others that load on first use.
+//
+// The entries are the package's exports, and each `*.entry.ts`, which a worker or a process starts
+// from. The eager code reaches a deferred function through a stand-in that requires its file; so it
+// must not call one at its top level.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { build } from 'esbuild';
+import { divideModules, groupOf, lib, sourceOf, wordListsOf } from './deferred-modules.js';
+import { root } from './native-files.js';
+
+const main = resolve(lib, 'index.ts');
+const dist = resolve(root, 'dist');
+const { eager, deferred } = divideModules(main);
+const paths = [...deferred.keys()];
+const quoted = JSON.stringify;
+
+/** @param {string} path */
+const functionsOf = (path) =>
+  [...(deferred.get(path) ?? [])]
+    .filter((name) => !wordListsOf(path).has(name))
+    .map((name) => [name, `${name}$${paths.indexOf(path)}`]);
+
+/** Each entry imports the main one, or else the shared code would be cut into many small files. */
+const WITH_MAIN = `import ${quoted(main)};`;
+
+/** @type {Record<string, (path: string) => string>} The text of each kind of made-up module. */
+const MADE_UP = {
+  entry: (path) => `${WITH_MAIN} export * from ${quoted(path)};`,
+  group: (group) =>
+    WITH_MAIN +
+    paths
+      .filter((path) => groupOf(path) === group)
+      .map(
+        (path) =>
+          `export { ${functionsOf(path).map((it) => it.join(' as '))} } from ${quoted(path)};`,
+      )
+      .join(''),
+  loader: () => `
+    import { createRequire } from 'node:module';
+    export const load = (group) => createRequire(import.meta.url)(\`./deferred-\${group}.js\`);`,
+  standIn: (path) =>
+    `import { load } from 'loader:'; let group;` +
+    Array.from(wordListsOf(path), ([name, code]) => `export const ${name} = ${code};`).join('') +
+    functionsOf(path)
+      .map(
+        ([name, alias]) =>
+          `export const ${name} = (...args) => (group ??= load(${quoted(groupOf(path))})).${alias}(...args);`,
+      )
+      .join(''),
+};
+
+/** @type {import('esbuild').Plugin} */
+const deferring = {
+  name: 'deferring',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\./ }, ({ importer, path }) => {
+      const target = sourceOf(importer, path);
+      return eager.has(importer) && deferred.has(target)
+        ? { namespace: 'standIn', path: target }
+        : undefined;
+    });
+    for (const [namespace, textOf] of Object.entries(MADE_UP)) {
+      onResolve({ filter: new RegExp(`^${namespace}:`) }, ({ path }) => ({
+        namespace,
+        path: path.slice(namespace.length + 1) || namespace,
+      }));
+      onLoad({ filter: /./, namespace }, ({ path }) => ({
+        contents: textOf(path),
+        resolveDir: lib,
+      }));
+    }
+  },
+};
+
+const sources = readdirSync(lib, { recursive: true, encoding: 'utf8' });
+const subpaths = Object.keys(
+  JSON.parse(readFileSync(resolve(root, 'package.json'), 'utf8')).exports,
+)
+  .filter((subpath) => /^\.\/\w+$/.test(subpath))
+  .map((subpath) => subpath.slice(2));
+
+for (const file of readdirSync(root).includes('dist') ? readdirSync(dist) : [])
+  if (file.endsWith('.js')) rmSync(resolve(dist, file));
+
+await build({
+  entryPoints: [
+    { out: 'index', in: main },
+    ...subpaths.map((name) => ({ out: name, in: `entry:${resolve(lib, name, 'index.ts')}` })),
+    ...sources
+      .filter((file) => file.endsWith('.entry.ts'))
+      .map((file) => ({ out: basename(file, '.entry.ts'), in: `entry:${resolve(lib, file)}` })),
+    ...[...new Set(paths.map(groupOf))].map((group) => ({
+      out: `deferred-${group}`,
+      in: `group:${group}`,
+    })),
+  ],
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  packages: 'external',
+  logLevel: 'warning',
+  plugins: [deferring],
+});
