@@ -172,6 +172,22 @@ def io(inputs: Inputs) -> dict[str, Query]:
     }
 
 
+def timetext(inputs: Inputs) -> dict[str, Query]:
+    readings = pd.read_parquet(inputs.folder / "readings.parquet")
+    settings = pd.read_parquet(inputs.folder / "settings.parquet")
+    instants = readings.seen.dt.tz_localize("UTC")
+    values = readings.set_index("time").value
+    picked = readings[["time", "sensor", "value"]]
+    return {
+        "to_datetime": lambda: pd.to_datetime(readings.stamp),
+        "resample": lambda: values.resample("h").mean(),
+        "zone_hour": lambda: instants.dt.tz_convert("America/New_York").dt.hour,
+        "rolling_1h": lambda: values.rolling("1h").mean(),
+        "rolling_median": lambda: readings.value.rolling(100, min_periods=1).median(),
+        "merge_asof": lambda: pd.merge_asof(picked, settings, on="time", by="sensor"),
+    }
+
+
 def small(inputs: Inputs) -> dict[str, Query]:
     patchy = not inputs.friendly
     prefix = SHARED_PREFIX if patchy else ""
@@ -192,4 +208,4 @@ def small(inputs: Inputs) -> dict[str, Query]:
     }
 
 
-SUITES = {suite.__name__: suite for suite in (groupby, join, frame, io, small)}
+SUITES = {suite.__name__: suite for suite in (groupby, join, frame, io, timetext, small)}

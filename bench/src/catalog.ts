@@ -62,6 +62,14 @@ const specs = {
     write_parquet: {},
     bart: { exact: 1 },
   },
+  timetext: {
+    to_datetime: {},
+    resample: { order: 'pandas', exact: 1 },
+    zone_hour: {},
+    rolling_1h: { order: 'pandas', exact: 1 },
+    rolling_median: { exact: 0 },
+    merge_asof: { order: 'pandas' },
+  },
   small: {
     groupby_1k: { order: 'pandas', exact: 1, calls: 300 },
     filter_1k: { calls: 300 },

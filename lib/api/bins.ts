@@ -2,9 +2,12 @@ import type { Frame } from '../algebra/frame.js';
 import { resultOf, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
-import type { Interval } from '../values/interval.js';
-import { isList, type TypedArray } from '../values/value.js';
+import type { IntervalEnd as Edge, Interval } from '../values/interval.js';
+import { Timedelta } from '../values/timedelta.js';
+import { Timestamp } from '../values/timestamp.js';
+import { isList, isMissing, type TypedArray } from '../values/value.js';
 import { type Binning, binned, distinctEdges, equalCounts, equalWidths } from '../verbs/bins.js';
+import { Index } from './index-class.js';
 import { aCount, aFlag, type Check, oneOf, parseOptions } from './options.js';
 import { Series } from './series.js';
 
@@ -30,15 +33,24 @@ export interface CutOptions extends QcutOptions {
   ordered?: boolean;
 }
 
-type Bin<Options> = Options extends { labels: false }
+type Moments = readonly (Date | Timedelta | null)[];
+type Cells = Series | Index | Numbers | Moments;
+
+type EdgeOf<Data> = Data extends Series<Date> | readonly (Date | null)[]
+  ? Timestamp
+  : Data extends Series<Timedelta> | readonly (Timedelta | null)[]
+    ? Timedelta
+    : number;
+
+type Bin<Options, End extends Edge> = Options extends { labels: false }
   ? number
   : Options extends { labels: readonly (infer Name)[] }
     ? Name
-    : Interval;
+    : Interval<End>;
 
-type Binned<Options> = Options extends { retbins: true }
-  ? [bins: Series<Bin<Options>>, edges: number[]]
-  : Series<Bin<Options>>;
+type Binned<Options, Data> = Options extends { retbins: true }
+  ? [bins: Series<Bin<Options, EdgeOf<Data>>>, edges: EdgeOf<Data>[]]
+  : Series<Bin<Options, EdgeOf<Data>>>;
 
 const someNames: Check<Binning['labels']> = (value, reject) => {
   if (isList(value)) return [...value];
@@ -56,16 +68,19 @@ const SHARED = {
   duplicates: oneOf(['raise', 'drop'], 'raise'),
 };
 
-/** A number of bins, or a copy of a list of at least two numbers. */
-function divisionIn(
+/** A number of bins, or a copy of a list of at least two edges. */
+function divisionIn<T>(
   method: string,
   given: unknown,
-  allowed: (value: number) => boolean,
-): number | number[] {
+  allowed: (value: unknown) => boolean,
+): number | T[] {
   if (Number.isSafeInteger(given) && (given as number) > 0) return given as number;
-  const list = isList(given) ? [...given] : [];
-  if (list.length > 1 && list.every((value) => typeof value === 'number' && allowed(value)))
-    return list as number[];
+  const listed = given instanceof Index || given instanceof Series ? given.toArray() : given;
+  const list = isList(listed)
+    ? Array.from(listed, (it) => (it instanceof Date && !isMissing(it) ? new Timestamp(it) : it))
+    : [];
+  if (list.length > 1 && list.every((value) => !isMissing(value) && allowed(value)))
+    return list as T[];
   throw new ValueError(
     `${method}: expected a number of bins, or a list of their edges, found ${quote(given)}`,
   );
@@ -73,11 +88,11 @@ function divisionIn(
 
 function bin(
   data: unknown,
-  edgesOf: (series: Frame) => number[] | Task<number[]>,
+  edgesOf: (series: Frame) => Edge[] | Task<Edge[]>,
   options: Binning & { retbins: boolean; duplicates: 'raise' | 'drop' },
 ): unknown {
   const series = data instanceof Series ? data : new Series(data as Numbers);
-  function* edges(frame: Frame): Task<number[]> {
+  function* edges(frame: Frame): Task<Edge[]> {
     return distinctEdges(yield* resultOf(edgesOf(frame)), options.duplicates);
   }
   const known = options.retbins ? series.look(edges) : undefined;
@@ -88,14 +103,14 @@ function bin(
 }
 
 /**
- * Each number's bin, as an ordered categorical. `bins` is their edges, or how many of one width.
+ * Each number's or time's bin, as an ordered categorical. `bins` is their edges, or how many of one width.
  * @example sb.cut([5, 40, 200], [0, 18, 65], { labels: ['young', 'adult'] }).toArray() // ['young', 'adult', null]
  */
-export function cut<const Options extends CutOptions = CutOptions>(
-  data: Series | Numbers,
-  bins: number | Numbers,
+export function cut<const Options extends CutOptions = CutOptions, Data extends Cells = Cells>(
+  data: Data,
+  bins: number | Cells,
   options?: Options,
-): Binned<Options> {
+): Binned<Options, Data> {
   const how = parseOptions('cut', options, {
     ...SHARED,
     right: aFlag(true),
@@ -104,27 +119,35 @@ export function cut<const Options extends CutOptions = CutOptions>(
   });
   if (!how.ordered && how.labels === undefined)
     throw new ValueError('cut: ordered: false needs labels');
-  const division = divisionIn('cut', bins, (edge) => !Number.isNaN(edge));
+  const division = divisionIn<Edge>(
+    'cut',
+    bins,
+    (edge) => typeof edge === 'number' || edge instanceof Timestamp || edge instanceof Timedelta,
+  );
   const edgesOf = (series: Frame) =>
     typeof division === 'number' ? equalWidths(series, division, how.right) : division;
-  return bin(data, edgesOf, how) as Binned<Options>;
+  return bin(data, edgesOf, how) as Binned<Options, Data>;
 }
 
 /**
  * Each number's bin among `q` that hold as many each, or between the quantiles in a list.
  * @example sb.qcut([9, 1, 5, 3], 2, { labels: false }).toArray() // [1, 0, 1, 0]
  */
-export function qcut<const Options extends QcutOptions = QcutOptions>(
-  data: Series | Numbers,
+export function qcut<const Options extends QcutOptions = QcutOptions, Data extends Cells = Cells>(
+  data: Data,
   q: number | Numbers,
   options?: Options,
-): Binned<Options> {
+): Binned<Options, Data> {
   const how = {
     ...parseOptions('qcut', options, SHARED),
     right: true,
     includeLowest: true,
     ordered: true,
   };
-  const division = divisionIn('qcut', q, (fraction) => fraction >= 0 && fraction <= 1);
-  return bin(data, (series) => equalCounts(series, division), how) as Binned<Options>;
+  const division = divisionIn<number>(
+    'qcut',
+    q,
+    (it) => typeof it === 'number' && it >= 0 && it <= 1,
+  );
+  return bin(data, (series) => equalCounts(series, division), how) as Binned<Options, Data>;
 }

@@ -11,7 +11,7 @@
 //   5 text       UTF-8
 //   6 list       for each item, a uint32 size and that many bytes of a cell; 0 if it is missing
 //   7 reference  a heap's number and a place in it, as uint32: any other JavaScript value. An
-//                `Interval` is in no heap: it has its ends as number cells, then the sides it is closed on
+//                `Interval` is in no heap: it has its ends as cells of one size, then the sides it is closed on
 //                Nor is a `Period`: it has a timestamp cell, with its ordinal for seconds and its frequency for a zone
 //
 // Only readers of files make the rest. What JavaScript gives of these kinds is kept by reference.
@@ -21,7 +21,7 @@
 //  11 bigint     the digits of an integer beyond 64 bits. JavaScript's are stored this way too
 import { Period } from '../values/frequencies/period.js';
 import { periodUnit } from '../values/frequencies/period-unit.js';
-import { BRACKETS, type Closed, Interval } from '../values/interval.js';
+import { BRACKETS, type Closed, Interval, type IntervalEnd } from '../values/interval.js';
 import { floorDivide, NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { nanosecondsOf, Timestamp } from '../values/timestamp.js';
@@ -104,8 +104,8 @@ function encodeTime(tag: number, nanoseconds: bigint, zone: string): Buffer {
   return bytes;
 }
 
-function encodeInterval({ left, right, closed }: Interval): Buffer {
-  const ends = [left, right].map((end) => encodeNumber(end, 0));
+function encodeInterval({ left, right, closed }: Interval<IntervalEnd>, heap: Heap): Buffer {
+  const ends = [left, right].map((end) => encodeCell(end, heap));
   return Buffer.concat([Buffer.of(TAG.reference), ...ends, Buffer.of(SIDES.indexOf(closed))]);
 }
 
@@ -155,7 +155,7 @@ export function encodeCell(value: unknown, heap: Heap): Buffer {
       value.items.map((item) => encodeCell(item, heap)),
     );
   }
-  if (value instanceof Interval) return encodeInterval(value);
+  if (value instanceof Interval) return encodeInterval(value, heap);
   const bytes = cell(TAG.reference, REFERENCE_BYTES - 1);
   bytes.writeUInt32BE(heap.placeOf(value), bytes.writeUInt32BE(heap.number, 1));
   return bytes;
@@ -174,9 +174,12 @@ function decodeTime(bytes: Buffer): bigint {
   return (bytes.readBigUInt64BE(1) - SIGN) * NANOSECONDS.s + BigInt(bytes.readUInt32BE(9));
 }
 
-function decodeInterval(bytes: Buffer): Interval {
-  const [left, right] = [1, 1 + NUMBER_BYTES].map((at) => Number(decodeNumber(bytes.subarray(at))));
-  return new Interval(left, right, { closed: SIDES[bytes[1 + 2 * NUMBER_BYTES]] });
+function decodeInterval(bytes: Buffer): Interval<IntervalEnd> {
+  const ends = [bytes.subarray(1, bytes.length / 2), bytes.subarray(bytes.length / 2, -1)];
+  const [left, right] = ends
+    .map((end) => decodeCell(end, new Map()) as IntervalEnd | bigint)
+    .map((end) => (typeof end === 'bigint' ? Number(end) : end));
+  return new Interval(left, right, { closed: SIDES[bytes[bytes.length - 1]] });
 }
 
 function decodePeriod(time: Buffer): Period {
@@ -218,8 +221,11 @@ export function decodeCell(bytes: Buffer, heaps: ReadonlyMap<number, Heap>): unk
     case TAG.bigint:
       return BigInt(bytes.toString('latin1', 1));
     case TAG.reference:
+      // A period ends in a letter of its frequency.
       if (bytes.length > REFERENCE_BYTES)
-        return bytes[1] === TAG.timestamp ? decodePeriod(bytes.subarray(1)) : decodeInterval(bytes);
+        return bytes[bytes.length - 1] < SIDES.length
+          ? decodeInterval(bytes)
+          : decodePeriod(bytes.subarray(1));
       return heaps.get(bytes.readUInt32BE(1))?.values[bytes.readUInt32BE(5)];
     default:
       return null;

@@ -19,8 +19,11 @@ function dayOfYearOf(clock: Date): number {
   return 1 + Math.floor((clock.getTime() - midnightOf(clock.getUTCFullYear(), 1, 1)) / DAY_MS);
 }
 
+/** Without its static members, for Timestamp has a `now` of its own. */
+const Instant: new (milliseconds: number) => Date = Date;
+
 /** The half of a Timestamp that a calendar and a clock show. */
-export abstract class ClockTime extends Date {
+export abstract class ClockTime extends Instant {
   /** What the zone's clocks show, in nanoseconds since 1970. */
   protected abstract get wall(): bigint;
 

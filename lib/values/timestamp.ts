@@ -117,7 +117,6 @@ function placeArguments(args: readonly unknown[]): Placed {
  * @example new sb.Timestamp('2024-3-1 9:30', { tz: 'Europe/Paris' }).toISOString() // '2024-03-01T08:30:00.000Z'
  * @example String(new sb.Timestamp({ year: 2024, month: 3, day: 1, hour: 9 })) // '2024-03-01 09:00:00'
  */
-// @ts-expect-error: `now` gives a Timestamp, where Date's gives a number.
 export class Timestamp extends ClockTime {
   readonly tz: string | null;
   /** Nanoseconds since the epoch. */
@@ -141,7 +140,7 @@ export class Timestamp extends ClockTime {
    * The present. With no zone, as the clocks of UTC show it.
    * @example sb.Timestamp.now('Asia/Tokyo').tz // 'Asia/Tokyo'
    */
-  static override now(tz?: string | null | Pick<TimestampOptions, 'tz'>): Timestamp {
+  static now(tz?: string | null | Pick<TimestampOptions, 'tz'>): Timestamp {
     return new Timestamp(new Date(), isPlainObject(tz) ? tz : { tz: tz as string });
   }
 

@@ -1,4 +1,5 @@
 // Giving frames the same labels, on either axis.
+import { cast } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, indexFrame, labelsFrame, seriesOver, zipFrame } from '../algebra/frame.js';
 import { allOf, ifElse, notna } from '../algebra/functions.js';
@@ -16,6 +17,7 @@ import { ValueError } from '../errors.js';
 import { read, rowLabelsOf } from '../planner/look.js';
 import { isNumber } from '../types/dtype.js';
 import { holds } from '../types/infer.js';
+import { commonType } from '../types/promote.js';
 import { quote } from '../values/describe.js';
 import { sameLabel } from '../values/label-key.js';
 import { isMissing, type Label } from '../values/value.js';
@@ -120,10 +122,16 @@ export function joinOnLabels(
 /** Two frames over the same rows. Equal labels stay as they are, and any others are joined. */
 export function* alignRows(left: Frame, right: Frame, alignment: Alignment = {}): Task<Paired> {
   if (!(yield* rowLabelsEqual(left, right))) return joinOnLabels(left, right, alignment);
-  return {
-    left,
-    right: right.rows === left.rows ? right : { ...zipFrame(right, left.rows), index: left.index },
-  };
+  const beside =
+    right.rows === left.rows ? right : { ...zipFrame(right, left.rows), index: left.index };
+  // The same instants in two zones are shown in UTC.
+  const index = left.index.map((level, k) => {
+    const [own, other] = [level.type, right.index[k].type];
+    const differ = own.kind === 'datetime' && other.kind === 'datetime' && own.tz !== other.tz;
+    return differ ? cast(level, commonType(own, other)) : level;
+  });
+  if (index.every((level, k) => level === left.index[k])) return { left, right: beside };
+  return { left: { ...left, index }, right: { ...beside, index } };
 }
 
 /** Puts `value` in the rows that alignment added: those where `isOwn` is false. */

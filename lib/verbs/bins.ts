@@ -1,4 +1,4 @@
-// Sorting numbers into bins.
+// Sorting numbers, times and durations into bins.
 
 import { cast } from '../algebra/cast.js';
 import { categorize } from '../algebra/categories.js';
@@ -10,13 +10,14 @@ import { CONTAINER_BYTES, checkHeapRoom } from '../columns/heap-room.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { read } from '../planner/look.js';
-import { category, FLOAT64, INT32, OBJECT } from '../types/dtype.js';
+import { category, type DType, FLOAT64, INT32, isTemporal, OBJECT } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
-import { Interval } from '../values/interval.js';
+import { type IntervalEnd as Edge, Interval } from '../values/interval.js';
 import { labelKey } from '../values/label-key.js';
 import { floatsOf } from './maths.js';
 import { allCells } from './reduce.js';
 import { searchsorted } from './sort.js';
+import { evenTimes, type Moment, tickBefore, timeEdges } from './time-bins.js';
 
 export interface Binning {
   /** Whether a bin has its right edge, and not its left. */
@@ -30,7 +31,7 @@ export interface Binning {
 }
 
 function numbersOf(series: Frame): Expr {
-  return floatsOf(series, 'binning')[0];
+  return isTemporal(series.columns[0].type) ? series.columns[0] : floatsOf(series, 'binning')[0];
 }
 
 /** NumPy's `linspace`, with its rounding. */
@@ -40,12 +41,15 @@ function evenly(low: number, high: number, count: number): number[] {
 }
 
 /** The edges of bins of one width, stretched by 0.1% so that the extreme on the open side is in. */
-export function* equalWidths(series: Frame, count: number, right: boolean): Task<number[]> {
+export function* equalWidths(series: Frame, count: number, right: boolean): Task<Edge[]> {
+  const { type } = series.columns[0];
   const cells = allCells(withColumns(series, [numbersOf(series)]));
   const [low, high] = (yield* read([
     cells.aggregate('min'),
     cells.aggregate('max'),
   ])).flat() as number[];
+  if (isTemporal(type) && low !== null)
+    return evenTimes([low, high] as unknown as Moment[], count, right, type);
   if (!Number.isFinite(low) || !Number.isFinite(high))
     throw new ValueError(
       `cut: expected a finite range, found ${quote([low, high])}. Pass the edges as bins`,
@@ -63,7 +67,7 @@ function nextAbove(value: number): number {
 }
 
 /** The edges at some quantiles, or of `q` bins with as many values each. */
-export function* equalCounts(series: Frame, q: number | readonly number[]): Task<number[]> {
+export function* equalCounts(series: Frame, q: number | readonly number[]): Task<Edge[]> {
   // A fraction that is rounded down would leave the value at its edge to the next bin.
   const fractions =
     typeof q === 'number' ? evenly(0, 1, q).map((x, i) => (x * q === i ? x : nextAbove(x))) : q;
@@ -72,14 +76,15 @@ export function* equalCounts(series: Frame, q: number | readonly number[]): Task
     fractions.map((at) => cells.aggregate('quantile', { q: at, interpolation: 'linear' })),
   );
   if (edges[0][0] === null) throw new ValueError('qcut: expected some values, found none');
-  return edges.flat() as number[];
+  return edges.flat() as Edge[];
 }
 
 /** Edges in order, each once. */
-export function distinctEdges(edges: readonly number[], duplicates: 'raise' | 'drop'): number[] {
-  if (edges.some((edge, i) => edge < edges[i - 1]))
+export function distinctEdges(edges: readonly Edge[], duplicates: 'raise' | 'drop'): Edge[] {
+  const places = edges.map((edge) => (typeof edge === 'number' ? edge : edge.value));
+  if (places.some((place, i) => place < places[i - 1]))
     throw new ValueError(`expected the bins' edges in increasing order, found ${quote(edges)}`);
-  const distinct = edges.length === 2 ? [...edges] : [...new Set(edges)];
+  const distinct = edges.filter((_, i) => edges.length === 2 || places[i] !== places[i - 1]);
   if (distinct.length === edges.length || duplicates === 'drop') return distinct;
   throw new ValueError(
     `expected edges that all differ, found ${quote(edges)}. Pass { duplicates: 'drop' }`,
@@ -98,10 +103,10 @@ function rounded(edge: number, precision: number): number {
 
 const MOST_DECIMALS = 19;
 
-function intervalsOf(
+function shownNumbers(
   edges: readonly number[],
   { right, includeLowest, precision }: Binning,
-): Interval[] {
+): number[] {
   const distinctAt = (digits: number): boolean =>
     new Set(edges.map((edge) => rounded(edge, digits))).size === edges.length;
   let digits = precision;
@@ -109,19 +114,29 @@ function intervalsOf(
   if (digits > MOST_DECIMALS) digits = precision;
   const ends = edges.map((edge) => rounded(edge, digits));
   if (right && includeLowest) ends[0] -= Number(`1e-${digits}`);
+  return ends;
+}
+
+function intervalsOf(edges: readonly Edge[], type: DType, binning: Binning): Interval<Edge>[] {
+  const { right, includeLowest } = binning;
+  const ends = isTemporal(type)
+    ? edges.with(0, right && includeLowest ? tickBefore(edges[0] as Moment, type) : edges[0])
+    : shownNumbers(edges as number[], binning);
   return ends
     .slice(1)
     .map((end, i) => new Interval(ends[i], end, { closed: right ? 'right' : 'left' }));
 }
 
-function labelled(bins: Expr, edges: readonly number[], binning: Binning): Expr {
+function labelled(bins: Expr, edges: readonly Edge[], type: DType, binning: Binning): Expr {
   const { labels, ordered } = binning;
   if (labels === false) return bins;
   if (labels && labels.length !== edges.length - 1)
     throw new ValueError(
       `expected ${edges.length - 1} labels, one for each bin, found ${labels.length}`,
     );
-  const values = labels ? fromValues(labels) : fromValues(intervalsOf(edges, binning), OBJECT);
+  const values = labels
+    ? fromValues(labels)
+    : fromValues(intervalsOf(edges, type, binning), OBJECT);
   if (!labels || new Set(labels.map(labelKey)).size === labels.length)
     return retype(cast(bins, INT32), category({ values }, ordered));
   if (!ordered) return gather(categorize(values), bins);
@@ -131,10 +146,14 @@ function labelled(bins: Expr, edges: readonly number[], binning: Binning): Expr 
 }
 
 /** Each cell's bin; missing if it is in none. */
-export function* binned(series: Frame, edges: readonly number[], binning: Binning): Task<Frame> {
+export function* binned(series: Frame, given: readonly Edge[], binning: Binning): Task<Frame> {
   const cells = numbersOf(series);
+  const { type } = cells;
+  const edges = isTemporal(type) ? timeEdges(given, type) : given;
+  if (!isTemporal(type) && edges.some((edge) => typeof edge !== 'number'))
+    throw new ValueError(`cut: expected numbers as the edges for numbers, found ${quote(edges)}`);
   const below = yield* searchsorted(
-    fromValues(edges, FLOAT64),
+    fromValues(edges, isTemporal(type) ? undefined : FLOAT64),
     cells,
     binning.right ? 'left' : 'right',
   );
@@ -147,5 +166,5 @@ export function* binned(series: Frame, edges: readonly number[], binning: Binnin
     compare('lt', passed, literal(edges.length)),
   ]);
   const bins = ifElse(inside, arithmetic('sub', passed, literal(1)), literal(null));
-  return withColumns(series, [labelled(bins, edges, binning)]);
+  return withColumns(series, [labelled(bins, edges, type, binning)]);
 }

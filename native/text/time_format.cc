@@ -183,6 +183,18 @@ char* TimeFormat::print(char* out, const Moment& moment) const {
   return out;
 }
 
+std::optional<FixedLayout> TimeFormat::layout() const {
+  constexpr std::string_view kCodes = "YmdHMSf";
+  constexpr std::string_view kDigits[] = {"YYYY", "MM", "DD", "hh", "mm", "ss", "ffffff"};
+  std::string pattern;
+  for (const auto& [code, flag, literal] : steps_) {
+    const size_t which = kCodes.find(code);
+    if (code ? which == kCodes.npos : literal.find_first_of("YMDhmsf") != literal.npos) return {};
+    pattern += code ? kDigits[which] : literal;
+  }
+  return FixedLayout::of_pattern(pattern);
+}
+
 std::optional<WrittenTime> TimeFormat::take_time(std::string_view& text) const {
   Fields fields;
   for (const Step& step : steps_) {

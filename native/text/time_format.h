@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/spec.h"
-#include "text/parse_time.h"
+#include "text/fixed_layout.h"
 
 namespace sunbear::text {
 
@@ -28,6 +28,9 @@ class TimeFormat {
 
   /// Returns the end of its text.
   char* print(char* out, const Moment& moment) const;
+
+  /// For a format of figures alone: how it writes them with their zeros.
+  std::optional<FixedLayout> layout() const;
 
   /// With `exact`, the format must take up the whole text; or else the first part of it that it
   /// can.

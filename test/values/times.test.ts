@@ -2,10 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
 import { timeSpanOf } from '../../lib/values/timestamp.js';
+import { texts } from '../texts.js';
 
 const PARIS = { tz: 'Europe/Paris' };
-const texts = (cells: { toArray(): unknown[] }) =>
-  cells.toArray().map((cell) => cell && String(cell));
 
 test.each([
   ['2020-4-15', '2020-04-15 00:00:00'],
@@ -104,4 +103,19 @@ test('columns of times and durations add up in the finer unit', () => {
       .astype('datetime64[ns]')
       .toArray(),
   ).toThrow(/out of the range/);
+});
+
+test('a Timestamp is made of parts, which must exist', () => {
+  expect(String(new sb.Timestamp(24, 2, 29, 9))).toBe('0024-02-29 09:00:00');
+  expect(() => new sb.Timestamp({ year: 2023, month: 2, day: 29 })).toThrow(/has no day 29/);
+  expect(() => new sb.Timestamp('2024-01-31').replace({ month: 13 })).toThrow(/month to be/);
+  const second = new sb.Timestamp('2024-10-27 03:30', PARIS).replace({ hour: 2, fold: 1 });
+  expect(String(second.replace({ minute: 0 }))).toBe('2024-10-27 02:00:00+01:00');
+});
+
+test('durations divide as Python does, and move a time', () => {
+  const [long, step] = [new sb.Timedelta('100min'), new sb.Timedelta('-7min')];
+  expect([long.floordiv(step), long.mod(step).totalSeconds()]).toEqual([-15, -300]);
+  expect([long.unit, long.resolutionString]).toEqual(['us', 'min']);
+  expect(String(long.add(new sb.Timestamp('2024-01-01')))).toBe('2024-01-01 01:40:00');
 });

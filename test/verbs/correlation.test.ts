@@ -48,3 +48,9 @@ test('a covariance far from zero keeps its digits', () => {
 test('Series are paired by label', () => {
   expect(new sb.Series({ a: 1, b: 2, c: 9 }).cov(new sb.Series({ b: 4, a: 2, d: 7 }))).toBe(1);
 });
+
+test('times are correlated by their ticks', () => {
+  expect(
+    sb.toDatetime(new sb.Series([1, 2, 4]), { unit: 'D' }).corr(new sb.Series([3, 2, 0])),
+  ).toBeCloseTo(-1);
+});

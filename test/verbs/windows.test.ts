@@ -145,3 +145,15 @@ test('shifting along the rows moves whole columns, with their types', () => {
   expect(moved.values).toEqual([[null, 1, 'x']]);
   expect(moved.get('c').dtype).toBe('str');
 });
+
+test('a window of time need not be a whole number of ticks', () => {
+  const ones = new sb.Series([1, 1, 1], { index: sb.toDatetime([0, 1, 2], { unit: 's' }) });
+  expect(ones.rolling('1500ms').sum().toArray()).toEqual([1, 2, 2]);
+  expect(ones.rolling('500ms').sum().toArray()).toEqual([1, 1, 1]);
+});
+
+test('a quantile of a window is the same whether it is walked to or found in a tree', () => {
+  const cells = new sb.Series(Array.from({ length: 9000 }, (_, i) => ((i * 7919) % 1009) / 4));
+  for (const size of [4096, 4097])
+    expect(cells.rolling(size).quantile(0.3).iloc(-1)).toBe(cells.tail(size).quantile(0.3));
+});

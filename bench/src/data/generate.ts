@@ -3,6 +3,7 @@ import type { Suite } from '../catalog.js';
 import { connect, quote } from '../engines/duckdb-connection.js';
 import { bartQuery } from './bart.js';
 import { type DataSet, fileIn, folderOf } from './data-set.js';
+import { readingsQuery, settingsQuery } from './sensors.js';
 import { groupbyQuery } from './groupby.js';
 import { JOIN_TABLES, joinQuery } from './join.js';
 import { accountsQuery, eventsQuery } from './spill.js';
@@ -15,11 +16,12 @@ interface Recipe {
 }
 
 const CSV = 'FORMAT csv, HEADER true';
+const PARQUET = 'FORMAT parquet, COMPRESSION snappy';
 const groupby = { name: 'groupby.csv', query: groupbyQuery, format: CSV };
 const lines = { name: 'groupby.jsonl', query: groupbyQuery, format: 'FORMAT json' };
 const taxi = [
   { name: 'taxi.csv', query: taxiQuery, format: CSV },
-  { name: 'taxi.parquet', query: taxiQuery, format: 'FORMAT parquet, COMPRESSION snappy' },
+  { name: 'taxi.parquet', query: taxiQuery, format: PARQUET },
 ];
 const bart = { name: 'bart.csv', query: bartQuery, format: 'FORMAT csv, HEADER false' };
 
@@ -32,6 +34,10 @@ const RECIPES: Record<Suite | 'spill', Recipe[]> = {
   })),
   frame: taxi,
   io: [groupby, lines, ...taxi, bart],
+  timetext: [
+    { name: 'readings.parquet', query: readingsQuery, format: PARQUET },
+    { name: 'settings.parquet', query: settingsQuery, format: PARQUET },
+  ],
   small: [],
   spill: [
     { name: 'events.csv', query: eventsQuery, format: CSV },

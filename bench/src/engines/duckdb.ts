@@ -6,6 +6,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import { recordsTable } from '../check/table.js';
 import { BART_COLUMNS } from '../data/bart.js';
 import { compactType, fileIn } from '../data/data-set.js';
+import { MEDIAN_WINDOW, ZONE } from '../data/sensors.js';
 import { matrixCell, range, records, type SmallRecord } from '../data/in-memory.js';
 import { JOIN_TABLES } from '../data/join.js';
 import { TAXI_CHARGES, TAXI_NUMBERS } from '../data/taxi.js';
@@ -23,6 +24,7 @@ export async function duckdbEngine(job: Job): Promise<Engine> {
       join: () => joinSuite(duck),
       frame: () => frameSuite(duck),
       io: () => ioSuite(duck),
+      timetext: () => timetextSuite(duck),
       small: () => smallSuite(duck),
     },
   };
@@ -240,6 +242,31 @@ async function ioSuite(duck: Database): Promise<Queries<'io'>> {
         FROM read_csv(${duck.file('bart.csv')}, header = false, names = [${names}])
         GROUP BY Date
       ) WINDOW w AS (ORDER BY Date ROWS 29 PRECEDING) ORDER BY Date`),
+  };
+}
+
+async function timetextSuite(duck: Database): Promise<Queries<'timetext'>> {
+  await duck.db.run(`SET TimeZone = 'UTC';
+    CREATE TABLE readings AS SELECT *, seen::TIMESTAMPTZ instant FROM ${duck.file('readings.parquet')};
+    CREATE TABLE settings AS FROM ${duck.file('settings.parquet')}`);
+  const select = (columns: string, order?: string) =>
+    duck.query(`SELECT ${columns} FROM readings`, order);
+  // The times are whole seconds, and pandas leaves the hour's start out.
+  const lastHour = 'OVER (ORDER BY time RANGE INTERVAL 3599 SECONDS PRECEDING)';
+  return {
+    to_datetime: select('stamp::TIMESTAMP y'),
+    resample: duck.query(
+      `SELECT date_trunc('hour', time) h, avg(value) FROM readings GROUP BY h`,
+      'h',
+    ),
+    zone_hour: select(`hour(instant AT TIME ZONE '${ZONE}') y`),
+    rolling_1h: select(`time, avg(value) ${lastHour} y`, 'time'),
+    rolling_median: select(`median(value) OVER (ROWS ${MEDIAN_WINDOW - 1} PRECEDING) y`),
+    merge_asof: duck.query(
+      `SELECT r.time, r.sensor, value, setting FROM readings r
+        ASOF LEFT JOIN settings s ON r.sensor = s.sensor AND r.time >= s.time`,
+      'r.time',
+    ),
   };
 }
 

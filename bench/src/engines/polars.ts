@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import pl from 'nodejs-polars';
+import { _Expr } from 'nodejs-polars/bin/lazy/expr/index.js';
 import { polarsTable } from '../check/polars-table.js';
 import { recordsTable } from '../check/table.js';
 import { compactType, fileIn } from '../data/data-set.js';
+import { MEDIAN_WINDOW, STAMP_FORMAT, ZONE } from '../data/sensors.js';
 import { matrix, matrixCell, range, records } from '../data/in-memory.js';
 import { JOIN_TABLES } from '../data/join.js';
 import { TAXI_CHARGES, TAXI_NUMBERS } from '../data/taxi.js';
@@ -23,6 +25,7 @@ export function polarsEngine(job: Job): Engine {
       join: () => joinSuite(polars),
       frame: () => frameSuite(polars),
       io: () => ioSuite(polars),
+      timetext: () => timetextSuite(polars),
       small: () => smallSuite(polars),
     },
   };
@@ -203,6 +206,45 @@ function ioSuite(polars: Polars): Queries<'io'> {
       // These dates group and sort as text, so only the check needs them parsed.
       return () => polarsTable(trend.withColumns(col('Date').str.strptime(pl.Date, '%Y-%m-%d')));
     },
+  };
+}
+
+/** The binding's `strptime` searches each cell for the format, which is many times slower. */
+function exactStrptime(name: string, format: string): pl.Expr {
+  const [strict, exact, cache] = [false, true, false];
+  return _Expr(col(name)._expr.strToDatetime(format, undefined, undefined, strict, exact, cache));
+}
+
+function timetextSuite(polars: Polars): Queries<'timetext'> {
+  const [readings, settings] = ['readings', 'settings'].map((name) =>
+    // Sorting marks the column as sorted, which spares the queries their checks.
+    pl
+      .readParquet(polars.file(`${name}.parquet`))
+      .sort('time')
+      .rechunk(),
+  );
+  const instants = readings.select(col('seen').dt.replaceTimeZone('UTC'));
+  const select = (column: pl.Expr, frame = readings) =>
+    polars.query(() => frame.lazy().select(column));
+  const [indexColumn, mean] = ['time', col('value').mean()];
+  return {
+    to_datetime: select(exactStrptime('stamp', STAMP_FORMAT)),
+    resample: polars.query(() =>
+      readings.lazy().groupByDynamic({ indexColumn, every: '1h' }).agg(mean),
+    ),
+    zone_hour: select(col('seen').dt.convertTimeZone(ZONE).dt.hour(), instants),
+    rolling_1h: polars.query(() =>
+      readings.lazy().groupByRolling({ indexColumn, period: '1h' }).agg(mean),
+    ),
+    rolling_median: select(
+      col('value').rollingMedian({ windowSize: MEDIAN_WINDOW, minPeriods: 1 }),
+    ),
+    merge_asof: polars.query(() =>
+      readings
+        .lazy()
+        .select('time', 'sensor', 'value')
+        .joinAsof(settings.lazy(), { on: 'time', by: 'sensor', checkSortedness: false }),
+    ),
   };
 }
 

@@ -5,6 +5,7 @@ import { sunbearTable } from '../check/sunbear-table.js';
 import { recordsTable } from '../check/table.js';
 import { BART_COLUMNS } from '../data/bart.js';
 import { compactType, type DataSet, fileIn } from '../data/data-set.js';
+import { MEDIAN_WINDOW, ZONE } from '../data/sensors.js';
 import { matrix, records } from '../data/in-memory.js';
 import { JOIN_TABLES } from '../data/join.js';
 import { TAXI_CHARGES } from '../data/taxi.js';
@@ -22,6 +23,7 @@ export function sunbearEngine(job: Pick<Job, 'data' | 'threads' | 'scratch'>): E
       join: () => joinSuite(data),
       frame: () => frameSuite(data),
       io: () => ioSuite(data, scratch),
+      timetext: () => timetextSuite(data),
       small: () => smallSuite(data),
     },
   };
@@ -160,6 +162,26 @@ function ioSuite(data: DataSet, scratch: string): Queries<'io'> {
         .mean()
         .rolling(30)
         .mean(),
+    ),
+  };
+}
+
+function timetextSuite(data: DataSet): Queries<'timetext'> {
+  const [readings, settings] = ['readings', 'settings'].map((name) =>
+    sb.readParquet(fileIn(data, `${name}.parquet`)).collectSync(),
+  );
+  const instants = readings.get('seen').dt.tzLocalize('UTC').collectSync();
+  const values = () => readings.setIndex('time').get('value');
+  return {
+    to_datetime: query(() => sb.toDatetime(readings.get('stamp'))),
+    resample: labelledQuery(() => values().resample('h').mean()),
+    zone_hour: query(() => instants.dt.tzConvert(ZONE).dt.hour),
+    rolling_1h: labelledQuery(() => values().rolling('1h').mean()),
+    rolling_median: query(() =>
+      readings.get('value').rolling(MEDIAN_WINDOW, { minPeriods: 1 }).median(),
+    ),
+    merge_asof: query(() =>
+      sb.mergeAsof(readings.get(['time', 'sensor', 'value']), settings, { on: 'time', by: 'sensor' }),
     ),
   };
 }

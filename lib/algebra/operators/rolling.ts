@@ -44,9 +44,12 @@ export function rolled(
   return callWindow('rolling', FLOAT64, [...args, ...varying], course, options);
 }
 
-/** From each row to the first whose key is at least its target. Both are int64, and never fall. */
-export function distanceTo(keys: Expr, targets: Expr, course: Course): Expr {
-  return callWindow('search', INT64, [keys, targets], course);
+/**
+ * From each row to the first whose int64 key is at least `offset` further on than its own, in keys
+ * that rise or that fall. Missing where a key is, or is out of that order.
+ */
+export function distanceTo(keys: Expr, offset: bigint, course: Course): Expr {
+  return callWindow('search', INT64, [keys], course, { offset: String(offset) });
 }
 
 export interface Weights {

@@ -1,10 +1,9 @@
 // The fields of times: numbers, flags and names.
-import { cast } from '../../algebra/cast.js';
 import type { Expr } from '../../algebra/expr.js';
 import { allOf, compare } from '../../algebra/functions.js';
 import { fromValues, gather, literal } from '../../algebra/primitives.js';
 import { clockField, onTheClock, type TimeField } from '../../algebra/time-fields.js';
-import { PLAIN, STR } from '../../types/dtype.js';
+import { STR } from '../../types/dtype.js';
 import { dayNames, monthNames } from '../../values/calendar-names.js';
 import type { DataFrame } from '../dataframe.js';
 import { aString, orAbsent, parseOptions, withFirst } from '../options.js';
@@ -159,7 +158,7 @@ mixinTimes({
   isocalendar() {
     return tabulateTimes(this, (times) => {
       const wall = onTheClock(times);
-      const field = (name: TimeField): Expr => cast(clockField(wall, name), PLAIN.uint32);
+      const field = (name: TimeField): Expr => clockField(wall, name);
       return { year: field('isoYear'), week: field('isoWeek'), day: field('isoDay') };
     });
   },

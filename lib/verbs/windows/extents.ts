@@ -1,15 +1,14 @@
 // Which rows each window holds: pandas' rules for `center` and `closed`, by count and by time.
 import type { Expr } from '../../algebra/expr.js';
-import { arithmetic, compare, ifElse, isna, logical, negate } from '../../algebra/functions.js';
-import { reductionOf } from '../../algebra/operators/reduce.js';
+import { arithmetic, compare, ifElse, isna, negate } from '../../algebra/functions.js';
 import {
   distanceTo,
   EXPANDING,
   type Extent,
   type Windows,
 } from '../../algebra/operators/rolling.js';
-import { positionIn, shifted } from '../../algebra/operators/window.js';
-import { gather, literal, retype, rowNumbers } from '../../algebra/primitives.js';
+import { positionIn } from '../../algebra/operators/window.js';
+import { literal, retype, rowNumbers } from '../../algebra/primitives.js';
 import { refuseWhere } from '../../algebra/refuse.js';
 import { ValueError } from '../../errors.js';
 import { isTemporal } from '../../types/dtype.js';
@@ -40,18 +39,12 @@ function byCount(size: number, { center, closed }: WindowShape): Extent {
   return { from: end - size - Number(left), to: end - Number(!right) };
 }
 
-/** The clock's ticks, negated if it runs backwards. */
-function risingTicks(clock: Expr, { rows, course }: Scene): Expr {
-  const ticks = retype(clock);
-  const earlier = shifted(ticks, 1, course);
-  const falls = reductionOf(rows).aggregate('max', [compare('lt', ticks, earlier)]);
-  const backwards = gather(falls, literal(0));
-  const astray = logical(
-    'or',
-    isna(ticks),
-    logical('and', backwards, compare('gt', ticks, earlier)),
-  );
-  return refuseWhere(astray, ifElse(backwards, negate(ticks), ticks), {
+/** In ticks. A longer window is cut to this, which int64 holds. */
+const FARTHEST = 2n ** 63n - 2n;
+
+function distanceOnClock(clock: Expr, offset: bigint, { rows, course }: Scene): Expr {
+  const distances = distanceTo(retype(clock), offset, course);
+  return refuseWhere(isna(distances), distances, {
     message:
       'rolling: expected times that are in order and not missing, but the one at position {} is not. Use dropna() and sortIndex() or sortValues() first.',
     culprit: rowNumbers(rows),
@@ -59,17 +52,15 @@ function risingTicks(clock: Expr, { rows, course }: Scene): Expr {
 }
 
 function byTime(duration: Timedelta, { center, closed }: WindowShape, scene: Scene): Extent {
-  const { clock, course } = scene;
+  const { clock } = scene;
   if (!clock || !isTemporal(clock.type)) {
     throw new ValueError(
       `rolling: expected labels that are times for a window of ${duration}, found ${clock?.type.name ?? 'several levels'}. Name a column of times with { on }, or give a number of rows.`,
     );
   }
-  const ticks = risingTicks(clock, scene);
-  const firstFrom = (offset: bigint): Expr =>
-    distanceTo(ticks, arithmetic('add', ticks, literal(offset)), course);
+  const firstFrom = (offset: bigint): Expr => distanceOnClock(clock, offset, scene);
   const perTick = NANOSECONDS[clock.type.unit] * (center ? 2n : 1n);
-  const behind = duration.value / perTick;
+  const behind = duration.value / perTick < FARTHEST ? duration.value / perTick : FARTHEST;
   const ahead = center ? behind : 0n;
   // An end that falls between ticks has the nearer one inside, whichever ends are closed.
   const between = duration.value % perTick !== 0n;

@@ -12,6 +12,7 @@ namespace sunbear {
 namespace {
 
 using text::DayOrder;
+using text::FixedLayout;
 using text::WrittenTime;
 
 bool is_blank(std::string_view cell) {
@@ -34,25 +35,46 @@ int32_t evidence_of(const WrittenTime& time) {
 /// start with the year, and `first` names the part that comes first in the others.
 class TimeReader {
  public:
-  explicit TimeReader(const Spec& call) : exact_(call["exact"].flag()), iso_(call["iso"].flag()) {
+  TimeReader(const Spec& call, const Array& cells)
+      : exact_(call["exact"].flag()), iso_(call["iso"].flag()) {
+    expect(cells.type == Type::Text, "text");
     if (!call["format"].is_null()) format_.emplace(call["format"]);
     if (!call["first"].is_null()) order_ = call["first"].choose(kOrders).order;
+    if (format_) layout_ = format_->layout();
+    // Most columns are written in one way, which one of their first cells shows.
+    for (int64_t i = 0; !format_ && !layout_ && i < std::min<int64_t>(cells.length, 8); ++i)
+      layout_ = FixedLayout::like(cells.text(i));
   }
 
-  /// `use(time)`, or `otherwise`.
-  template <class Use, class Result>
-  Result read(std::string_view cell, Use use, Result otherwise) const {
-    if (const auto time = plain(cell)) [[likely]]
-      return use(*time);
-    const auto time = parse(cell, order_);
-    return time ? use(*time) : otherwise;
+  /// For each cell, what `usual(layout, cell, out)` writes if it has the usual layout and that
+  /// succeeds; or else `unusual(cell)`, which may be nothing.
+  template <class T, class Usual, class Unusual>
+  Array read(const Array& cells, Usual usual, Unusual unusual) const {
+    if (!layout_ || cells.dictionary) return read_cells<T>(cells, unusual);
+    Array result = Array::of<T>(cells.length);
+    Buffer valid = bits::from_words(cells.length, [&](int64_t w) { return cells.valid_word(w); });
+    const FixedLayout layout = *layout_;
+    T* __restrict out = result.data<T>();
+    for (int64_t i = 0; i < cells.length; ++i) {
+      const std::string_view cell = cells.plain_text(i);
+      if (layout.fits(cell) && usual(layout, cell, out[i])) [[likely]]
+        continue;
+      const std::optional<T> value = cells.is_valid(i) ? unusual(cell) : std::optional<T>();
+      out[i] = value.value_or(0);
+      if (!value) bits::clear(valid.as<uint8_t>(), i);
+    }
+    result.set_validity(std::move(valid));
+    return result;
   }
+
+  std::optional<WrittenTime> parse(std::string_view cell) const { return parse(cell, order_); }
 
   int32_t evidence(std::string_view cell) const {
-    if (const auto time = plain(cell)) [[likely]]
-      return evidence_of(*time);
     if (is_blank(cell)) return kBlank;
-    if (format_ || order_ || starts_with_year(cell)) return read(cell, evidence_of, int32_t{kText});
+    if (format_ || order_ || starts_with_year(cell)) {
+      const auto time = parse(cell);
+      return time ? evidence_of(*time) : kText;
+    }
     const auto by_day = parse(cell, DayOrder::DayFirst),
                by_month = parse(cell, DayOrder::MonthFirst);
     if (by_day && by_month)
@@ -67,10 +89,6 @@ class TimeReader {
     return text::leading_digits(text::trimmed(cell)) >= 4;
   }
 
-  std::optional<WrittenTime> plain(std::string_view cell) const {
-    return format_ ? std::nullopt : text::parse_plain_time(cell);
-  }
-
   std::optional<WrittenTime> parse(std::string_view cell, std::optional<DayOrder> order) const {
     if (format_) return format_->parse(cell, exact_);
     if (starts_with_year(cell))
@@ -79,6 +97,7 @@ class TimeReader {
   }
 
   std::optional<text::TimeFormat> format_;
+  std::optional<FixedLayout> layout_;
   std::optional<DayOrder> order_;
   bool exact_, iso_;
 };
@@ -95,27 +114,42 @@ Array unless_unread(Array result, const Array& cells, const Spec& call) {
 }
 
 Array time_evidence(Arguments in, const Spec& call) {
-  const TimeReader reader(call);
-  return read_cells<int32_t>(in[0], [&](std::string_view cell) { return reader.evidence(cell); });
+  const TimeReader reader(call, in[0]);
+  return reader.read<int32_t>(
+      in[0],
+      [](const FixedLayout& layout, std::string_view, int32_t& out) {
+        return out = evidence_of(layout.shared());
+      },
+      [&](std::string_view cell) { return std::optional(reader.evidence(cell)); });
 }
 
 Array parse_times(Arguments in, const Spec& call) {
-  const TimeReader reader(call);
-  const auto ticks = [per_second = ticks_per_second(call)](const WrittenTime& time) {
-    return time.ticks(per_second);
+  const TimeReader reader(call, in[0]);
+  const int64_t per_second = ticks_per_second(call);
+  const auto usual = [=](const FixedLayout& layout, std::string_view cell, int64_t& out) {
+    WrittenTime time;
+    return layout.read(cell, time) &&
+           !__builtin_mul_overflow(time.seconds - time.offset.value_or(0), per_second, &out) &&
+           !__builtin_add_overflow(out, uint64_t(time.nanoseconds) * per_second / 1'000'000'000,
+                                   &out);
   };
-  const auto read = [&](std::string_view cell) {
-    return reader.read(cell, ticks, std::optional<int64_t>());
+  const auto unusual = [&](std::string_view cell) {
+    const auto time = reader.parse(cell);
+    return time ? time->ticks(per_second) : std::nullopt;
   };
-  return unless_unread(read_cells<int64_t>(in[0], read), in[0], call);
+  return unless_unread(reader.read<int64_t>(in[0], usual, unusual), in[0], call);
 }
 
 /// The offset from UTC, in seconds, of each time that is written with one.
 Array parse_offsets(Arguments in, const Spec& call) {
-  const TimeReader reader(call);
-  return read_cells<int32_t>(in[0], [&](std::string_view cell) {
-    return reader.read(
-        cell, [](const WrittenTime& time) { return time.offset; }, std::optional<int32_t>());
+  const TimeReader reader(call, in[0]);
+  const auto usual = [](const FixedLayout& layout, std::string_view, int32_t& out) {
+    out = layout.shared().offset.value_or(0);
+    return layout.shared().offset.has_value();
+  };
+  return reader.read<int32_t>(in[0], usual, [&](std::string_view cell) {
+    const auto time = reader.parse(cell);
+    return time ? time->offset : std::nullopt;
   });
 }
 

@@ -7,6 +7,7 @@
 #include "kernels/concat.h"
 #include "kernels/gather.h"
 #include "simd/lanes.h"
+#include "text/parse_number.h"
 
 namespace sunbear {
 namespace {
@@ -112,24 +113,46 @@ Column slide(const WindowCall& call, size_t arity,
 }
 
 Column window_search(const WindowCall& call) {
-  expect(call.arguments.size() == 2 && call.arguments[0].type() == Type::Int64 &&
-             call.arguments[1].type() == Type::Int64,
-         "keys and targets");
+  const std::optional<int64_t> given = text::parse_int64(call.options["offset"].text());
+  expect(call.arguments[0].type() == Type::Int64 && given, "keys and an offset");
+  const int64_t offset = *given;
   const Array all_keys = contiguous(call.arguments[0], call.context);
   const auto pieces = call.pieces();
   return map_pieces(Type::Int64, pieces.size(), call.context, [&](int64_t p) {
-    const int64_t* keys = all_keys.data<int64_t>() + pieces[p].first;
-    const Array targets = piece_of(call.arguments[1], pieces[p]);
-    const Array distances = Array::of<int64_t>(targets.length);
+    const auto [first, count] = pieces[p];
+    const int64_t* keys = all_keys.data<int64_t>() + first;
+    Array distances = Array::of<int64_t>(count);
+    int64_t* out = distances.data<int64_t>();
+    const Array own = all_keys.slice(first, count);
+    Buffer valid = bits::from_words(count, [&](int64_t w) { return own.valid_word(w); });
     call.segments.for_each(pieces[p], [&](Segment segment, Segment part) {
-      const int64_t* target = targets.data<int64_t>();
+      // Keys that fall are complemented, which keeps their distances.
+      const bool whole =
+          all_keys.is_valid(first + segment.begin) && all_keys.is_valid(first + segment.end - 1);
+      const int64_t flip = -int64_t{whole && keys[segment.begin] > keys[segment.end - 1]};
+      const auto is_short = [=](int64_t key, int64_t of) {
+        return __int128{key ^ flip} < __int128{of ^ flip} + offset;
+      };
       int64_t found =
-          std::lower_bound(keys + segment.begin, keys + segment.end, target[part.begin]) - keys;
+          std::partition_point(keys + segment.begin, keys + segment.end,
+                               [&](int64_t key) { return is_short(key, keys[part.begin]); }) -
+          keys;
       for (int64_t i = part.begin; i < part.end; ++i) {
-        while (found < segment.end && keys[found] < target[i]) ++found;
-        distances.data<int64_t>()[i] = found - i;
+        if (i > segment.begin && (keys[i] ^ flip) < (keys[i - 1] ^ flip))
+          bits::clear(valid.as<uint8_t>(), i);
+        // Mostly it moves by fewer than these, and counting them leaves no branch to mispredict.
+        constexpr int kAhead = 3;
+        int moved = kAhead;
+        while (moved == kAhead && found + kAhead <= segment.end) {
+          moved = 0;
+          for (int k = 0; k < kAhead; ++k) moved += is_short(keys[found + k], keys[i]);
+          found += moved;
+        }
+        while (moved == kAhead && found < segment.end && is_short(keys[found], keys[i])) ++found;
+        out[i] = found - i;
       }
     });
+    distances.set_validity(std::move(valid));
     return distances;
   });
 }
