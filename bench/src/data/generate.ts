@@ -3,9 +3,9 @@ import type { Suite } from '../catalog.js';
 import { connect, quote } from '../engines/duckdb-connection.js';
 import { bartQuery } from './bart.js';
 import { type DataSet, fileIn, folderOf } from './data-set.js';
-import { readingsQuery, settingsQuery } from './sensors.js';
 import { groupbyQuery } from './groupby.js';
 import { JOIN_TABLES, joinQuery } from './join.js';
+import { readingsQuery, settingsQuery } from './sensors.js';
 import { accountsQuery, eventsQuery } from './spill.js';
 import { taxiQuery } from './taxi.js';
 

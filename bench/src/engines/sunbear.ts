@@ -5,9 +5,9 @@ import { sunbearTable } from '../check/sunbear-table.js';
 import { recordsTable } from '../check/table.js';
 import { BART_COLUMNS } from '../data/bart.js';
 import { compactType, type DataSet, fileIn } from '../data/data-set.js';
-import { MEDIAN_WINDOW, ZONE } from '../data/sensors.js';
 import { matrix, records } from '../data/in-memory.js';
 import { JOIN_TABLES } from '../data/join.js';
+import { MEDIAN_WINDOW, ZONE } from '../data/sensors.js';
 import { TAXI_CHARGES } from '../data/taxi.js';
 import type { Job } from '../job.js';
 import * as sb from '../sunbear.js';
@@ -181,7 +181,10 @@ function timetextSuite(data: DataSet): Queries<'timetext'> {
       readings.get('value').rolling(MEDIAN_WINDOW, { minPeriods: 1 }).median(),
     ),
     merge_asof: query(() =>
-      sb.mergeAsof(readings.get(['time', 'sensor', 'value']), settings, { on: 'time', by: 'sensor' }),
+      sb.mergeAsof(readings.get(['time', 'sensor', 'value']), settings, {
+        on: 'time',
+        by: 'sensor',
+      }),
     ),
   };
 }
