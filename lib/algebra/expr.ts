@@ -1,8 +1,12 @@
 import type { Column } from '../engine/addon.js';
 import type { Params, Sink } from '../engine/stage.js';
+import type { Task } from '../engine/task.js';
 import type { DType } from '../types/dtype.js';
 import type { Rows } from './rows.js';
 import { newVertex, nextId, type Vertex } from './vertex.js';
+
+/** Work that only JavaScript can do, from a column in memory to a new one of as many rows. */
+export type Script = (cells: Column) => Task<Column>;
 
 /** What an expression computes, from its `args` (over its own rows) and `from` (over any). */
 export type Form =
@@ -22,7 +26,7 @@ export type Form =
   /** The first row of `table` with the keys in `args`. */
   | { readonly op: 'match'; readonly table: KeyTable }
   /** The result of a sink that needs all of `from` at once: a window, a sort order, a transpose. */
-  | { readonly op: 'whole'; readonly sink: Sink }
+  | { readonly op: 'whole'; readonly sink: Sink; readonly script?: Script }
   // The rest are computed by the operator that made their rows.
   /** A scan's column, or one of the position columns of a join or an explode. */
   | { readonly op: 'field'; readonly field: number }

@@ -6,7 +6,7 @@ import type { Params, Sink } from '../engine/stage.js';
 import { type DType, FLOAT64, INT32, INT64, PLAIN, sameType } from '../types/dtype.js';
 import { typeOfValue } from '../types/infer.js';
 import { copyIfDate, isMissing } from '../values/value.js';
-import { commonRows, type Expr, type KeyTable, newExpr, rowsOf } from './expr.js';
+import { commonRows, type Expr, type KeyTable, newExpr, rowsOf, type Script } from './expr.js';
 import { type Rows, tableRows } from './rows.js';
 
 /** A constant that `type` holds; for a category, a code. A bare `null` takes any type beside it. */
@@ -110,6 +110,12 @@ export function match(table: KeyTable, keys: readonly Expr[]): Expr {
 /** The first result of `sink`, run on all of `from`, as an expression over `rows`. */
 export function whole(sink: Sink, type: DType, rows: Rows, from: readonly Expr[], width = 1): Expr {
   return newExpr({ op: 'whole', sink }, type, rows, { from, width });
+}
+
+/** What a script makes of all of `cells`. It runs on the calling thread, when the result is needed. */
+export function scripted(script: Script, type: DType, cells: Expr, width = 1): Expr {
+  const form = { op: 'whole', sink: { kind: 'collect' }, script } as const;
+  return newExpr(form, type, rowsOf(cells), { from: [cells], width });
 }
 
 /** `expr` over other rows that are as many, matched by position. */

@@ -10,10 +10,16 @@ declare const cells: unique symbol;
 type Deferred<Result> = Result extends Series<infer T> ? Col<T> : Col<NonNullable<Result>>;
 type OrCol<Args extends unknown[]> = { [I in keyof Args]: Args[I] | Col };
 
+type DeferredMember<Member> = Member extends (...args: infer Args) => infer Result
+  ? (...args: OrCol<Args>) => Deferred<Result>
+  : Deferred<Member>;
+
+type DeferredAccessor<Accessor> = { readonly [K in keyof Accessor]: DeferredMember<Accessor[K]> };
+
 type DeferredMembers<T> = {
-  readonly [K in keyof Series]: Series<T>[K] extends (...args: infer Args) => infer Result
-    ? (...args: OrCol<Args>) => Deferred<Result>
-    : Deferred<Series<T>[K]>;
+  readonly [K in keyof Series]: K extends 'str' | 'dt' | 'cat' | 'list' | 'struct'
+    ? DeferredAccessor<Series<T>[K]>
+    : DeferredMember<Series<T>[K]>;
 };
 
 /** A column of whichever frame it is given to. It has every method of a Series. */

@@ -15,7 +15,7 @@ import { nanosecondsOf } from '../values/timestamp.js';
 import { isMissing, isTypedArray } from '../values/value.js';
 import { bitmapOf } from './bitmap.js';
 import { DECIMAL_BYTES, writeDecimal } from './decimal-cells.js';
-import { encodeCell, Heap } from './object-cells.js';
+import { encodeCells, Heap } from './object-cells.js';
 import { type NumberStorage, TYPED_ARRAY, viewAs } from './typed-arrays.js';
 
 type Values = readonly unknown[];
@@ -90,10 +90,7 @@ function cellsOf(values: Values, type: DType, heap: Heap): Buffers {
   if (type.kind === 'str') return plainText(values);
   if (type.kind === 'decimal') return decimals(values, type.scale);
   if (type.kind === 'bool') return { length, values: bitmapOf(length, (i) => values[i] === true) };
-  if (type.kind === 'object') {
-    const cells = Array.from(values, (value) => encodeCell(value, heap));
-    return { length, values: offsetsOf(cells, (cell) => cell.length), bytes: Buffer.concat(cells) };
-  }
+  if (type.kind === 'object') return { length, ...encodeCells(values, heap) };
   if (type.kind === 'period') {
     const ordinals = values.map((value) => (isMissing(value) ? 0n : (value as Period).value));
     return { length, values: wideIntegers(ordinals) };

@@ -161,6 +161,44 @@ export function encodeCell(value: unknown, heap: Heap): Buffer {
   return bytes;
 }
 
+const isText = (value: unknown): value is string => typeof value === 'string';
+
+/** Cells, end to end. Text and lists of it, the commonest, are written with no buffer of their own. */
+export function encodeCells(values: readonly unknown[], heap: Heap) {
+  const offsets = new Int32Array(values.length + 1);
+  let bytes = Buffer.allocUnsafe(16 * values.length);
+  let size = 0;
+  const reserve = (count: number): void => {
+    if (size + count > bytes.length) bytes = Buffer.concat([bytes], 2 * size + count);
+  };
+  const writeText = (text: string): void => {
+    bytes[size++] = TAG.text;
+    size += bytes.write(text, size);
+  };
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (isText(value)) {
+      reserve(1 + 3 * value.length);
+      writeText(value);
+    } else if (Array.isArray(value) && value.findIndex((item) => !isText(item)) < 0) {
+      reserve(value.reduce((most, item) => most + 5 + 3 * item.length, 1));
+      bytes[size++] = TAG.list;
+      for (const item of value) {
+        size += 4;
+        const start = size;
+        writeText(item);
+        bytes.writeUInt32BE(size - start, start - 4);
+      }
+    } else {
+      const other = encodeCell(value, heap);
+      reserve(other.length);
+      size += other.copy(bytes, size);
+    }
+    offsets[i + 1] = size;
+  }
+  return { values: offsets, bytes: bytes.subarray(0, size) };
+}
+
 function decodeNumber(bytes: Buffer): number | bigint {
   const negative = bytes[1] < 0x80;
   const bits = Buffer.from(bytes.subarray(1, 9));

@@ -1,7 +1,7 @@
 import type { Frame } from '../algebra/frame.js';
 import type { Column, Handle } from '../engine/addon.js';
 import type { Instruction, Sink } from '../engine/stage.js';
-import { runSync, type Task } from '../engine/task.js';
+import { resultOf, runSync, type Task } from '../engine/task.js';
 import type { PlannedStage } from './execute.js';
 import { inQuery, needingCells } from './look.js';
 import type { Runner } from './runner.js';
@@ -41,12 +41,19 @@ class Lister implements Runner {
 
     const count =
       sink.kind === 'aggregate' ? sink.keys + sink.aggregates.length : Math.max(2, outputs.length);
-    const results = Array.from({ length: count }, (): Column => {
-      const result = { id: -this.#stageOf.size - 1, bytes: 0, rows: Number.NaN, width: 1 };
-      this.#stageOf.set(result, this.#stages);
-      return result;
-    });
+    const results = Array.from({ length: count }, () => this.#newResult());
     return { rows: Number.NaN, results, sinkReport: null, sourceReport: null };
+  }
+
+  runScript(): Task<Column> {
+    this.lines.push(`stage ${++this.#stages}`, '  map 1 column in JavaScript');
+    return resultOf(this.#newResult());
+  }
+
+  #newResult(): Column {
+    const result = { id: -this.#stageOf.size - 1, bytes: 0, rows: Number.NaN, width: 1 };
+    this.#stageOf.set(result, this.#stages);
+    return result;
   }
 
   computed(): void {}

@@ -235,6 +235,10 @@ export class Query {
 
   *#whole(expr: Expr<'whole'>): Task<void> {
     const rows = rowsOf(expr.from[0]);
+    if (expr.script) {
+      const [cells] = yield* descend(this.columnsInMemory(rows, expr.from));
+      return this.finishAll([expr], [yield* this.runner.runScript(expr.script, cells)]);
+    }
     const [column] = yield* descend(this.columns(rows, expr.from));
     const moved = expr.sink.kind === 'collect';
     this.finishAll(

@@ -1,6 +1,6 @@
-import type { Expr } from '../algebra/expr.js';
+import type { Expr, Script } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
-import type { Handle, Outcome } from '../engine/addon.js';
+import type { Column, Handle, Outcome } from '../engine/addon.js';
 import { keep } from '../engine/memory.js';
 import type { Task } from '../engine/task.js';
 import { isSlight, withinBudget } from './budget.js';
@@ -14,6 +14,7 @@ import type { Node } from './splits.js';
 export interface Runner {
   /** A key table that does not fit in memory is not built: its `index` stage gives no result. */
   run(stage: PlannedStage): Task<Outcome>;
+  runScript(script: Script, cells: Column): Task<Column>;
   /** Notes that a node was computed, with its result or its number of rows. */
   computed(node: Node, result: Handle | number): void;
   /** Notes that expressions were computed a morsel at a time, and left no result. */
@@ -36,6 +37,8 @@ export const localRunner: Runner = {
     const results = plan ? yield* Workspace.run((work) => plan(work, stage, sink)) : [];
     return { rows: results[0]?.rows ?? 0, results, sinkReport: null, sourceReport: null };
   },
+
+  runScript: (script, cells) => script(cells),
 
   computed(node, result) {
     if (typeof result === 'number') (node as Rows).length = result;

@@ -116,6 +116,23 @@ export function literalsIn(source: string): Literal[] | undefined {
   return undefined;
 }
 
+const ATOM = String.raw`\\(?:[pPu]\{[^}]*\}|k<[^>]*>|u....|x..|c.|\d+|.)|\[(?:\\.|[^\\\]])*\]|.`;
+
+/** The longest text outside any group that every match has. It may be empty. */
+export function requiredText({ source, unicode, ignoreCase }: RegExp): string {
+  if (ignoreCase || !unicode) return '';
+  let [longest, run, depth] = ['', '', 0];
+  const terms = new RegExp(String.raw`(${ATOM})([*+?]|\{[\d,]+\})?\??`, 'gsu');
+  for (const [, atom, quantifier] of source.matchAll(terms)) {
+    depth += Number(atom === '(') - Number(atom === ')');
+    if (depth === 0 && atom === '|') return '';
+    const isPlain = depth === 0 && !quantifier && !/^[\\[.^$)]/.test(atom);
+    run = isPlain ? run + atom : '';
+    if (run.length > longest.length) longest = run;
+  }
+  return longest;
+}
+
 const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '\\': '\\' };
 
 /** A reference to a group, or an escape, in Python's spelling of a replacement. */

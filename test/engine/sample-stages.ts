@@ -19,7 +19,7 @@ const WITH_ARITY = /\{"(\w+)", -?\d,/g;
 export const NAMES = {
   sources: namesIn('stage/stage.cc', /\{"(\w+)", open_/g),
   instructions: namesIn('stage/program.cc', /\{"(\w+)", Op::/g),
-  functions: namesIn('kernels/functions/', WITH_ARITY),
+  functions: ['functions', 'strings'].flatMap((it) => namesIn(`kernels/${it}/`, WITH_ARITY)),
   sinks: namesIn('stage/stage.cc', /\{"(\w+)", \w+_sink\}/g),
   aggregates: namesIn('kernels/aggregates/', WITH_ARITY),
   windows: namesIn('stage/sinks/window.cc', /\{"(\w+)", window_/g),
@@ -123,6 +123,23 @@ function onTimes(df) {
   ];
 }
 
+function onText() {
+  const text = new sb.Series(['Été x', null, '', 'ΑΣ,ß', 'a b c d e f g h i j']);
+  const lists = text.str.split().collectSync();
+  const structs = sb.readParquet(new sb.DataFrame({ s: [{ a: 1 }, null] }).toParquet());
+  return [
+    ...each(text.str, 'lower title swapcase isascii isalpha istitle len strip partition'),
+    ...each(text.str, 'contains startswith count rfind rsplit removeprefix join', 'x'),
+    ...each(text.str, 'get slice center', 2),
+    text.str.slice({ step: -2 }).str.replace('x', 'y').str.sliceReplace(1),
+    text.str.translate({ a: 'b' }).str.split({ expand: true }),
+    ...each(lists.str, 'get slice', 1),
+    lists.str.join('+'),
+    lists.str.len(),
+    structs.get('s').struct.field('a'),
+  ];
+}
+
 function spilled(df) {
   const few = df.get(['s', 'x']).head(5);
   const x = few.get('x');
@@ -152,8 +169,8 @@ export function sampleStages() {
       s: ['a', 'bb', null, 'a', '', 'é', 'a', 'bb', 'c', 'a', 'a'],
       b: [true, false, null, true, true, false, true, true, false, false, true],
     });
-    for (const query of [spilled, onTables, onWindows, onTimes, onCells].flatMap((queries) =>
-      queries(df),
+    for (const query of [spilled, onTables, onWindows, onTimes, onText, onCells].flatMap(
+      (queries) => queries(df),
     ))
       query.collectSync?.();
     handles.push(...runs.mock.results, ...imports.mock.results);

@@ -174,10 +174,13 @@ for (const [name, test] of Object.entries(CLASS_TESTS)) {
 mixin(StringMethods, {
   normalize(given: unknown) {
     const form = checked('str.normalize', 'form', given ?? null, oneOf(FORMS));
-    return this.ofText(function* (text) {
+    return this.ofText((text) => {
       // ASCII is the same in every form.
       const others = ifElse(CLASS_TESTS.isascii(text), literal(null), text);
-      return coalesce(yield* eachValue(others, STR, (cell) => cell.normalize(form)), text);
+      return coalesce(
+        eachValue(others, STR, (cell) => cell.normalize(form)),
+        text,
+      );
     });
   },
 

@@ -4,7 +4,6 @@ import { type Frame, withColumns } from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
 import { textColumns } from '../../algebra/lists.js';
 import { split } from '../../algebra/strings.js';
-import { after, type Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { isNumeric } from '../../types/dtype.js';
 import { typeNamed } from '../../types/spelling.js';
@@ -127,13 +126,9 @@ declare module './accessor.js' {
 
 const SPLIT = { pat: orAbsent(anything()), n: orAbsent(anInteger(-1)), expand: aFlag(false) };
 
-function listed(
-  self: StringMethods<Owner>,
-  expand: boolean,
-  lists: (text: Expr) => Expr | Task<Expr>,
-) {
+function listed(self: StringMethods<Owner>, expand: boolean, lists: (text: Expr) => Expr) {
   if (!expand) return self.ofText(lists);
-  return self.table((frame, text) => after(lists(text), (parts) => expanded(frame, parts)));
+  return self.table((frame, text) => expanded(frame, lists(text)));
 }
 
 function partitioning(method: string, fromRight: boolean) {

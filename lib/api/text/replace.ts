@@ -2,7 +2,6 @@
 import { withColumns } from '../../algebra/frame.js';
 import { fromValues, zip } from '../../algebra/primitives.js';
 import { replaceSlice } from '../../algebra/strings.js';
-import { resultOf } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { STR } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
@@ -122,12 +121,9 @@ mixin(StringMethods, {
       checkReferences(template, pattern);
       return { pattern, template };
     });
-    return this.ofText(function* (cells) {
-      let text = cells;
-      for (const { pattern, template } of rules)
-        text = yield* resultOf(replaceMatches(text, pattern, template, limit));
-      return text;
-    });
+    return this.ofText((cells) =>
+      rules.reduce((text, rule) => replaceMatches(text, rule.pattern, rule.template, limit), cells),
+    );
   },
 
   sliceReplace(first?: unknown, options?: unknown) {

@@ -4,7 +4,6 @@ import { compare } from '../../algebra/functions.js';
 import { literal } from '../../algebra/primitives.js';
 import { refuseWhere } from '../../algebra/refuse.js';
 import { findText, hasAffix } from '../../algebra/strings.js';
-import { after } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import type { Verb } from '../../planner/recipe.js';
 import { quote } from '../../values/describe.js';
@@ -201,15 +200,12 @@ mixin(StringMethods, {
     const names = groupNames(pattern.regexp);
     const groupsIn = ({ columns }: Frame) => verbs.extractGroups(textOf(columns[0]), pattern);
     if (!expand && names.length === 1) {
-      const single: Verb = (frame) =>
-        after(groupsIn(frame), ([group]) => seriesOver(frame, group, names[0] ?? nameOf(frame)));
+      const single: Verb = (frame) => seriesOver(frame, groupsIn(frame), names[0] ?? nameOf(frame));
       return this.shown(this.series.derive(single));
     }
     if (!expand && this.owner === 'index')
       throw new ValueError('str.extract: an Index holds one group. Leave out expand, for a frame.');
-    return framed(this, (frame) =>
-      after(groupsIn(frame), (groups) => withColumns(frame, groups, groupLabels(pattern))),
-    );
+    return framed(this, (frame) => withColumns(frame, [groupsIn(frame)], groupLabels(pattern)));
   },
 
   extractall(pat: unknown, options?: unknown) {

@@ -1,16 +1,18 @@
 // The work on cells that only JavaScript can do: patterns, mostly.
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { NO_LABELS, newFrame } from '../../algebra/frame.js';
-import { valuesOf } from '../../algebra/in-memory.js';
+import { columnOf, valuesOf } from '../../algebra/in-memory.js';
 import { concatenation } from '../../algebra/operators/concat.js';
 import { groupby } from '../../algebra/operators/groupby.js';
 import { maskSlice } from '../../algebra/operators/mask.js';
-import { fromValues, gather, groupIds, zip } from '../../algebra/primitives.js';
+import { gather, groupIds, scripted, stored } from '../../algebra/primitives.js';
 import { tableRows } from '../../algebra/rows.js';
+import { encodeColumn } from '../../columns/encode.js';
+import type { Column } from '../../engine/addon.js';
 import { inSlices } from '../../engine/in-slices.js';
 import { perform, type Task } from '../../engine/task.js';
 import { MemoryError } from '../../errors.js';
-import { lengthOf, materialize } from '../../planner/look.js';
+import { collect, lengthOf, materialize } from '../../planner/look.js';
 import type { DType } from '../../types/dtype.js';
 
 /** Values that JavaScript holds at once. */
@@ -20,7 +22,6 @@ const STRIDE = 64;
 /** The first rows, which tell whether a column is repetitive. */
 const SAMPLE = 65_536;
 
-/** Gives one result for a value, or with a `width`, an array of so many. Never sees a missing one. */
 type Compute<T> = (value: T) => unknown;
 
 function* isRepetitive(cells: Expr): Task<boolean> {
@@ -39,47 +40,58 @@ function computeRange<T>(results: unknown[], first: number, stop: number, comput
   }
 }
 
-/** For each batch of some cells in memory, its columns of results. */
-function* batches<T>(cells: Expr, type: DType, compute: Compute<T>, width?: number) {
+interface Work<T> {
+  readonly compute: Compute<T>;
+  readonly type: DType;
+  readonly width?: number;
+}
+
+/** Arrays of `width` cells, or nulls, as the cells of a block. */
+function rowByRow(rows: readonly unknown[], width: number): unknown[] {
+  const cells = new Array<unknown>(rows.length * width);
+  for (let i = 0; i < rows.length; i++)
+    for (let j = 0; j < width; j++) cells[i * width + j] = (rows[i] as unknown[] | null)?.[j];
+  return cells;
+}
+
+/** The results for each batch of some cells in memory. */
+function* batches<T>(cells: Expr, { compute, type, width }: Work<T>) {
   const total = rowsOf(cells).length as number;
-  const made: Expr[][] = [];
+  const made: Expr[] = [];
   for (let first = 0; first < total || made.length === 0; first += BATCH) {
     const results = valuesOf(cells, first, Math.min(BATCH, total - first));
     for (let at = 0; at < results.length; at += STRIDE) {
       computeRange(results, at, Math.min(at + STRIDE, results.length), compute);
       yield (first + at) / total;
     }
-    const rows = tableRows(results.length);
-    const column = (j: number) => results.map((row) => (row as unknown[] | null)?.[j]);
-    const columns = width ? Array.from({ length: width }, (_, j) => column(j)) : [results];
-    made.push(columns.map((values) => fromValues(values, type, rows)));
+    const column = encodeColumn(width ? rowByRow(results, width) : results, type, width);
+    made.push(stored(tableRows(results.length), column, type, width));
   }
   return made;
 }
 
-function* computed<T>(given: Expr, type: DType, compute: Compute<T>, width?: number): Task<Expr[]> {
-  const [cells] = yield* materialize([given]);
-  const grouped = (yield* isRepetitive(cells)) ? groupby([cells]) : undefined;
-  const [values] = grouped ? yield* materialize(grouped.keys) : [cells];
-  const made = yield* perform(inSlices(() => batches(values, type, compute, width)));
-  const { stack } = concatenation(made.map(([first]) => rowsOf(first)));
-  const columns = made[0].map((_, j) => stack(made.map((batch) => batch[j])));
-  const ids = grouped && groupIds([cells]);
-  const results = yield* materialize(ids ? columns.map((it) => gather(it, ids)) : columns);
-  return results.map((column) => zip(rowsOf(given), column));
+function* computed<T>(cells: Expr, work: Work<T>): Task<Column> {
+  const repetitive = yield* isRepetitive(cells);
+  const [values] = yield* materialize(repetitive ? groupby([cells]).keys : [cells]);
+  const made = yield* perform(inSlices(() => batches(values, work)));
+  const all = concatenation(made.map(rowsOf)).stack(made);
+  const results = repetitive ? gather(all, groupIds([cells])) : all;
+  const [{ columns }] = yield* collect([newFrame(rowsOf(results), [results], NO_LABELS)]);
+  return columnOf(columns[0] as Expr<'stored'>);
 }
 
-/** `compute` of each cell that is not missing; once for each value, if they repeat. */
-export function* eachValue<T = string>(cells: Expr, type: DType, compute: Compute<T>): Task<Expr> {
-  return (yield* computed(cells, type, compute))[0];
-}
-
-/** The same for a function that gives `width` results, or null. */
-export function columnsOfEach<T = string>(
+/**
+ * `compute` of each cell that is not missing; once for each value, if they repeat.
+ * @param width The number of columns, if `compute` gives an array with a cell for each.
+ */
+export function eachValue<T = string>(
   cells: Expr,
   type: DType,
-  width: number,
   compute: Compute<T>,
-): Task<Expr[]> {
-  return computed(cells, type, compute, width);
+  width?: number,
+): Expr {
+  const from = cells.type;
+  const script = (column: Column): Task<Column> =>
+    computed(stored(tableRows(column.rows), column, from), { compute, type, width });
+  return scripted(script, type, cells, width);
 }

@@ -1,7 +1,7 @@
 // What `get`, `len`, `slice` and `join` do to `object` cells: text, lists and structs.
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { type Frame, newFrame, seriesOver } from '../../algebra/frame.js';
-import { coalesce, compare, isna, logical } from '../../algebra/functions.js';
+import { coalesce, compare, ifElse, isna, logical } from '../../algebra/functions.js';
 import { Labels } from '../../algebra/labels.js';
 import * as lists from '../../algebra/lists.js';
 import { box, tagsOf, unbox } from '../../algebra/objects.js';
@@ -13,6 +13,7 @@ import * as strings from '../../algebra/strings.js';
 import { TAG } from '../../columns/object-cells.js';
 import type { Task } from '../../engine/task.js';
 import { DTypeError } from '../../errors.js';
+import { materialize } from '../../planner/look.js';
 import { BOOL, INT64, OBJECT, STR } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { isPlainObject, isTypedArray } from '../../values/value.js';
@@ -25,26 +26,25 @@ export function* inferred(cells: Expr): Task<Expr> {
   return (yield* inferObjects(newFrame(rowsOf(cells), [cells], Labels.of([null])))).columns[0];
 }
 
-/** Whether the kernels can look into every cell: none is a JavaScript value, or of `others`. */
-function areNative(cells: Expr, ...others: readonly number[]): Task<boolean> {
+/** Whether the kernels can look into every cell: none is a JavaScript value. */
+function areNative(cells: Expr): Task<boolean> {
   const tags = tagsOf(cells);
   const isNot = (tag: number): Expr => compare('ne', tags, literal(tag));
-  const opaque = [TAG.reference, TAG.bytes, TAG.map, ...others];
+  const opaque = [TAG.reference, TAG.bytes, TAG.map];
   return holdsEverywhere(opaque.map(isNot).reduce((a, b) => logical('and', a, b)));
 }
 
 function sizeOf(value: unknown): number | null {
-  if (typeof value === 'string') return [...value].length;
   if (Array.isArray(value) || isTypedArray(value)) return value.length;
   if (value instanceof Map || value instanceof Set) return value.size;
   return isPlainObject(value) ? Object.keys(value).length : null;
 }
 
-export function* lengths(cells: Expr): Task<Expr> {
+export function lengths(cells: Expr): Expr {
   if (cells.type.kind === 'str') return strings.textLength(cells);
   if (lists.isSplit(cells)) return lists.listLength(cells);
-  if (!(yield* areNative(cells, TAG.struct))) return yield* eachValue(cells, INT64, sizeOf);
-  return coalesce(lists.listLength(cells), strings.textLength(unbox(cells, STR)));
+  const native = coalesce(lists.listLength(cells), strings.textLength(unbox(cells, STR)));
+  return coalesce(native, eachValue(ifElse(isna(native), cells, literal(null)), INT64, sizeOf));
 }
 
 function itemOf(value: unknown, key: number | string): unknown {
@@ -60,7 +60,7 @@ export function* itemAt(cells: Expr, key: number | string): Task<Expr> {
   if (typeof key === 'number' && cells.type.kind === 'str') return strings.characterAt(cells, key);
   if (typeof key === 'number' && lists.isSplit(cells)) return lists.textItem(cells, key);
   let items: Expr;
-  if (!(yield* areNative(cells))) items = yield* eachValue(cells, OBJECT, (it) => itemOf(it, key));
+  if (!(yield* areNative(cells))) items = eachValue(cells, OBJECT, (it) => itemOf(it, key));
   else if (typeof key === 'string') items = lists.structField(cells, key);
   else
     items = coalesce(lists.listItem(cells, key), box(strings.characterAt(unbox(cells, STR), key)));
@@ -108,6 +108,6 @@ export function* fieldNames(structs: Expr): Task<string[]> {
   // Those that a file gives all have the same fields.
   const alike = yield* areNative(structs);
   const cells = alike ? reductionOf(rowsOf(structs)).aggregate('first', [structs]) : structs;
-  yield* eachValue(cells, BOOL, note);
+  yield* materialize([eachValue(cells, BOOL, note)]);
   return [...names];
 }

@@ -1,10 +1,11 @@
 // Searching by pattern. One that is only literal text is left to the kernels.
 import type { Expr } from '../../algebra/expr.js';
+import { ifElse, not } from '../../algebra/functions.js';
+import { literal } from '../../algebra/primitives.js';
 import * as strings from '../../algebra/strings.js';
-import type { Task } from '../../engine/task.js';
 import { BOOL, INT64, OBJECT, STR } from '../../types/dtype.js';
-import { groupNames, type Literal, replacementOf } from '../../values/pattern.js';
-import { columnsOfEach, eachValue } from './each-value.js';
+import { groupNames, type Literal, replacementOf, requiredText } from '../../values/pattern.js';
+import { eachValue } from './each-value.js';
 
 export interface Pattern {
   /** Neither global nor sticky. */
@@ -30,38 +31,48 @@ function needleOf({ regexp, literals }: Pattern): string | undefined {
   return atStart || atEnd || text === '' ? undefined : text;
 }
 
-/** `$` also matches before a line break that ends the text. */
-function reaching(literal: Literal, reach: Reach): Literal[] {
-  const atStart = literal.atStart || reach !== 'contains';
-  if (reach === 'fullmatch') return [{ ...literal, atStart, atEnd: true }];
-  const texts = literal.atEnd ? [literal.text, `${literal.text}\n`] : [literal.text];
-  return texts.map((text) => ({ ...literal, text, atStart }));
+/** Cells that cannot match are made empty, and so become one value for JavaScript to try. */
+export function candidates(text: Expr, regexp: RegExp): Expr {
+  const required = requiredText(regexp);
+  // One character rules out too few.
+  if (required.length < 2) return text;
+  const has = strings.hasAny(text, [{ text: required, atStart: false, atEnd: false }]);
+  return ifElse(not(has), literal(''), text);
 }
 
-export function matches(
-  text: Expr,
-  { regexp, literals }: Pattern,
-  reach: Reach,
-): Expr | Task<Expr> {
+/** `$` also matches before a line break that ends the text. */
+function reaching(wanted: Literal, reach: Reach): Literal[] {
+  const atStart = wanted.atStart || reach !== 'contains';
+  if (reach === 'fullmatch') return [{ ...wanted, atStart, atEnd: true }];
+  const texts = wanted.atEnd ? [wanted.text, `${wanted.text}\n`] : [wanted.text];
+  return texts.map((text) => ({ ...wanted, text, atStart }));
+}
+
+export function matches(text: Expr, { regexp, literals }: Pattern, reach: Reach): Expr {
   if (literals && literals.length <= MOST_LITERALS) {
     const wanted = literals.flatMap((it) => reaching(it, reach));
     return strings.hasAny(text, wanted, regexp.ignoreCase);
   }
-  if (reach === 'contains') return eachValue(text, BOOL, (cell) => regexp.test(cell));
+  if (reach === 'contains')
+    return eachValue(candidates(text, regexp), BOOL, (cell) => regexp.test(cell));
   const end = regexp.multiline ? '(?![^])' : '$';
   const source = reach === 'match' ? regexp.source : `(?:${regexp.source})${end}`;
   const anchored = new RegExp(source, `${regexp.flags}y`);
-  return eachValue(text, BOOL, (cell) => {
+  return eachValue(candidates(text, regexp), BOOL, (cell) => {
     anchored.lastIndex = 0;
     return anchored.test(cell);
   });
 }
 
-export function countMatches(text: Expr, pattern: Pattern): Expr | Task<Expr> {
+export function countMatches(text: Expr, pattern: Pattern): Expr {
   const needle = needleOf(pattern);
   if (needle) return strings.countText(text, needle);
   const everywhere = withFlag(pattern.regexp, 'g');
-  return eachValue(text, INT64, (cell) => cell.match(everywhere)?.length ?? 0);
+  return eachValue(
+    candidates(text, pattern.regexp),
+    INT64,
+    (cell) => cell.match(everywhere)?.length ?? 0,
+  );
 }
 
 /** The function from a text to its first `limit` matches. */
@@ -82,17 +93,18 @@ export function matcherOf(regexp: RegExp, limit = Infinity): (text: string) => R
 }
 
 /** Lists of the matches: their text, that of the one group, or an array of that of several. */
-export function findAll(text: Expr, { regexp }: Pattern): Task<Expr> {
+export function findAll(text: Expr, { regexp }: Pattern): Expr {
   const groups = groupNames(regexp).length;
   const all = matcherOf(regexp);
   const shown = (match: RegExpExecArray): unknown =>
     groups <= 1 ? (match[groups] ?? '') : match.slice(1).map((group) => group ?? '');
-  return eachValue(text, OBJECT, (cell) => all(cell).map(shown));
+  return eachValue(candidates(text, regexp), OBJECT, (cell) => all(cell).map(shown));
 }
 
-/** A column for each group of the first match. */
-export function extractGroups(text: Expr, { regexp }: Pattern): Task<Expr[]> {
-  return columnsOfEach(text, STR, groupNames(regexp).length, (cell) => regexp.exec(cell)?.slice(1));
+/** A run with a column for each group of the first match. */
+export function extractGroups(text: Expr, { regexp }: Pattern): Expr {
+  const groupsIn = (cell: string) => regexp.exec(cell)?.slice(1);
+  return eachValue(candidates(text, regexp), STR, groupsIn, groupNames(regexp).length);
 }
 
 /** The function that puts `by` of each of a text's first `limit` matches in its place. */
@@ -119,7 +131,7 @@ export function replaceMatches(
   pattern: Pattern,
   template: string,
   limit?: number,
-): Expr | Task<Expr> {
+): Expr {
   const needle = needleOf(pattern);
   const spelt = replacementOf(template);
   if (needle && !/\$[`']/.test(spelt))
@@ -135,7 +147,7 @@ export function replaceMatches(
 }
 
 /** Lists of what lies between the matches, and of the matches' groups. */
-export function splitAtMatches(text: Expr, pattern: Pattern, limit?: number): Expr | Task<Expr> {
+export function splitAtMatches(text: Expr, pattern: Pattern, limit?: number): Expr {
   const separator = needleOf(pattern);
   if (separator) return strings.split(text, { separator, limit });
   const all = matcherOf(pattern.regexp, limit);

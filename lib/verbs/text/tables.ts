@@ -22,7 +22,7 @@ import type { Join } from '../pair.js';
 import { checkRoom } from '../room.js';
 import { eachValue } from './each-value.js';
 import { flattened } from './items.js';
-import { matcherOf, type Pattern } from './patterns.js';
+import { candidates, matcherOf, type Pattern } from './patterns.js';
 
 /** A column for each item of the longest of some lists of text. */
 export function* expanded(frame: Frame, lists: Expr): Task<Frame> {
@@ -39,10 +39,12 @@ export function groupLabels({ regexp }: Pattern): Labels {
 }
 
 /** A row for each match, numbered in a new level of labels, and a column for each group. */
-export function* extractAll(frame: Frame, text: Expr, pattern: Pattern): Task<Frame> {
+export function extractAll(frame: Frame, text: Expr, pattern: Pattern): Frame {
   const all = matcherOf(pattern.regexp);
   const groupsOf = (match: RegExpExecArray) => match.slice(1).map((group) => group || null);
-  const found = yield* eachValue(text, OBJECT, (cell) => all(cell).map(groupsOf));
+  const found = eachValue(candidates(text, pattern.regexp), OBJECT, (cell) =>
+    all(cell).map(groupsOf),
+  );
   const { items, place } = flattened(frame, found);
   const labels = groupLabels(pattern);
   return {

@@ -29,6 +29,8 @@ bool all_characters(string_view cell, Test test) {
   return true;
 }
 
+bool is_letter(char byte) { return uint8_t((byte | 0x20) - 'a') < 26; }
+
 /// An ASCII letter from the alphabet that starts at `a`, in the other case.
 char flipped(char byte, char a) { return byte ^ (uint8_t(byte - a) < 26 ? 0x20 : 0); }
 
@@ -110,26 +112,13 @@ bool patch(string_view bytes, char* copy, const Casing& casing) {
   return true;
 }
 
-/// Nearly every character keeps its size, so all the cells are first tried as one run of bytes.
-Array change_case(const Array& cells, const Spec& call) {
-  const string_view bytes = bytes_of(cells);
+/// Cells of the same sizes, whose byte `i` among them all is `byte(i)`.
+template <class Byte>
+Array with_bytes(const Array& cells, Byte byte) {
   Array result = cells;
-  result.bytes = Buffer::allocate(bytes.size());
-  const bool ascii = simd::vectorized(
-      [=, a = Casing::first_letter(call["to"]), out = result.bytes.as<char>()](auto) {
-        uint8_t all = 0;
-        char* to = out;
-        for (const char byte : bytes) {
-          all |= byte;
-          *to++ = flipped(byte, a);
-        }
-        return all < 0x80;
-      });
-  if (!ascii) {
-    const Casing casing(call["to"]);
-    if (!patch(bytes, result.bytes.as<char>(), casing))
-      return recase_each(cells, [&](char32_t, bool) { return &casing; });
-  }
+  const int64_t size = bytes_of(cells).size();
+  result.bytes = Buffer::allocate(size);
+  simd::generate(result.bytes.as<char>(), size, byte);
   const int64_t* offsets = cells.data<int64_t>();
   if (const int64_t first = offsets[0]; first != 0) {
     result.values = Buffer::of<int64_t>(cells.length + 1);
@@ -139,12 +128,39 @@ Array change_case(const Array& cells, const Spec& call) {
   return result;
 }
 
+/// Nearly every character keeps its size, so all the cells are first tried as one run of bytes.
+Array change_case(const Array& cells, const Spec& call) {
+  const string_view bytes = bytes_of(cells);
+  const char a = Casing::first_letter(call["to"]);
+  const Array result = with_bytes(cells, [=](int64_t i) { return flipped(bytes[i], a); });
+  if (is_ascii(bytes)) return result;
+  const Casing casing(call["to"]);
+  if (patch(bytes, result.bytes.as<char>(), casing)) return result;
+  return recase_each(cells, [&](char32_t, bool) { return &casing; });
+}
+
+Array capitalize_ascii(const Array& cells, bool each_word) {
+  const string_view bytes = bytes_of(cells);
+  const Array result = with_bytes(cells, [=](int64_t i) { return flipped(bytes[i], 'A'); });
+  char* out = result.bytes.as<char>();
+  if (each_word) {
+    simd::generate(out + 1, std::ssize(bytes) - 1, [=](int64_t i) {
+      return flipped(bytes[i + 1], is_letter(bytes[i]) ? 'A' : 'a');
+    });
+  }
+  // An empty cell starts where the next one does, or at the padding.
+  for (const int64_t at : std::span(result.data<int64_t>(), cells.length))
+    out[at] = flipped(out[at], 'a');
+  return result;
+}
+
 /// The first character in `title` case, and also any that does not follow one of `letters`, if
 /// those are given. The rest in `lower` case.
 Array capitalize(const Array& cells, const Spec& call) {
+  const bool each_word = !call["letters"].is_null();
+  if (is_ascii(bytes_of(cells))) return capitalize_ascii(cells, each_word);
   const Casing title(call["title"]), lower(call["lower"]);
   const CodePointSet letters(call["letters"]);
-  const bool each_word = !call["letters"].is_null();
   bool in_word = false;
   return recase_each(cells, [&](char32_t point, bool is_first) {
     const bool starts = is_first || !in_word;
@@ -154,6 +170,9 @@ Array capitalize(const Array& cells, const Spec& call) {
 }
 
 Array swap_case(const Array& cells, const Spec& call) {
+  if (const string_view bytes = bytes_of(cells); is_ascii(bytes))
+    return with_bytes(cells,
+                      [=](int64_t i) { return bytes[i] ^ (is_letter(bytes[i]) ? 0x20 : 0); });
   const Casing upper(call["upper"]), lower(call["lower"]);
   const CodePointSet small(call["small"]), capital(call["capital"]);
   return recase_each(cells, [&](char32_t point, bool) {
