@@ -48,12 +48,37 @@ Parsed padded(std::string_view value) {
   return Parse(text::trimmed(value));
 }
 
+/// Writes a number as a typesetter or another country has it, with `-` and `thousands` instead. A
+/// plain space parts thousands only before a decimal mark: `555 123` is more often a code.
+std::string_view with_plain_marks(std::string_view value, char thousands, char decimal, char* out) {
+  constexpr std::string_view kMinus = "\xe2\x88\x92";
+  constexpr std::string_view kGaps[] = {"\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", " ", "'"};
+  const size_t gaps = value.find(thousands) != value.npos ? 0
+                      : value.find(decimal) != value.npos ? 5
+                                                          : 3;
+  char* const start = out;
+  if (value.starts_with(kMinus)) {
+    value.remove_prefix(kMinus.size());
+    *out++ = '-';
+  }
+  while (!value.empty()) {
+    const auto* gap =
+        std::find_if(kGaps, kGaps + gaps, [&](auto it) { return value.starts_with(it); });
+    *out++ = gap == kGaps + gaps ? value[0] : thousands;
+    value.remove_prefix(gap == kGaps + gaps ? 1 : gap->size());
+  }
+  return {start, out};
+}
+
 /// A number whose whole part may have `Thousands` between all its groups of three digits.
 template <Parser Parse, char Thousands, char Decimal>
 Parsed marked(std::string_view value) {
   value = text::trimmed(value);
   char plain[64];
+  char respelled[sizeof plain];
   if (value.size() > sizeof plain) return {};
+  if (std::ranges::any_of(value, [](signed char c) { return c < '+'; }))
+    value = with_plain_marks(value, Thousands, Decimal, respelled);
   const size_t first = value.starts_with('-') || value.starts_with('+');
   const size_t whole = std::min(value.find(Decimal), value.size());
   const bool grouped = value.find(Thousands) != value.npos;

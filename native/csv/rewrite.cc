@@ -65,6 +65,10 @@ class Rewriter {
       if (stop >= 0) stops_[stop] = true;
     }
     if (marks_.empty()) stops_[' '] = stops_['\t'] = true;
+    for (const int special : {int{'\n'}, int{'\r'}, int{kQuote}, quote_, escape_, comment_}) {
+      if (special >= 0) specials_[special] = true;
+    }
+    keeps_marks_ = !padded_ && marks_.size() == 1 && marks_[0] == std::string(1, separator_);
   }
 
   Array run(const Context& context) && {
@@ -155,7 +159,17 @@ class Rewriter {
     }
   }
 
+  /// Most rows have nothing to rewrite, but perhaps a comment to drop.
+  bool copy_plain_row() {
+    if (!keeps_marks_ || dropping_) return false;
+    const auto end = std::ranges::find_if(rest_, [&](uint8_t c) { return specials_[c]; });
+    if (end != rest_.end() && !is_line_end(*end) && *end != comment_) return false;
+    out_.write(take(end - rest_.begin()));
+    return true;
+  }
+
   void copy_fields() {
+    if (copy_plain_row()) return;
     for (bool first = true;; first = false) {
       if (padded_) skip_blanks();
       if (!first && rest_.size() > 1 && rest_[0] == ' ' && rest_[1] == quote_ && mark_size() == 0)
@@ -214,6 +228,9 @@ class Rewriter {
   std::vector<std::string_view> marks_;
   /// The bytes that may end an unquoted field.
   std::array<bool, 256> stops_{};
+  /// A row that has none of these bytes is plain already, if its marks are kept.
+  std::array<bool, 256> specials_{};
+  bool keeps_marks_;
   std::unordered_set<int64_t> skipped_;
   std::vector<std::pair<size_t, size_t>> spans_;
   bool dropping_ = false;

@@ -59,6 +59,7 @@ void Morsel::load(int64_t stop) {
   input_.read(begin_ + size_, size - size_, larger.as<char>() + size_);
   text_ = std::move(larger);
   size_ = size;
+  utf8_ = {0, -1};
   std::memset(text() + size_, 0, 1 + Buffer::kPadding);
 }
 
@@ -97,8 +98,7 @@ bool Morsel::try_split(int64_t start) {
   rows_ = stray_count_ = 0;
   next_start_ = start;
   if (start < stop_) {
-    const std::string_view rest(text() + (start - begin_), text() + size_);
-    const int64_t foreign = start + text::valid_utf8_prefix(rest);
+    const int64_t foreign = first_foreign(start);
     try {
       while (next_start_ < stop_) {
         const int64_t row = rows_;
@@ -114,6 +114,14 @@ bool Morsel::try_split(int64_t start) {
   }
   start_ = start;
   return true;
+}
+
+/// The offset of the first byte from `start` on that is not UTF-8, or else the end of what is
+/// loaded.
+int64_t Morsel::first_foreign(int64_t start) {
+  if (start < utf8_.first || start > utf8_.second)
+    utf8_ = {start, start + text::valid_utf8_prefix({text() + (start - begin_), text() + size_})};
+  return utf8_.second;
 }
 
 bool Morsel::is_end(const char* at) const {
@@ -152,7 +160,7 @@ const char* Morsel::close(const char* at) const {
 }
 
 const char* Morsel::read_row(const char* at) {
-  Span* const row = new_row();
+  Span* const row = new_row(at);
   if (layout_.framing == Framing::Members) {
     bool escaped = false;
     const char* end = Syntax::skip_key(at, escaped);
@@ -244,8 +252,10 @@ int32_t Morsel::add_key(std::string key, const char* at) {
   return column;
 }
 
-Span* Morsel::new_row() {
-  const size_t used = rows_ * layout_.width;
+Span* Morsel::new_row(const char* at) {
+  const int64_t used = rows_ * layout_.width;
+  if (used > 8 * kUsualSpans + kCellsPerByte * (at - text()))
+    fault(at, "rows with more keys in common");
   make_room<Span>(spans_, span_room_, used,
                   std::max(rows_ + 1, layout_.usual_rows) * layout_.width);
   std::fill_n(row(rows_), layout_.width, Span{});

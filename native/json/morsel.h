@@ -16,6 +16,12 @@ namespace sunbear::json {
 constexpr int32_t kMostColumns = 100'000;
 constexpr char kFewerColumns[] = "at most 100,000 columns";
 
+/// The most spans that a morsel should hold, however many columns are wanted.
+constexpr int64_t kUsualSpans = 1 << 20;
+
+/// The sparsest that a large table may be. A few bytes could otherwise ask for one of any size.
+constexpr int64_t kCellsPerByte = 32;
+
 /// What the rows are: lines, the items of an array, the members of an object, or the one value.
 enum class Framing { Lines, Items, Members, Whole };
 
@@ -95,6 +101,7 @@ class Morsel {
   void load(int64_t stop);
   bool has_all_the_rest() const { return begin_ + size_ >= layout_.end; }
   bool is_end(const char* at) const;
+  int64_t first_foreign(int64_t start);
   bool try_split(int64_t start);
   const char* next_row(const char* separator);
   const char* close(const char* at) const;
@@ -106,7 +113,7 @@ class Morsel {
   void relink(int32_t from, const char* at, const char* key);
   int32_t column_named(std::string_view key, const char* at);
   int32_t add_key(std::string key, const char* at);
-  Span* new_row();
+  Span* new_row(const char* at);
   void add_stray(int32_t column, Span value);
   Span span_of(const char* begin, const char* end, bool escaped) const;
 
@@ -118,6 +125,8 @@ class Morsel {
   const int64_t stop_;
   Buffer text_;
   int64_t size_ = 0;
+  /// A range that is known to be UTF-8, so that each guess need not check it again.
+  std::pair<int64_t, int64_t> utf8_;
 
   std::optional<int64_t> start_;
   int64_t next_start_ = 0;

@@ -41,12 +41,11 @@ constexpr csv::Reading kEpochs[] = {
     {"float epoch ms", Type::Int64, as_float_epoch<1'000>},
 };
 
-/// Those of CSV that serve here too.
-constexpr std::pair<std::string_view, Kinds> kShared[] = {
-    {"empty", Kinds{}},        {"bool", kBoolean},        {"int64", kNumber},  {"uint64", kNumber},
-    {"float64", kNumber},      {"text", kString},         {"ymd us", kString}, {"ymd ns", kString},
-    {"ymd us zoned", kString}, {"ymd ns zoned", kString},
-};
+/// The kind of value that one of CSV's readings takes here.
+uint8_t kinds_for(std::string_view name) {
+  if (name == "bool") return kBoolean;
+  return name.find("64") != name.npos ? kNumber : name == "empty" ? 0 : kString;
+}
 
 constexpr std::array<uint8_t, 256> kKindByFirstByte = [] {
   std::array<uint8_t, 256> kinds{};
@@ -72,9 +71,8 @@ const std::string_view kAbsent(kPaddedAbsent, 1);
 std::span<const Reading> readings() {
   static const std::vector<Reading> all = [] {
     std::vector<Reading> list{{"object", kAnything, nullptr}};
-    for (const auto& [name, kinds] : kShared)
-      list.push_back(
-          {name, kinds, &*std::ranges::find(csv::readings(), name, &csv::Reading::name)});
+    for (const csv::Reading& shared : csv::readings())
+      list.push_back({shared.name, kinds_for(shared.name), &shared});
     for (const csv::Reading& epoch : kEpochs) list.push_back({epoch.name, kNumber, &epoch});
     return list;
   }();

@@ -29,9 +29,6 @@ constexpr struct {
   Shape shape;
 } kShapes[] = {{"record", Shape::Record}, {"list", Shape::List}, {"cell", Shape::Cell}};
 
-/// The most spans that a morsel should hold, however many columns are wanted.
-constexpr int64_t kUsualSpans = 1 << 20;
-
 /// A column that is wanted.
 struct Field {
   int32_t slot;
@@ -77,6 +74,7 @@ class JsonSource final : public Source {
     const int64_t rows =
         std::clamp<int64_t>(context.chunk_rows, 1, kUsualSpans / layout_.width + 1);
     const int64_t row_bytes = std::clamp<int64_t>(spec["rowBytes"].count(), 2, 1 << 20);
+    check_density(std::min((layout_.end - start_) / row_bytes, limit_));
     morsel_bytes_ = layout_.framing == Framing::Whole
                         ? layout_.end + 1
                         : std::min<int64_t>(rows * row_bytes * 15 / 16, 2 << 20);
@@ -103,7 +101,6 @@ class JsonSource final : public Source {
     const int64_t rows = std::min(morsel.rows(), limit_ - place->row);
     if (place->row + rows == limit_) exhausted_ = index;
     morsel.check(limit_ - place->row);
-    check_density(place->row + rows, morsel.next_start());
     rows_ += rows;
     note_strays(morsel, rows);
     return parse(morsel, place->row, rows);
@@ -157,11 +154,10 @@ class JsonSource final : public Source {
     }
   }
 
-  /// A few bytes could otherwise ask for a table of any size, all of it missing.
-  void check_density(int64_t rows, int64_t offset) const {
-    if (rows * std::ssize(fields_) <= (int64_t{1} << 26) + 256 * offset) return;
-    input_.reject_at(offset, "the rows have too few keys in common to make a table of " +
-                                 std::to_string(fields_.size()) + " columns. Select fewer.");
+  void check_density(double rows) const {
+    if (rows * fields_.size() <= 32 * kUsualSpans + kCellsPerByte * (layout_.end - start_)) return;
+    input_.reject(start_, "the rows have too few keys in common to make a table of " +
+                              std::to_string(fields_.size()) + " columns. Select fewer.");
   }
 
   Batch nothing() const {

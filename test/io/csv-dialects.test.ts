@@ -20,6 +20,7 @@ describe('readCsv', () => {
     [{ trueValues: ['y'], falseValues: ['n'] }, 'a,b\ny,y\nn,x\n', [true, 'y'], [false, 'x']],
     [{ thousands: ' ', decimal: ',' }, 'a;b\n1 234,5;1 23\n', [1234.5, '1 23']],
     [{ thousands: ',' }, 'a,b\n"1,23,456","1,2"\n', [123456, '1,2']],
+    [{}, 'a;b\n1 234,5;555 123\n\u22121\u202f000;1\n', [1234.5, '555 123'], [-1000, '1']],
     [{ naValues: [-9] }, 'a,b\n-9.00,-9\n1.5,2\n', [null, null], [1.5, 2]],
     [{ usecols: (name) => name < 'c' }, 'a,c,b\n1,2,3\n', [1, 3]],
     [{ usecols: [0, 2], names: ['a', 'b'] }, '1,2,3\n', [1, 3]],

@@ -98,6 +98,8 @@ describe('types', () => {
       'datetime64[us, UTC]',
       time,
     ]);
+    expect(column(['"15/03/2024"'], {}, 'date')[1]).toBe('2024-03-15T00:00:00.000Z');
+    expect(column(['"01/03/2024"'], {}, 'date')).toEqual(['str', '01/03/2024']);
     expect(column(['12'], {}, 'wait_time')).toEqual(['int64', 12]);
     expect(column(['"2020-01-01"', '"soon"'], {}, 'date')).toEqual(['str', '2020-01-01', 'soon']);
     expect(column(['"2020-01-01"'])).toEqual(['str', '2020-01-01']);
@@ -228,6 +230,10 @@ describe('files as people save them', () => {
     });
   });
 
+  it('reads an array that is named as if it were lines', () => {
+    expect(sb.readJson(file('[\n{"a":1}\n]', 'array.jsonl')).toRecords()).toEqual([{ a: 1 }]);
+  });
+
   it('reads a stream', async () => {
     const df = await sb.readStream(new Blob(['{"a":1}']).stream(), { format: 'jsonl' });
     expect(df.toRecords()).toEqual([{ a: 1 }]);
@@ -269,6 +275,13 @@ describe('errors', () => {
     for (const depth of [257, 1e6]) expect(() => read(nested(depth)).values).toThrow(/256 levels/);
     const sparse = manyLines((i) => `{"k${i}":1}`, 100_001);
     expect(() => read(sparse).length).toThrow(/at most 100,000 columns/);
+    const diagonal = manyLines((i) => `{"k${i}":1}`, 12_000);
+    expect(() => read(diagonal).collectSync()).toThrow(/too few keys in common/);
+    const wide = Array.from({ length: 1000 }, (_, j) => `"k${j}":1`);
+    const thinning = `${`{${wide}}\n`.repeat(10)}${'{}\n'.repeat(100_000)}`;
+    expect(() => read(thinning).collectSync()).toThrow(/more keys in common/);
+    const repeating = `{${wide},"z":[${'0,'.repeat(100_000)}0]}`;
+    expect(() => read(repeating).length).toThrow(/too few values/);
   });
 
   it('agrees with JSON.parse on whether damaged text is JSON', () => {

@@ -1,14 +1,23 @@
 // The orients whose document is an object of parts: 'columns', 'split' and 'table'.
 import type { Expr } from '../../algebra/expr.js';
-import { type Frame, NO_LABELS, newFrame, withColumns, zipFrame } from '../../algebra/frame.js';
+import {
+  type Frame,
+  indexFrame,
+  NO_LABELS,
+  newFrame,
+  withColumns,
+  zipFrame,
+} from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
+import { concatRows } from '../../algebra/operators/concat.js';
+import { groupby } from '../../algebra/operators/groupby.js';
 import { toLabels } from '../../algebra/operators/labels.js';
 import { literal, over, zip } from '../../algebra/primitives.js';
 import { tableRows } from '../../algebra/rows.js';
 import type { Framing, NewKey, Shape } from '../../engine/json.js';
 import type { Task } from '../../engine/task.js';
 import { ParserError } from '../../errors.js';
-import { readScalar } from '../../planner/look.js';
+import { lengthOf as countRows, readScalar } from '../../planner/look.js';
 import { quote } from '../../values/describe.js';
 import { type Label, tuple } from '../../values/value.js';
 import { dropColumnsAt } from '../../verbs/columns.js';
@@ -31,6 +40,24 @@ const lengthOf = ({ rows }: Frame): number => rows.length as number;
 
 function refuse({ content }: JsonDocument, problem: string): never {
   throw new ParserError(`${content.name}: ${problem}`);
+}
+
+/** As in native/json/source.cc: a few bytes could otherwise ask for a table of any size. */
+const mostCells = ({ content }: JsonDocument): number => 2 ** 25 + 32 * content.size;
+
+function checkDensity(document: JsonDocument, rows: number, columns: number): void {
+  if (rows * columns <= mostCells(document)) return;
+  refuse(document, `it has too few values to make a table of ${rows} rows and ${columns} columns.`);
+}
+
+/** Columns side by side, with all of their labels. */
+function* alignedOnLabels(document: JsonDocument, columns: readonly Frame[]): Task<Frame> {
+  const cells = columns.reduce((sum, column) => sum + lengthOf(column), 0);
+  if (cells * columns.length > mostCells(document)) {
+    const { index } = concatRows(columns.map((column) => indexFrame(column.index, [null])));
+    checkDensity(document, yield* countRows(groupby(index).rows), columns.length);
+  }
+  return yield* concatSideBySide(columns);
 }
 
 /** A member as a JavaScript value. */
@@ -92,7 +119,7 @@ export function* byColumns(
   }
 
   const [labelled, listed] = [filled(), opening(frames, '[')];
-  const aligned = labelled.length > 0 ? yield* concatSideBySide(labelled) : undefined;
+  const aligned = labelled.length > 0 ? yield* alignedOnLabels(document, labelled) : undefined;
   const lengths = new Set([...labelled, ...listed].map(lengthOf));
   if (listed.length > 0 && (aligned || lengths.size > 1)) {
     refuse(
@@ -101,6 +128,7 @@ export function* byColumns(
     );
   }
   const base = aligned ?? listed[0] ?? opening(frames, '{')[0];
+  checkDensity(document, yield* countRows(base.rows), members.length);
   const places = new Map(labelled.map((frame, j) => [frame, j]));
   const columns: Expr[] = [];
   for (const [j, frame] of frames.entries()) {
@@ -179,6 +207,7 @@ export function* bySchema(
   const target = (key: string) => targets.get(key);
   const typing = { ...options, target, dating: () => 'none' as const, convertAxes: false };
   const records = yield* collectRows(document, regionOf(data, 'items', 'record'), typing);
+  checkDensity(document, lengthOf(records), fields.length);
 
   const columns: Expr[] = [];
   for (const { name, target, blank } of fields) {

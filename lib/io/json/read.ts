@@ -56,7 +56,8 @@ export function readJsonContent(source: Content, options: ReadOptions): Recipe {
   };
   const isListed = orient === undefined || orient === 'records' || orient === 'values';
   const seemsLines = (): boolean =>
-    isListed && (/\.(jsonl|ndjson)(\.gz)?$/i.test(name) || TWO_LINES.test(text));
+    isListed &&
+    ((text[0] !== '[' && /\.(jsonl|ndjson)(\.gz)?$/i.test(name)) || TWO_LINES.test(text));
   if (options.lines ?? seemsLines()) {
     if (isListed) return rows('lines');
     throw new ValueError(`readJson: with lines, orient must be 'records', not '${orient}'`);

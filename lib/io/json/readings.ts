@@ -29,16 +29,21 @@ const BOOLEAN = reading('bool', BOOL);
 const [INTEGER, ...WIDER] = [INT64, UINT64, FLOAT64].map((type) => reading(type.name, type));
 const EPOCHS = UNITS.map((unit) => reading(`epoch ${unit}`, datetime(unit)));
 const FLOAT_EPOCHS = ['s', 'ms'].map((unit) => reading(`float epoch ${unit}`, datetime('us')));
-const NAIVE = (['us', 'ns'] as const).map((unit) => reading(`ymd ${unit}`, datetime(unit)));
-const ZONED = (['us', 'ns'] as const).map((unit) =>
-  reading(`ymd ${unit} zoned`, datetime(unit, 'UTC')),
-);
+const timesIn = (order: string): Reading[] =>
+  (['us', 'ns'] as const).flatMap((unit) => [
+    reading(`${order} ${unit}`, datetime(unit)),
+    reading(`${order} ${unit} zoned`, datetime(unit, 'UTC')),
+  ]);
+const ISO = timesIn('ymd');
+/** A column whose days cannot be told from its months stays text. */
+const DATES = [...ISO, reading('ambiguous dates', STR), ...timesIn('dmy'), ...timesIn('mdy')];
+const ZONED = ISO.filter(({ name }) => name.endsWith('zoned'));
 const TEXT = reading('text', STR);
 export const OBJECTS = reading('object', OBJECT);
 
 const SCALARS = [INTEGER, ...WIDER, TEXT];
 
-/** Where times are looked for: nowhere; in ISO text; in numbers of a likely size too; or in all. */
+/** Where times are looked for: nowhere; in text; in numbers of a likely size too; or in all. */
 export type Dating = 'none' | 'text' | 'likely' | 'certain';
 
 function epochsIn(unit: TimeUnit | undefined): Reading[] {
@@ -56,7 +61,7 @@ export function forValues(
   if (target?.kind === 'float') return [WIDER[1], TEXT, OBJECTS];
   if (target?.kind === 'datetime' || (!target && dating === 'certain')) {
     const counts = [...epochsIn(unit), { ...INTEGER, type: datetime(unit ?? 'ms') }];
-    if (!target?.tz) return [EMPTY, ...counts, ...NAIVE, ...ZONED, TEXT, OBJECTS];
+    if (!target?.tz) return [EMPTY, ...counts, ...DATES, TEXT, OBJECTS];
     // Times with no offset are converted from their text, which puts them on the zone's clocks.
     const instants = counts.map((count) => ({
       ...count,
@@ -65,9 +70,7 @@ export function forValues(
     return [...ZONED, ...instants, TEXT, OBJECTS];
   }
   const times =
-    target || dating === 'none'
-      ? []
-      : [...(dating === 'likely' ? epochsIn(unit) : []), ...NAIVE, ...ZONED];
+    target || dating === 'none' ? [] : [...(dating === 'likely' ? epochsIn(unit) : []), ...DATES];
   return [EMPTY, BOOLEAN, ...times, ...SCALARS, OBJECTS];
 }
 
@@ -81,7 +84,7 @@ export function forLabels(
   unit: TimeUnit | undefined,
 ): Reading[] {
   const counts = unit ? [EPOCHS[UNITS.indexOf(unit)]] : [{ ...EPOCHS[0], type: INT64 }, EPOCHS[1]];
-  const times = converts ? [...counts, ...NAIVE, ...ZONED] : [];
+  const times = converts ? [...counts, ...ISO] : [];
   if (!areKeys) return [EMPTY, BOOLEAN, ...times, ...SCALARS, OBJECTS];
   return converts ? [EMPTY, ...times, ...SCALARS] : [TEXT];
 }
