@@ -26,7 +26,7 @@ export type ParquetField =
   /** One cell of an input, on every row. */
   | { name: string; input: number; row: number };
 
-export type ParquetChunk = readonly [offset: number, size: number, codec: string];
+export type ParquetChunk = readonly [offset: number, size: number, codec: string, values: number];
 
 export type ParquetGroup = {
   /** Its place in the file, for errors. */

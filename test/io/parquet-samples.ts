@@ -92,14 +92,14 @@ const ENCODINGS: Record<string, Sample> = {
       x(TYPE.bytes, AS_TEXT),
       { kind: 'dictionary', count: 3, values: texts('a', 'é', 'a') },
       {
-        count: 5,
+        count: 13,
         encoding: ENCODING.codes,
-        values: codes(2, repeatedRun(2, 2), packedRun([1, 0, 1], 2)),
+        values: codes(2, repeatedRun(2, 10), packedRun([1, 0, 1], 2)),
       },
       { count: 2, values: texts('', 'z'.repeat(40)) },
     ),
     'str',
-    ['a', 'a', 'é', 'a', 'é', '', 'z'.repeat(40)],
+    [...Array(10).fill('a'), 'é', 'a', 'é', '', 'z'.repeat(40)],
   ],
   'codes of every width': [
     columnFile(

@@ -12,7 +12,6 @@ import {
   int32s,
   int64s,
   leaf,
-  packedRun,
   parquetFile,
   REQUIRED,
   repeatedRun,
@@ -112,7 +111,11 @@ describe('readParquet', () => {
     const words = Array.from({ length: 1000 }, (_, i) => `word ${i}`);
     const pages = [
       { kind: 'dictionary', count: 1000, values: texts(...words) },
-      { count: 2, encoding: ENCODING.codes, values: Buffer.of(2, ...packedRun([1, 2], 2)) },
+      {
+        count: 5001,
+        encoding: ENCODING.codes,
+        values: Buffer.of(2, ...repeatedRun(1, 5000), ...repeatedRun(2, 1)),
+      },
     ];
     const df = sb.readParquet(columnFile(leaf('s', TYPE.bytes, REQUIRED, AS_TEXT), ...pages));
     const [{ column }] = df.filter(sb.col('s').eq('word 2')).collectSync().frame.columns;

@@ -33,6 +33,7 @@ export interface Chunk {
   readonly offset: number;
   readonly size: number;
   readonly codec: number;
+  readonly values: number;
   /** Roughly the memory that its cells take. */
   readonly bytes: number;
   readonly statistics: Struct | undefined;
@@ -132,6 +133,7 @@ export class ParquetFile {
           offset: isWithin ? offset : 0,
           size: isWithin ? Math.min(size + slack, dataEnd - offset) : 0,
           codec: chunk.count(4, 'a codec'),
+          values,
           bytes: Math.max(chunk.integer(6) ?? 0, (shape.length === 1 ? 8 : 24) * values),
           statistics: chunk.struct(12),
         };
@@ -144,8 +146,8 @@ export class ParquetFile {
   /** Where a column's pages are in a row group. */
   locate({ chunks }: RowGroup, { name, leaves }: FileColumn): ParquetChunk[] {
     return leaves.map((leaf) => {
-      const { offset, size, codec } = chunks[leaf];
-      if (CODECS[codec]) return [offset, size, CODECS[codec]];
+      const { offset, size, codec, values } = chunks[leaf];
+      if (CODECS[codec]) return [offset, size, CODECS[codec], values];
       const found = codec === 3 ? 'LZO' : `codec number ${codec}`;
       throw new ParserError(
         `${this.content.name}, column ${quote(name)}: expected snappy, gzip, brotli, zstd or LZ4, found ${found}`,

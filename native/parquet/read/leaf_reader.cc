@@ -31,6 +31,17 @@ uint32_t level_of(const Spec& level) {
   return level.count();
 }
 
+/// Our dictionaries have no two entries equal, and making sure of that pays only if they are
+/// repeated, or are long.
+bool stays_encoded(const Array& entries, int64_t values) {
+  constexpr size_t kLong = 256;
+  if (entries.type != Type::Text) return false;
+  for (int64_t i = 0; i < entries.length; ++i) {
+    if (entries.text(i).size() > kLong) return true;
+  }
+  return 4 * entries.length <= values;
+}
+
 Hybrid open_levels(Bytes& body, Encoding encoding, uint32_t deepest, int64_t count) {
   if (deepest == 0) return {};
   const int width = std::bit_width(deepest);
@@ -88,8 +99,8 @@ void LeafReader::read_dictionary() {
   const Page page = pages_.read();
   const Array entries =
       converted(open_values(physical_, Encoding::Plain, page.body)(header_->values), steps_);
-  dictionary_ =
-      entries.type == Type::Text ? dictionary_encoded(entries, context_) : counted(entries);
+  dictionary_ = stays_encoded(entries, pages_.values()) ? dictionary_encoded(entries, context_)
+                                                        : counted(entries);
 }
 
 Array LeafReader::read_values(int64_t count) {

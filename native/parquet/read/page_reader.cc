@@ -49,10 +49,11 @@ uint32_t checksum_of(Bytes bytes) {
 
 PageReader::PageReader(const csv::Input& input, const Spec& chunk) : input_(input) {
   const Spec::List& parts = chunk.list();
-  expect(parts.size() == 3, "a column chunk");
+  expect(parts.size() == 4, "a column chunk");
   offset_ = parts[0].count();
   end_ = offset_ + parts[1].count();
   codec_ = codec_named(parts[2].text());
+  values_ = parts[3].count();
   expect(end_ <= input.size(), "a column chunk within its file");
 }
 

@@ -21,13 +21,16 @@ struct Page {
 /// The pages of one column in one row group, in order. It holds none of them.
 class PageReader {
  public:
-  /// `chunk` is a list: the offset, the size and the codec.
+  /// `chunk` is a list: the offset, the size, the codec and the number of values.
   PageReader(const csv::Input& input, const Spec& chunk);
 
   /// The next header, or null after the last. A page that is not `read` is passed over.
   const PageHeader* next();
 
   Page read();
+
+  /// In all the pages, as the footer declares.
+  int64_t values() const { return values_; }
 
  private:
   /// Makes the window start at `offset_` and hold at least `count` bytes.
@@ -37,6 +40,7 @@ class PageReader {
   Codec codec_;
   int64_t offset_;
   int64_t end_;
+  int64_t values_;
   PageHeader header_;
   /// Bytes that were read ahead, so that small pages do not cost a system call each.
   Buffer window_;
