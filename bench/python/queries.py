@@ -175,6 +175,7 @@ def io(inputs: Inputs) -> dict[str, Query]:
 def timetext(inputs: Inputs) -> dict[str, Query]:
     readings = pd.read_parquet(inputs.folder / "readings.parquet")
     settings = pd.read_parquet(inputs.folder / "settings.parquet")
+    messages = pd.read_parquet(inputs.folder / "messages.parquet").message
     instants = readings.seen.dt.tz_localize("UTC")
     values = readings.set_index("time").value
     picked = readings[["time", "sensor", "value"]]
@@ -185,6 +186,9 @@ def timetext(inputs: Inputs) -> dict[str, Query]:
         "rolling_1h": lambda: values.rolling("1h").mean(),
         "rolling_median": lambda: readings.value.rolling(100, min_periods=1).median(),
         "merge_asof": lambda: pd.merge_asof(picked, settings, on="time", by="sensor"),
+        "str_contains": lambda: messages.str.contains("timeout", regex=False),
+        "str_split": lambda: messages.str.split(" "),
+        "str_lower": lambda: messages.str.lower(),
     }
 
 

@@ -69,6 +69,9 @@ const specs = {
     rolling_1h: { order: 'pandas', exact: 1 },
     rolling_median: { exact: 0 },
     merge_asof: { order: 'pandas' },
+    str_contains: {},
+    str_split: {},
+    str_lower: {},
   },
   small: {
     groupby_1k: { order: 'pandas', exact: 1, calls: 300 },

@@ -1,5 +1,5 @@
 import pl from 'nodejs-polars';
-import { BATCH_ROWS, type Column, type Table, type Text } from './table.js';
+import { BATCH_ROWS, type Column, ITEM_SEPARATOR, type Table, type Text } from './table.js';
 
 export function polarsTable(frame: pl.DataFrame): Table {
   function* columns(): Iterable<Column> {
@@ -20,6 +20,7 @@ function column(series: pl.Series): Column {
   if (/String|Utf8|Categorical|Enum/.test(type)) return text(cells);
 
   const cell = pl.col('cell');
+  if (type === 'List') return text(cells.select(cell.lst.join(ITEM_SEPARATOR)));
   const number = /Date/.test(type) ? cell.cast(pl.Datetime('ms')).cast(pl.Int64).div(1000) : cell;
   const numbers = cells.select(number.cast(pl.Float64).fillNull(Number.NaN));
   return numbers.rechunk().getColumn('cell').toTypedArray();

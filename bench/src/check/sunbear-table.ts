@@ -1,5 +1,5 @@
 import * as sb from '../sunbear.js';
-import { type Column, type Table, textColumn } from './table.js';
+import { type Column, ITEM_SEPARATOR, type Table, textColumn } from './table.js';
 
 const TICKS_PER_SECOND: Record<string, number> = { s: 1, ms: 1e3, us: 1e6, ns: 1e9 };
 
@@ -16,6 +16,7 @@ export function sunbearTable(result: sb.DataFrame | sb.Series): Table {
 
 function column(series: sb.Series, dtype: string): Column {
   if (dtype === 'str' || dtype === 'category') return textColumn(series.toArray());
+  if (dtype === 'object') return textColumn(series.str.join(ITEM_SEPARATOR).toArray());
   const unit = /^datetime64\[(\w+)/.exec(dtype)?.[1];
   if (!unit) return floats(series);
   return floats(series.astype('int64')).map((ticks) => ticks / TICKS_PER_SECOND[unit]);

@@ -16,6 +16,9 @@ export type Numbers = Float64Array;
  */
 export type Text = Iterable<Uint8Array>;
 
+/** A list of text is compared as one text, with this between its items. */
+export const ITEM_SEPARATOR = '|';
+
 export const BATCH_ROWS = 500_000;
 
 export function* textColumn(cells: readonly unknown[]): Text {

@@ -5,6 +5,7 @@ import { bartQuery } from './bart.js';
 import { type DataSet, fileIn, folderOf } from './data-set.js';
 import { groupbyQuery } from './groupby.js';
 import { JOIN_TABLES, joinQuery } from './join.js';
+import { messagesQuery } from './messages.js';
 import { readingsQuery, settingsQuery } from './sensors.js';
 import { accountsQuery, eventsQuery } from './spill.js';
 import { taxiQuery } from './taxi.js';
@@ -37,6 +38,7 @@ const RECIPES: Record<Suite | 'spill', Recipe[]> = {
   timetext: [
     { name: 'readings.parquet', query: readingsQuery, format: PARQUET },
     { name: 'settings.parquet', query: settingsQuery, format: PARQUET },
+    { name: 'messages.parquet', query: messagesQuery, format: PARQUET },
   ],
   small: [],
   spill: [

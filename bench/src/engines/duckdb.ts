@@ -8,6 +8,7 @@ import { BART_COLUMNS } from '../data/bart.js';
 import { compactType, fileIn } from '../data/data-set.js';
 import { matrixCell, range, records, type SmallRecord } from '../data/in-memory.js';
 import { JOIN_TABLES } from '../data/join.js';
+import { NEEDLE } from '../data/messages.js';
 import { MEDIAN_WINDOW, ZONE } from '../data/sensors.js';
 import { TAXI_CHARGES, TAXI_NUMBERS } from '../data/taxi.js';
 import type { Job } from '../job.js';
@@ -248,12 +249,18 @@ async function ioSuite(duck: Database): Promise<Queries<'io'>> {
 async function timetextSuite(duck: Database): Promise<Queries<'timetext'>> {
   await duck.db.run(`SET TimeZone = 'UTC';
     CREATE TABLE readings AS SELECT *, seen::TIMESTAMPTZ instant FROM ${duck.file('readings.parquet')};
+    CREATE TABLE messages AS FROM ${duck.file('messages.parquet')};
     CREATE TABLE settings AS FROM ${duck.file('settings.parquet')}`);
   const select = (columns: string, order?: string) =>
     duck.query(`SELECT ${columns} FROM readings`, order);
+  const ofText = (cell: string) => duck.query(`SELECT ${cell} y FROM messages`);
+  const found = `contains(message, '${NEEDLE}')`;
   // The times are whole seconds, and pandas leaves the hour's start out.
   const lastHour = 'OVER (ORDER BY time RANGE INTERVAL 3599 SECONDS PRECEDING)';
   return {
+    str_contains: ofText(duck.patchy ? `coalesce(${found}, false)` : found),
+    str_split: ofText(`string_split(message, ' ')`),
+    str_lower: ofText('lower(message)'),
     to_datetime: select('stamp::TIMESTAMP y'),
     resample: duck.query(
       `SELECT date_trunc('hour', time) h, avg(value) FROM readings GROUP BY h`,

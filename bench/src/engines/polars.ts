@@ -6,6 +6,7 @@ import { recordsTable } from '../check/table.js';
 import { compactType, fileIn } from '../data/data-set.js';
 import { matrix, matrixCell, range, records } from '../data/in-memory.js';
 import { JOIN_TABLES } from '../data/join.js';
+import { NEEDLE } from '../data/messages.js';
 import { MEDIAN_WINDOW, STAMP_FORMAT, ZONE } from '../data/sensors.js';
 import { TAXI_CHARGES, TAXI_NUMBERS } from '../data/taxi.js';
 import type { Job } from '../job.js';
@@ -223,11 +224,17 @@ function timetextSuite(polars: Polars): Queries<'timetext'> {
       .sort('time')
       .rechunk(),
   );
+  const messages = pl.readParquet(polars.file('messages.parquet'));
+  const { str } = col('message');
+  const found = str.contains(NEEDLE, true);
   const instants = readings.select(col('seen').dt.replaceTimeZone('UTC'));
   const select = (column: pl.Expr, frame = readings) =>
     polars.query(() => frame.lazy().select(column));
   const [indexColumn, mean] = ['time', col('value').mean()];
   return {
+    str_contains: select(polars.patchy ? found.fillNull(false) : found, messages),
+    str_split: select(str.split(' '), messages),
+    str_lower: select(str.toLowerCase(), messages),
     to_datetime: select(exactStrptime('stamp', STAMP_FORMAT)),
     resample: polars.query(() =>
       readings.lazy().groupByDynamic({ indexColumn, every: '1h' }).agg(mean),

@@ -7,6 +7,7 @@ import { BART_COLUMNS } from '../data/bart.js';
 import { compactType, type DataSet, fileIn } from '../data/data-set.js';
 import { matrix, records } from '../data/in-memory.js';
 import { JOIN_TABLES } from '../data/join.js';
+import { NEEDLE } from '../data/messages.js';
 import { MEDIAN_WINDOW, ZONE } from '../data/sensors.js';
 import { TAXI_CHARGES } from '../data/taxi.js';
 import type { Job } from '../job.js';
@@ -170,9 +171,13 @@ function timetextSuite(data: DataSet): Queries<'timetext'> {
   const [readings, settings] = ['readings', 'settings'].map((name) =>
     sb.readParquet(fileIn(data, `${name}.parquet`)).collectSync(),
   );
+  const { str } = sb.readParquet(fileIn(data, 'messages.parquet')).get('message').collectSync();
   const instants = readings.get('seen').dt.tzLocalize('UTC').collectSync();
   const values = () => readings.setIndex('time').get('value');
   return {
+    str_contains: query(() => str.contains(NEEDLE)),
+    str_split: query(() => str.split(' ')),
+    str_lower: query(() => str.lower()),
     to_datetime: query(() => sb.toDatetime(readings.get('stamp'))),
     resample: labelledQuery(() => values().resample('h').mean()),
     zone_hour: query(() => instants.dt.tzConvert(ZONE).dt.hour),
