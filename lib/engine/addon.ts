@@ -87,6 +87,8 @@ interface Addon {
   sweep(): number[];
   /** Gives freed memory back to the system. */
   trim(): void;
+  /** Tells V8 that so many more bytes, or fewer, hang on objects that it may be able to collect. */
+  adjustPressure(bytes: number): void;
   liveBytes(): number;
 }
 

@@ -3,7 +3,7 @@ import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { rowNumbers, stored } from '../algebra/primitives.js';
 import { tableRows } from '../algebra/rows.js';
-import type { Outcome } from '../engine/addon.js';
+import { addon, type Outcome } from '../engine/addon.js';
 import { reclaim, release } from '../engine/memory.js';
 import { abortError, type Control, runAsync } from '../engine/task.js';
 import { drain, onlyOnce } from './drain.js';
@@ -46,9 +46,18 @@ export async function forEachPart(
     const sink = { kind: 'batches', ...size } as const;
     yield* onlyOnce(drain(frame.rows, outputsOf(frame), sink), () => sent > 0);
   });
+  // A part that outlives two minor collections waits for a full one, which we may not force here.
+  // V8 starts its own, a little at a time, once it is told how memory has grown.
+  const before = addon.liveBytes();
+  let told = 0;
+  const tell = (grown: number): void => {
+    addon.adjustPressure(grown - told);
+    told = grown;
+  };
   const receive = async (part: Outcome): Promise<void> => {
     try {
       reclaim(false);
+      tell(Math.max(0, addon.liveBytes() - before));
       const first = sent;
       sent += part.rows;
       await use(frameOfPart(whole, part, first));
@@ -56,7 +65,7 @@ export async function forEachPart(
       part.results.forEach(release);
     }
   };
-  await runAsync(task, { ...control, receive });
+  await runAsync(task, { ...control, receive }).finally(() => tell(0));
 }
 
 /** Stops the work behind an iterator that was dropped half way, without a `return()`. */

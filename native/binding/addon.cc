@@ -46,6 +46,7 @@ class Addon : public Napi::Addon<Addon> {
                              method<&Addon::release>("release"),
                              method<&Addon::sweep>("sweep"),
                              method<&Addon::trim>("trim"),
+                             method<&Addon::adjust_pressure>("adjustPressure"),
                              method<&Addon::live_bytes>("liveBytes"),
                          });
   }
@@ -163,10 +164,20 @@ class Addon : public Napi::Addon<Addon> {
     return call.Env().Undefined();
   }
 
+  Napi::Value adjust_pressure(Call call) {
+    // V8 aborts on a total that is negative, or absurd.
+    const int64_t total =
+        std::clamp<int64_t>(pressure_ + to_spec(call[0]).integer(), 0, int64_t{1} << 40);
+    Napi::MemoryManagement::AdjustExternalMemory(call.Env(), total - pressure_);
+    pressure_ = total;
+    return call.Env().Undefined();
+  }
+
   Napi::Value live_bytes(Call call) { return Napi::Number::New(call.Env(), Buffer::live_bytes()); }
 
   Handles handles_;
   Jobs jobs_;
+  int64_t pressure_ = 0;
 };
 
 }  // namespace

@@ -65,6 +65,19 @@ describe('batches', () => {
     expect(addon.liveBytes()).toBeLessThanOrEqual(before);
   });
 
+  it('are freed when dropped, though each outlives minor collections', async () => {
+    const before = addon.liveBytes();
+    let [count, most] = [0, 0];
+    const wide = new sb.DataFrame({ n: endless() }).assign({ a: 1, b: 2, c: 3, d: 4, e: 5, f: 6 });
+    const recent: unknown[] = [];
+    for await (const part of wide.batches()) {
+      recent[count % 8] = part;
+      most = Math.max(most, addon.liveBytes() - before);
+      if (++count === 150) break;
+    }
+    expect(most).toBeLessThan(2 ** 29);
+  });
+
   it('throw when aborted, and when the query fails', async () => {
     const stop = new AbortController();
     const parts = endless().batches({ signal: stop.signal });

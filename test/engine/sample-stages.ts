@@ -4,6 +4,9 @@ import { vi } from 'vitest';
 import { addon } from '../../lib/engine/addon.js';
 import * as sb from '../../lib/index.js';
 import { withOptions } from '../configurations.js';
+import { scratchFolder } from '../io/scratch-folder.js';
+
+const { tree } = scratchFolder();
 
 /** The names in the tables of a file under native/, or of those in a folder there. */
 function namesIn(path: string, entry: RegExp): string[] {
@@ -46,6 +49,7 @@ function onTables(df) {
     df.get('x').sortValues().searchsorted([1, 5]),
     sb.concat([df, df]).astype('str').T,
     sb.readCsv(Buffer.from(df.toCsv())),
+    sb.readCsv(tree({ 'p=a/0': df.toCsv(), 'p=b/0': numbers.toCsv() })),
     sb.readCsv(Buffer.from(df.toCsv()), { comment: '#', skiprows: [2], thousands: ' ' }),
     sb.readJson(Buffer.from(df.astype({ k: 'object' }).toJson({ orient: 'index' })), {
       orient: 'index',
@@ -173,6 +177,10 @@ export function sampleStages() {
       (queries) => queries(df),
     ))
       query.collectSync?.();
+    // A blocking call has no channel, so only a stage that has no rows to send is answered.
+    df.filter(df.get('x').gt(1e10)).collectSync();
+    const [empty, ...rest] = runs.mock.lastCall as Parameters<typeof addon.run>;
+    addon.run({ ...empty, sink: { kind: 'batches', morsels: 2, bytes: 64 } }, ...rest);
     handles.push(...runs.mock.results, ...imports.mock.results);
     const onDisk = new Set(
       runs.mock.results

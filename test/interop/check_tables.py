@@ -1,6 +1,7 @@
 """Checks Delta tables against deltalake, and partitioned folders against pyarrow, both ways."""
 
 import json
+import math
 import subprocess
 import tempfile
 import unittest
@@ -91,6 +92,15 @@ class Tables(unittest.TestCase):
                     for cell in ours[name].drop_null():
                         found = table.to_pyarrow_dataset().to_table(filter=pc.field(name) == cell)
                         self.assertEqual(found.num_rows, 1, f"{name} = {cell}")
+
+    def test_statistics_hold_for_values_that_they_cannot_spell(self) -> None:
+        root = self.folder()
+        for n, (text, x) in enumerate([("a", 1.0), ("é" * 100, math.inf), ("b", -math.inf)]):
+            row = pa.table({"n": [n], "text": [text], "x": [x]})
+            self.copy("parquet", self.file(row), "delta", root, mode="append")
+        dataset = DeltaTable(root).to_pyarrow_dataset()
+        for test in [pc.field("text") == "é" * 100, pc.field("x") > 2, pc.field("x") < 0]:
+            self.assertEqual(dataset.to_table(filter=test).num_rows, 1, test)
 
     def test_an_overwrite_replaces_rows_and_columns(self) -> None:
         root = self.folder()

@@ -4,8 +4,9 @@ import { type Expr, newExpr } from '../../algebra/expr.js';
 import { newRows, type Rows } from '../../algebra/rows.js';
 import type { Pushdown, Scan } from '../../algebra/scan.js';
 import type { Handle } from '../../engine/addon.js';
+import { inSlices } from '../../engine/in-slices.js';
 import type { Source } from '../../engine/stage.js';
-import type { Task } from '../../engine/task.js';
+import { perform, type Task } from '../../engine/task.js';
 import type { DType } from '../../types/dtype.js';
 import { ParquetScan, type Part } from '../parquet/scan.js';
 
@@ -16,6 +17,13 @@ export interface Listed {
   readonly bytes: number;
   summaryOf(field: Field): Summary | undefined;
   open(): Part;
+}
+
+function* opening(wanted: readonly [Listed, number][]): Generator<number, Part[], undefined> {
+  const parts: Part[] = [];
+  for (const [file, firstRow] of wanted)
+    yield parts.push({ ...file.open(), firstRow }) / wanted.length;
+  return parts;
 }
 
 export class ParquetSetScan implements Scan {
@@ -63,12 +71,16 @@ export class ParquetSetScan implements Scan {
     );
   }
 
-  open(fields: readonly Expr[], slot: (input: Handle) => number, pushdown: Pushdown): Task<Source> {
-    const parts = this.#wanted(pushdown).map(([file, firstRow]) => ({ ...file.open(), firstRow }));
+  *open(
+    fields: readonly Expr[],
+    slot: (input: Handle) => number,
+    pushdown: Pushdown,
+  ): Task<Source> {
+    const parts = yield* perform(inSlices(() => opening(this.#wanted(pushdown))));
     const types = this.fields.map(({ type }) => type);
     const scan = new ParquetScan(this.#name, parts, types);
     this.#running.set(fields, scan);
-    return scan.open(fields, slot, pushdown);
+    return yield* scan.open(fields, slot, pushdown);
   }
 
   settle(fields: readonly Expr[]): void {

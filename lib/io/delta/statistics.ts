@@ -2,6 +2,7 @@
 import type { Key, Summary } from '../../algebra/conditions.js';
 import type { Expr } from '../../algebra/expr.js';
 import type { Grouped } from '../../algebra/operators/groupby.js';
+import { Timestamp } from '../../values/timestamp.js';
 import { isPlainObject } from '../../values/value.js';
 import type { Column } from './schema.js';
 
@@ -76,7 +77,7 @@ export function summaryIn(stats: Statistics, { name, type }: Column): Summary | 
   };
 }
 
-/** As other writers do, we keep figures for the first columns only, and none of long text. */
+/** As other writers do, we keep figures for the first columns only, and cut long text short. */
 const MOST_COLUMNS = 32;
 const LONGEST_TEXT = 64;
 
@@ -87,18 +88,29 @@ export function measuresOf(cells: readonly Expr[], { aggregate }: Grouped): Expr
     .flatMap((column) => (['count', 'min', 'max'] as const).map((fn) => aggregate(fn, [column])));
 }
 
+const LAST_CHARACTER = '\u{10ffff}';
+
+/** Some readers take a bound that is left out for one that nothing passes, so text always has both. */
+function shortened(text: string, side: -1 | 1): string {
+  const [start] = new RegExp(`^.{0,${LONGEST_TEXT}}${LAST_CHARACTER}*`, 'su').exec(
+    text,
+  ) as string[];
+  return start === text || side < 0 ? start : start + LAST_CHARACTER;
+}
+
 /** A bound as JSON, with every digit; or nothing if it has no such form. */
 function boundText(value: unknown, { type }: Column, side: -1 | 1): string | undefined {
-  if (value instanceof Date) {
-    const isCut = side > 0 && /\.\d{4}/.test(String(value).replace(/0+(\+|$)/, '$1'));
+  if (value instanceof Timestamp) {
+    const isCut = side > 0 && value.microsecond % 1000 > 0;
     const text = new Date(value.getTime() + Number(isCut)).toISOString();
     const written =
       type === 'date' ? text.slice(0, 10) : type === 'timestamp' ? text : text.slice(0, -1);
     return /^\d{4}-/.test(text) ? `"${written}"` : undefined;
   }
-  if (value === null || value === Infinity || value === -Infinity) return undefined;
+  if (value === null) return undefined;
+  if (value === Infinity || value === -Infinity) return `"${value}"`;
   if (type !== 'string') return String(value);
-  return (value as string).length <= LONGEST_TEXT ? JSON.stringify(value) : undefined;
+  return JSON.stringify(shortened(value as string, side));
 }
 
 /** The JSON for a file of `rows` rows, from what `measuresOf` gave. */
