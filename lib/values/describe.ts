@@ -33,6 +33,8 @@ export function suggestion(given: unknown, known: Iterable<unknown>): string {
 
 /** For the values' own constructors. Methods have `parseOptions`. */
 export function refuseOtherOptions(name: string, options: object, known: readonly string[]): void {
+  if (typeof options !== 'object' || options === null)
+    throw new ValueError(`${name}: expected an object of options, found ${quote(options)}`);
   for (const option in options) {
     if (known.includes(option)) continue;
     throw new ValueError(`${name} has no option ${quote(option)}. It has: ${known.join(', ')}.`);

@@ -27,6 +27,8 @@ const READ = 'aAbBdefGHIjmMpSuUVwWyYzZ';
 const CODES = { read: READ, write: `${READ}CgklPs` };
 
 export function formatSteps(format: string, use: keyof typeof CODES): FormatStep[] {
+  if (typeof format !== 'string')
+    throw new ValueError(`expected a format such as '%Y-%m-%d', found ${quote(format)}`);
   return [...format.matchAll(/%([-_0^:]?)(.?)|[^%]+/gsu)].flatMap(
     ([text, flag, code]): FormatStep[] => {
       if (code === undefined || code === '%')

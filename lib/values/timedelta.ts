@@ -57,9 +57,9 @@ export function roundingStep(freq: unknown): bigint {
   const text = (freq as Partial<BaseOffset> | null)?.freqstr ?? freq;
   const step =
     typeof text === 'string' ? parseFixedFrequency(text) : freq instanceof Timedelta && freq.value;
-  if (step && step > 0n) return step;
+  if (step && step > 0n && step < 2n ** 63n) return step;
   throw new ValueError(
-    `expected freq to be a fixed length above 0, such as 'D', 'h' or '15min', found ${quote(freq)}`,
+    `expected freq to be a fixed length from 1 ns to 292 years, such as 'D', 'h' or '15min', found ${quote(freq)}`,
   );
 }
 
@@ -182,6 +182,10 @@ export class Timedelta {
     return new Timedelta(truncatedTo(unit, this, options));
   }
 
+  /**
+   * The sum with another; or a time, later by it.
+   * @example new sb.Timedelta('1h').add(new sb.Timedelta('1s')).seconds // 3601
+   */
   add(other: Timedelta): Timedelta;
   add(other: Timestamp): Timestamp;
   add(other: Timedelta | Timestamp): Timedelta | Timestamp {
@@ -189,14 +193,26 @@ export class Timedelta {
     return new Timedelta(this.value + durationOf(other));
   }
 
+  /**
+   * The difference from another.
+   * @example new sb.Timedelta('1h').sub(new sb.Timedelta('1s')).seconds // 3599
+   */
   sub(other: Timedelta): Timedelta {
     return new Timedelta(this.value - durationOf(other));
   }
 
+  /**
+   * Times a number.
+   * @example new sb.Timedelta('1h').mul(0.5).seconds // 1800
+   */
   mul(factor: number): Timedelta {
     return new Timedelta(scaled(factor, this.value));
   }
 
+  /**
+   * Divided by a number, or by another duration.
+   * @example new sb.Timedelta('1h').div(new sb.Timedelta('40min')) // 1.5
+   */
   div(divisor: number): Timedelta;
   div(divisor: Timedelta): number;
   div(divisor: number | Timedelta): Timedelta | number {
@@ -217,10 +233,9 @@ export class Timedelta {
   floordiv(divisor: number | Timedelta): Timedelta | number {
     if (typeof divisor !== 'number')
       return Number((this.value - this.mod(divisor).value) / divisor.value);
-    const tick = NANOSECONDS[this.unit];
     if (!Number.isInteger(divisor) || divisor === 0) return this.div(divisor);
     const signed = divisor < 0 ? -this.value : this.value;
-    return new Timedelta(floorDivide(signed, BigInt(Math.abs(divisor)) * tick) * tick);
+    return new Timedelta(floorDivide(signed, BigInt(Math.abs(divisor))));
   }
 
   /**
@@ -233,34 +248,66 @@ export class Timedelta {
     return new Timedelta(((this.value % step) + step) % step);
   }
 
+  /**
+   * With the other sign.
+   * @example new sb.Timedelta('1s').neg().totalSeconds() // -1
+   */
   neg(): Timedelta {
     return new Timedelta(-this.value);
   }
 
+  /**
+   * Without its sign.
+   * @example new sb.Timedelta('-1s').abs().totalSeconds() // 1
+   */
   abs(): Timedelta {
     return this.value < 0n ? this.neg() : this;
   }
 
+  /**
+   * Whether it is the same, to the nanosecond.
+   * @example new sb.Timedelta('1s').eq(new sb.Timedelta('1s')) // true
+   */
   eq(other: unknown): boolean {
     return other instanceof Timedelta && this.value === other.value;
   }
 
+  /**
+   * Whether it is not the same.
+   * @example new sb.Timedelta('1s').ne(new sb.Timedelta('2s')) // true
+   */
   ne(other: unknown): boolean {
     return !this.eq(other);
   }
 
+  /**
+   * Whether it is shorter.
+   * @example new sb.Timedelta('1s').lt(new sb.Timedelta('2s')) // true
+   */
   lt(other: Timedelta): boolean {
     return this.value < durationOf(other);
   }
 
+  /**
+   * Whether it is shorter or the same.
+   * @example new sb.Timedelta('1s').le(new sb.Timedelta('2s')) // true
+   */
   le(other: Timedelta): boolean {
     return this.value <= durationOf(other);
   }
 
+  /**
+   * Whether it is longer.
+   * @example new sb.Timedelta('1s').gt(new sb.Timedelta('2s')) // false
+   */
   gt(other: Timedelta): boolean {
     return !this.le(other);
   }
 
+  /**
+   * Whether it is longer or the same.
+   * @example new sb.Timedelta('1s').ge(new sb.Timedelta('2s')) // false
+   */
   ge(other: Timedelta): boolean {
     return !this.lt(other);
   }

@@ -1,10 +1,12 @@
 import { inspect } from 'node:util';
 import { DTypeError, OverflowError, ValueError } from '../errors.js';
+import { type ClockChoices, changesIn } from './clock-choices.js';
 import { ClockTime, midnightOf, ORDINAL_OF_1970 } from './clock-time.js';
 import { quote, refuseOtherOptions } from './describe.js';
 import { DAY, fractionText, lengthOfUnit, scaled } from './duration-text.js';
 import type { Frequency } from './frequencies/frequency-text.js';
 import { BaseOffset } from './frequencies/offset.js';
+import { strftime } from './strftime.js';
 import { PART_NAMES, type TimeParts, wallOfParts } from './time-parts.js';
 import { parseTime, type Resolution } from './time-text.js';
 import {
@@ -36,14 +38,6 @@ export interface TimestampOptions {
   unit?: string;
 }
 
-/** What becomes of a time that a change of the clocks repeats or skips. By default, an error. */
-export interface ClockChoices {
-  /** `true` is the first of the two, in summer time. */
-  ambiguous?: 'raise' | 'NaT' | boolean;
-  /** A duration moves it. */
-  nonexistent?: 'raise' | 'NaT' | 'shift_forward' | 'shift_backward' | Timedelta;
-}
-
 /** Only `'NaT'` can make a time missing. */
 type Settled<Choices extends ClockChoices> = 'NaT' extends Choices[keyof Choices]
   ? Timestamp | null
@@ -52,25 +46,6 @@ type Settled<Choices extends ClockChoices> = 'NaT' extends Choices[keyof Choices
 type Replacement = TimeParts & { tzinfo?: string | null; fold?: 0 | 1 };
 
 const OPTIONS = ['tz', 'unit'];
-const CHOICES = {
-  ambiguous: ['raise', 'NaT', true, false],
-  nonexistent: ['raise', 'NaT', 'shift_forward', 'shift_backward'],
-};
-
-function changesIn(method: string, choices: ClockChoices = {}): ClockChanges {
-  refuseOtherOptions(method, choices, Object.keys(CHOICES));
-  const { ambiguous, nonexistent } = choices;
-  if (nonexistent instanceof Timedelta)
-    return { ...changesIn(method, { ambiguous }), nonexistent: nonexistent.value };
-  for (const [name, allowed] of Object.entries(CHOICES)) {
-    const given = choices[name as keyof ClockChoices];
-    if (given !== undefined && !allowed.includes(given as string))
-      throw new ValueError(
-        `${method}: expected ${name} to be one of ${quote(allowed)}, found ${quote(given)}`,
-      );
-  }
-  return { ambiguous, nonexistent };
-}
 
 type Placed = [nanoseconds: bigint, tz: string | null];
 
@@ -81,6 +56,7 @@ function onClocksOf(tz: string | null, wall: bigint, offset?: number): Placed {
 
 function place(value: unknown, { tz: zone = null, unit }: TimestampOptions): Placed {
   const tz = zone === null ? null : zoneNamed(zone);
+  if (typeof value === 'bigint' && unit === undefined) return [value, tz];
   if (typeof value === 'number' || typeof value === 'bigint')
     return [scaled(value, lengthOfUnit(unit ?? 'ns')), tz];
   if (unit !== undefined)
@@ -94,21 +70,19 @@ function place(value: unknown, { tz: zone = null, unit }: TimestampOptions): Pla
   throw new ValueError(`expected a time such as '2024-03-01 09:30', found ${quote(value)}`);
 }
 
-function placeArguments(args: readonly unknown[]): Placed {
-  const last = args.at(-1);
-  const [options, values] = isPlainObject(last)
-    ? [last, args.slice(0, -1)]
-    : [{}, args.filter((it) => it !== undefined)];
-  if (values.length === 1 && !isPlainObject(values[0])) {
-    refuseOtherOptions('Timestamp', options, OPTIONS);
-    return place(values[0], options);
-  }
-  const listed = isPlainObject(values[0])
-    ? values[0]
-    : Object.fromEntries(values.map((it, k) => [PART_NAMES[k], it]));
-  const { tz = null, ...parts } = { ...listed, ...options };
+function placeParts({ tz = null, ...parts }: TimeParts & TimestampOptions): Placed {
   refuseOtherOptions('Timestamp', parts, [...PART_NAMES, 'tz']);
   return onClocksOf(tz === null ? null : zoneNamed(tz), wallOfParts(parts));
+}
+
+function placeArguments(args: readonly unknown[]): Placed {
+  const [value, options = {}] = args as [unknown, object | undefined];
+  if (typeof options === 'number') {
+    const named = args.map((it, k) => (isPlainObject(it) ? it : { [PART_NAMES[k]]: it }));
+    return placeParts(Object.assign({}, ...named));
+  }
+  refuseOtherOptions('Timestamp', options, OPTIONS);
+  return isPlainObject(value) ? placeParts({ ...value, ...options }) : place(value, options);
 }
 
 /**
@@ -127,8 +101,7 @@ export class Timestamp extends ClockTime {
   constructor(parts: TimeParts & Pick<TimestampOptions, 'tz'>);
   constructor(year: number, month: number, day: number, ...clock: number[]);
   constructor(...args: unknown[]) {
-    const plain = args.length === 1 && typeof args[0] === 'bigint';
-    const [nanoseconds, tz] = plain ? [args[0] as bigint, null] : placeArguments(args);
+    const [nanoseconds, tz] = placeArguments(args);
     super(Number(floorDivide(nanoseconds, NANOSECONDS.ms)));
     if (Number.isNaN(this.getTime()))
       throw new OverflowError(`${nanoseconds} ns from 1970 is out of the range of a Date`);
@@ -330,11 +303,19 @@ export class Timestamp extends ClockTime {
     return this.#showing(wall, { ambiguous: !fold }, tzinfo === null ? null : zoneNamed(tzinfo));
   }
 
+  /**
+   * Later by a duration or an offset.
+   * @example new sb.Timestamp('2024-03-01').add(new sb.Timedelta('36h')).day // 2
+   */
   add(duration: Timedelta | BaseOffset): Timestamp {
     if (duration instanceof BaseOffset) return duration.add(this);
     return new Timestamp(this.value + durationOf(duration), { tz: this.tz });
   }
 
+  /**
+   * Earlier by a duration or an offset; or the duration since another time.
+   * @example new sb.Timestamp('2024-03-01').sub(new sb.Timestamp('2024-02-01')).days // 29
+   */
   sub(duration: Timedelta | BaseOffset): Timestamp;
   sub(earlier: Date): Timedelta;
   sub(other: Timedelta | BaseOffset | Date): Timestamp | Timedelta {
@@ -351,27 +332,51 @@ export class Timestamp extends ClockTime {
     throw new DTypeError(`expected a time with ${kind} zone, like ${this}, found ${quote(other)}`);
   }
 
+  /**
+   * Whether it is the same, to the nanosecond.
+   * @example new sb.Timestamp('2024').eq(new sb.Timestamp('2024')) // true
+   */
   eq(other: unknown): boolean {
     if (!(other instanceof Date) || isMissing(other)) return false;
     return suitsZone(other, this.tz) && this.#since(other) === 0n;
   }
 
+  /**
+   * Whether it is not the same.
+   * @example new sb.Timestamp('2024').ne(new sb.Timestamp('2025')) // true
+   */
   ne(other: unknown): boolean {
     return !this.eq(other);
   }
 
+  /**
+   * Whether it is earlier.
+   * @example new sb.Timestamp('2024').lt(new sb.Timestamp('2025')) // true
+   */
   lt(other: Date): boolean {
     return this.#since(other) < 0n;
   }
 
+  /**
+   * Whether it is earlier or the same.
+   * @example new sb.Timestamp('2024').le(new sb.Timestamp('2025')) // true
+   */
   le(other: Date): boolean {
     return this.#since(other) <= 0n;
   }
 
+  /**
+   * Whether it is later.
+   * @example new sb.Timestamp('2024').gt(new sb.Timestamp('2025')) // false
+   */
   gt(other: Date): boolean {
     return !this.le(other);
   }
 
+  /**
+   * Whether it is later or the same.
+   * @example new sb.Timestamp('2024').ge(new sb.Timestamp('2025')) // false
+   */
   ge(other: Date): boolean {
     return !this.lt(other);
   }
@@ -385,6 +390,14 @@ export class Timestamp extends ClockTime {
     const clock = new Date(1000 * Number(seconds)).toISOString().slice(0, -5);
     const offset = this.tz === null ? '' : offsetText(this.#offset);
     return clock + fractionText(this.wall - seconds * NANOSECONDS.s) + offset;
+  }
+
+  /**
+   * As text, on its zone's clocks and in English.
+   * @example new sb.Timestamp('2024-03-01').strftime('%d/%m/%Y') // '01/03/2024'
+   */
+  strftime(format: string): string {
+    return strftime(this, format);
   }
 
   /** As pandas writes it: `2024-03-01 09:30:00+01:00`. */

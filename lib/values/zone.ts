@@ -6,7 +6,7 @@ import { floorDivide, NANOSECONDS } from './time-unit.js';
 /** Seconds east of UTC, at some milliseconds since the epoch. */
 type Rule = (milliseconds: number) => number;
 
-const OFFSET = /^(?:UTC|GMT)?([+-])(\d\d):?(\d\d)(?::(\d\d))?$/;
+const OFFSET = /^(?:UTC|GMT)?([+-])([01]\d|2[0-3]):?([0-5]\d)(?::([0-5]\d))?$/;
 const DAY = 86_400;
 const rules = new Map<string, Rule>([['UTC', () => 0]]);
 

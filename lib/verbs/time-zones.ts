@@ -14,6 +14,7 @@ import { BOOL, type DatetimeType, datetime } from '../types/dtype.js';
 import { DAY } from '../values/duration-text.js';
 import type { Rounding, TimeUnit } from '../values/time-unit.js';
 import type { ClockChanges } from '../values/zone.js';
+import { withFrequency } from './frequencies/regularity.js';
 
 export type ColumnClockChanges = ClockChanges<boolean | Expr | 'infer'>;
 
@@ -58,8 +59,10 @@ export function tzLocalize(times: Expr, tz: string | null, changes: ColumnClockC
 /** The same instants, in another zone; or with `null`, in UTC with no zone. */
 export function tzConvert(times: Expr, tz: string | null): Expr {
   const type = datetimeTypeOf(times);
-  if (type.tz !== null) return retype(times, datetime(type.unit, tz));
-  throw new DTypeError('the times have no zone to convert from. Use tzLocalize.');
+  if (type.tz === null)
+    throw new DTypeError('the times have no zone to convert from. Use tzLocalize.');
+  const converted = retype(times, datetime(type.unit, tz));
+  return type.madeWith ? withFrequency(converted, type.madeWith) : converted;
 }
 
 /** Durations, or times on their zone's clocks, as multiples of `step` nanoseconds. */

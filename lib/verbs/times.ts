@@ -95,7 +95,8 @@ function* timesInText(text: Expr, reading: TimeReading): Task<Expr> {
   const tz = utc ? 'UTC' : seen & SEEN.zoned ? yield* commonZone(text, seen, syntaxes) : null;
 
   const wanted = format && !mixed ? `in the format ${quote(format)}` : "such as '2024-03-01 09:30'";
-  const refusal = errors === 'raise' ? `a time ${wanted}. ${COERCE}` : undefined;
+  const range = seen & SEEN.nanoseconds ? ', from 1678 to 2261 as nanoseconds need' : '';
+  const refusal = errors === 'raise' ? `a time ${wanted}${range}. ${COERCE}` : undefined;
   const type = datetime(unitNeeded(seen));
   const times = parsedTimes(text, type, { ...syntaxes[0], refusal: mixed ? undefined : refusal });
   // Among mixed forms, a date that does not exist in the preferred order is read in the other.

@@ -10,3 +10,4 @@ expectTypeOf(sb.cut(at, 2)).toEqualTypeOf<sb.Series<sb.Interval<sb.Timestamp>>>(
 expectTypeOf(time.tzLocalize('UTC', { ambiguous: true })).toEqualTypeOf<sb.Timestamp>();
 expectTypeOf(time.tzLocalize('UTC', { ambiguous: 'NaT' })).toEqualTypeOf<sb.Timestamp | null>();
 expectTypeOf(sb.Timestamp.now()).toExtend<Date>();
+expectTypeOf(sb.col('at').dt.hour).toEqualTypeOf<sb.Col<number>>();

@@ -25,7 +25,8 @@ test('a time that a calendar or a zone lacks is refused', () => {
   expect(() => new sb.Timestamp('2023-02-29')).toThrow(sb.ValueError);
   expect(() => new sb.Timestamp('2024-03-31 02:30', PARIS)).toThrow(/does not exist/);
   expect(() => new sb.Timestamp('2024-10-27 02:30', PARIS)).toThrow(/happens twice/);
-  expect(() => new sb.Timestamp(0, { tz: 'Mars/Olympus' })).toThrow(/expected a time zone/);
+  for (const tz of ['Mars/Olympus', '+25:00'])
+    expect(() => new sb.Timestamp(0, { tz })).toThrow(/expected a time zone/);
   expect(
     () => new sb.Series(['2024-10-27 02:30'], { dtype: 'datetime64[s, Europe/Paris]' }),
   ).toThrow('2024-10-27 02:30:00 happens twice');

@@ -9,6 +9,7 @@ import { ticksPerSecond } from '../../values/time-unit.js';
 import type { Components } from '../../values/timedelta.js';
 import type { DataFrame } from '../dataframe.js';
 import { Index } from '../index-class.js';
+import { parseOptions } from '../options.js';
 import { mapTimes, mixinTimes, tabulateTimes } from './accessor.js';
 
 declare module './accessor.js' {
@@ -78,7 +79,8 @@ mixinTimes({
     const table = tabulateTimes(this, components);
     return this instanceof Index ? table.resetIndex({ drop: true }) : table;
   },
-  totalSeconds() {
+  totalSeconds(options?: unknown) {
+    parseOptions('totalSeconds', options, {});
     return mapTimes(this, (durations) => divided('div', durations, 1));
   },
 });

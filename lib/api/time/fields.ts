@@ -155,7 +155,8 @@ mixinTimes({
     return mapTimes(this, (times) => named(times, 'month', names));
   },
 
-  isocalendar() {
+  isocalendar(options?: unknown) {
+    parseOptions('isocalendar', options, {});
     return tabulateTimes(this, (times) => {
       const wall = onTheClock(times);
       const field = (name: TimeField): Expr => clockField(wall, name);

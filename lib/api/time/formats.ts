@@ -2,10 +2,6 @@
 import { formattedTimes } from '../../algebra/text.js';
 import { datetimeTypeOf } from '../../algebra/time-fields.js';
 import { formatSteps } from '../../values/time-format.js';
-import { Timestamp } from '../../values/timestamp.js';
-import { Index } from '../index-class.js';
-import { mixin } from '../mixin.js';
-import { aString, checked } from '../options.js';
 import { mapTimes, mixinTimes } from './accessor.js';
 
 declare module './accessor.js' {
@@ -18,28 +14,9 @@ declare module './accessor.js' {
   }
 }
 
-declare module '../../values/timestamp.js' {
-  interface Timestamp {
-    /**
-     * As text, on its zone's clocks and in English.
-     * @example new sb.Timestamp('2024-03-01').strftime('%d/%m/%Y') // '01/03/2024'
-     */
-    strftime(format: string): string;
-  }
-}
-
 mixinTimes({
-  strftime(format: unknown) {
-    const steps = formatSteps(
-      checked('strftime', 'the format', format ?? null, aString('')),
-      'write',
-    );
-    return mapTimes(this, (times) => formattedTimes(times, datetimeTypeOf(times), steps));
-  },
-});
-
-mixin(Timestamp, {
   strftime(format: string) {
-    return new Index([this]).strftime(format).toArray()[0];
+    const steps = formatSteps(format, 'write');
+    return mapTimes(this, (times) => formattedTimes(times, datetimeTypeOf(times), steps));
   },
 });

@@ -1,17 +1,24 @@
 // The indexes of times and of durations. Their members are on Index itself: see accessor.ts.
+import { ValueError } from '../../errors.js';
 import type { DType } from '../../types/dtype.js';
+import { quote } from '../../values/describe.js';
+import type { Frequency } from '../../values/frequencies/frequency-text.js';
 import type { Timedelta } from '../../values/timedelta.js';
 import type { Timestamp } from '../../values/timestamp.js';
 import type { Label } from '../../values/value.js';
+import { claimFrequency } from '../../verbs/frequencies/regularity.js';
 import type { IndexLike } from '../construct.js';
 import { Index } from '../index-class.js';
 import { aFlag, anything, aString, orAbsent, parseOptions } from '../options.js';
+import { mapTimes } from './accessor.js';
 import { CLOCK_CHANGES, type ClockChangeOptions } from './clock-changes.js';
 import { toDatetime, toTimedelta } from './conversions.js';
 
 export interface TimedeltaIndexOptions {
   name?: Label;
   dtype?: string;
+  /** The frequency that the labels must have, or `'infer'`. */
+  freq?: Frequency | null;
 }
 
 export interface DatetimeIndexOptions
@@ -20,9 +27,27 @@ export interface DatetimeIndexOptions
   /** Times with no zone are on this one's clocks, and others are converted to it. */
   tz?: string | null;
   dayfirst?: boolean;
+  yearfirst?: boolean;
 }
 
-const COMMON = { name: anything<Label>(), dtype: orAbsent(aString()) };
+const COMMON = {
+  name: anything<Label>(),
+  dtype: orAbsent(aString()),
+  freq: orAbsent(anything<Frequency>()),
+};
+
+function finished(
+  kind: DType['kind'],
+  labels: Index,
+  { dtype, freq }: TimedeltaIndexOptions,
+): Index {
+  if (dtype !== undefined && !dtype.startsWith(kind))
+    throw new ValueError(`expected a dtype such as '${kind}64[us]', found ${quote(dtype)}`);
+  const typed = dtype === undefined ? labels : labels.astype(dtype as never);
+  return freq === undefined
+    ? typed
+    : (mapTimes(typed, (times) => claimFrequency(times, freq)) as Index);
+}
 
 /** The type of a lazy index may depend on data, so its prototype cannot say. */
 export function isIndexOf(kind: DType['kind'], value: unknown): boolean {
@@ -41,13 +66,18 @@ export class DatetimeIndex extends Index {
   }
 
   constructor(data: IndexLike, options?: DatetimeIndexOptions) {
-    const { name, dtype, tz, ambiguous, dayfirst } = parseOptions('DatetimeIndex', options, {
-      ...COMMON,
-      tz: orAbsent(aString()),
-      ambiguous: CLOCK_CHANGES.ambiguous,
-      dayfirst: aFlag(),
-    });
-    const read = toDatetime(new Index(data), { dayfirst });
+    const { name, dtype, freq, tz, ambiguous, dayfirst, yearfirst } = parseOptions(
+      'DatetimeIndex',
+      options,
+      {
+        ...COMMON,
+        tz: orAbsent(aString()),
+        ambiguous: CLOCK_CHANGES.ambiguous,
+        dayfirst: aFlag(),
+        yearfirst: aFlag(),
+      },
+    );
+    const read = toDatetime(new Index(data), { dayfirst, yearfirst });
     const zone = tz ?? /, *(.+)\]$/.exec(dtype ?? '')?.[1];
     const placed =
       zone === undefined
@@ -55,7 +85,7 @@ export class DatetimeIndex extends Index {
         : read.tz
           ? read.tzConvert(zone)
           : read.tzLocalize(zone, { ambiguous });
-    super(dtype ? placed.astype(dtype as never) : placed, { name });
+    super(finished('datetime', placed, { dtype, freq }), { name });
   }
 }
 
@@ -70,9 +100,8 @@ export class TimedeltaIndex extends Index {
   }
 
   constructor(data: IndexLike, options?: TimedeltaIndexOptions) {
-    const { name, dtype } = parseOptions('TimedeltaIndex', options, COMMON);
-    const read = toTimedelta(new Index(data));
-    super(dtype ? read.astype(dtype as never) : read, { name });
+    const { name, ...rest } = parseOptions('TimedeltaIndex', options, COMMON);
+    super(finished('timedelta', toTimedelta(new Index(data)), rest), { name });
   }
 }
 

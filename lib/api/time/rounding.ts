@@ -83,7 +83,8 @@ mixin(Index, {
 });
 
 mixinTimes({
-  normalize() {
+  normalize(options?: unknown) {
+    parseOptions('normalize', options, {});
     return mapTimes(this, normalize);
   },
 

@@ -73,6 +73,14 @@ export function* frequencyOf(cells: Expr): Task<BaseOffset | null> {
   return (yield* follows(cells, type, type.madeWith)) ? type.madeWith : null;
 }
 
+/** Cells that are said to have a frequency, which is checked; `'infer'` is the one that they show. */
+export function* claimFrequency(cells: Expr, claimed: unknown): Task<Expr> {
+  const freq = claimed === 'infer' ? yield* inferredFrequency(cells) : offsetOf(claimed);
+  if (!freq) return cells;
+  if (yield* follows(cells, cells.type as TemporalType, freq)) return withFrequency(cells, freq);
+  throw new ValueError(`the labels do not have the frequency '${freq.freqstr}'`);
+}
+
 /** The frequencies under which one day follows another, in the order that pandas prefers them. */
 function candidatesFor(first: number, second: number): BaseOffset[] {
   const { months, day } = dateOf(first);

@@ -10,6 +10,8 @@ const NUMBERS =
 const FLAGS =
   'isMonthStart isMonthEnd isQuarterStart isQuarterEnd isYearStart isYearEnd isLeapYear'.split(' ');
 
+const DIRECTIVES = `${[...'aAbBCdefgGHIjklmMpPsSuUVwWyYzZ'].map((code) => `%${code}`)} %-j %_m %0e %^a %:z`;
+
 const ticks = fc.array(fc.option(fc.bigInt(-(2n ** 62n), 2n ** 62n)), {
   minLength: 1,
   maxLength: 20,
@@ -37,6 +39,9 @@ function agreesWithItsCells(times: sb.Series<sb.Timestamp>) {
     expect(times.dt[name]().toArray()).toEqual(cells.map((it) => it?.[name]() ?? null));
   expect(times.dt.isocalendar().toArray()).toEqual(
     cells.map((it) => it?.isocalendar() ?? [null, null, null]),
+  );
+  expect(times.dt.strftime(DIRECTIVES).toArray()).toEqual(
+    cells.map((it) => it?.strftime(DIRECTIVES) ?? null),
   );
   expect(times.dt.date.toArray()).toEqual(cells.map((it) => it?.date() ?? null));
   expect(times.dt.weekday.toArray()).toEqual(cells.map((it) => it?.weekday() ?? null));
@@ -146,4 +151,15 @@ test('an Index of times has the same members, and some of its own', () => {
   const spans = index.sub(index.min());
   expect([index, spans].map((it) => it instanceof sb.DatetimeIndex)).toEqual([true, false]);
   expect(spans instanceof sb.TimedeltaIndex && spans.totalSeconds().toArray()).toEqual([0, 48_600]);
+});
+
+test('an Index has the frequency that it is said to, and keeps it in another zone', () => {
+  const hours = ['2024-03-01 10:00', '2024-03-01 11:00', '2024-03-01 12:00'];
+  expect(
+    new sb.DatetimeIndex(hours, { freq: 'infer', tz: 'UTC' }).tzConvert('Asia/Tokyo').freqstr,
+  ).toBe('h');
+  expect(() => new sb.DatetimeIndex(hours, { freq: 'D' }).toArray()).toThrow(
+    /do not have the frequency 'D'/,
+  );
+  expect(() => new sb.TimedeltaIndex(['1h'], { dtype: 'int64' })).toThrow(/timedelta64/);
 });
