@@ -4,6 +4,7 @@ import { quote } from '../values/describe.js';
 import { isPlainObject, listOf } from '../values/value.js';
 import { DataFrame } from './dataframe.js';
 import { aCount, aString, oneOf, orNull, parseOptions, satisfying } from './options.js';
+import { Series } from './series.js';
 import type { OneOrMore } from './typing.js';
 
 type Path = OneOrMore<string>;
@@ -75,7 +76,8 @@ const somePaths = satisfying<OneOrMore<Path>>('a key or a list of keys', (value)
 );
 
 /**
- * A row for each object, and a column for each field, however deep it is nested.
+ * A row for each object, and a column for each field, however deep it is nested. A Series
+ * of objects keeps its labels, unless `recordPath` makes other rows.
  * @example sb.jsonNormalize([{ id: 1, at: { x: 2 } }]).columns.toArray() // ['id', 'at.x']
  */
 export function jsonNormalize(data: OneOrMore<object>, options?: JsonNormalizeOptions): DataFrame {
@@ -123,9 +125,13 @@ export function jsonNormalize(data: OneOrMore<object>, options?: JsonNormalizeOp
     }
     return row;
   };
-  const rows = Array.from(trails(data, path), rowOf);
-  return frameOf(
+  const rows = Array.from(trails(data instanceof Series ? data.toArray() : data, path), rowOf);
+  const frame = frameOf(
     rows,
     fields.map((keys) => metaPrefix + keys.join(sep)),
   );
+  if (!(data instanceof Series) || path.length > 0) return frame;
+  return frame.columns.length > 0
+    ? frame.setAxis(data.index)
+    : new DataFrame({}, { index: data.index });
 }

@@ -8,6 +8,7 @@ import { columnOf, MOST_COLUMNS } from '../io/excel/spelling.js';
 import type { TableOptions } from '../io/excel/table.js';
 import { Recipe } from '../planner/recipe.js';
 import { listOf } from '../values/value.js';
+import { byColumn, indexKeys, someKeys, someNames, spellings } from './csv-options.js';
 import { DataFrame } from './dataframe.js';
 import { targetOf } from './dtypes.js';
 import { wrap } from './labelled.js';
@@ -22,15 +23,7 @@ import {
   satisfying,
   withFirst,
 } from './options.js';
-import {
-  byColumn,
-  type FileSource,
-  indexKeys,
-  type ReadCsvOptions,
-  someKeys,
-  someNames,
-  spellings,
-} from './read-csv.js';
+import type { FileSource, ReadCsvOptions } from './read-csv.js';
 import type { AnyRow, OneOrMore } from './typing.js';
 
 type AsInCsv = 'indexCol' | 'dtype' | 'nrows' | 'naValues' | 'keepDefaultNa';

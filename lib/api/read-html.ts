@@ -12,9 +12,10 @@ import { checkExtent, filledIn, headerLabels, widthOf } from '../io/grid.js';
 import { type HtmlTable, tablesIn } from '../io/markup/html-tables.js';
 import { isPlainObject } from '../values/value.js';
 import { dropColumnsAt } from '../verbs/columns.js';
+import { indexKeys } from './csv-options.js';
 import type { DataFrame } from './dataframe.js';
 import { aCount, aList, anything, aPattern, parseOptions, satisfying } from './options.js';
-import { type FileSource, indexKeys, type ReadCsvOptions, readCsv } from './read-csv.js';
+import { type FileSource, type ReadCsvOptions, readCsv } from './read-csv.js';
 import { headerRows } from './read-excel.js';
 import type { OneOrMore } from './typing.js';
 

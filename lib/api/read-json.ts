@@ -6,11 +6,12 @@ import type { Dating } from '../io/json/readings.js';
 import type { TimeUnit } from '../values/time-unit.js';
 import type { Target } from '../verbs/astype.js';
 import { entriesOf } from './construct.js';
+import { anEncoding } from './csv-options.js';
 import { DataFrame } from './dataframe.js';
 import { type DTypeLike, targetOf } from './dtypes.js';
 import { wrap } from './labelled.js';
 import { aCount, aFlag, anything, oneOf, parseOptions, satisfying } from './options.js';
-import { anEncoding, type FileSource } from './read-csv.js';
+import type { FileSource } from './read-csv.js';
 import { Series } from './series.js';
 import type { AnyRow } from './typing.js';
 

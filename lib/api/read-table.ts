@@ -4,16 +4,11 @@ import type { Content } from '../io/content.js';
 import { inferSpans } from '../io/csv/dialect.js';
 import type { ReadOptions } from '../io/csv/read.js';
 import { SAMPLE_BYTES } from '../io/text-content.js';
+import { readerOf, readerWith, TABLE_OPTIONS } from './csv-options.js';
 import { DataFrame } from './dataframe.js';
 import { wrap } from './labelled.js';
 import { aPositiveCount, parseOptions, satisfying } from './options.js';
-import {
-  type FileSource,
-  type ReadCsvOptions,
-  readerOf,
-  readerWith,
-  TABLE_OPTIONS,
-} from './read-csv.js';
+import type { FileSource, ReadCsvOptions } from './read-csv.js';
 import type { AnyRow } from './typing.js';
 
 type Span = readonly [start: number | null, stop: number | null];

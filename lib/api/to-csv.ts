@@ -2,11 +2,11 @@
 import { ValueError } from '../errors.js';
 import { type WriteOptions, writeCsv } from '../io/csv/write.js';
 import { selectColumns } from '../verbs/columns.js';
+import { aCharacter } from './csv-options.js';
 import { DataFrame } from './dataframe.js';
 import type { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { aFlag, aString, type Check, oneOf } from './options.js';
-import { aCharacter } from './read-csv.js';
 import { Series } from './series.js';
 import type { AnyRow, Key, OneOrMore } from './typing.js';
 import {

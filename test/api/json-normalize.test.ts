@@ -25,3 +25,8 @@ test('a field that an object lacks is an error that names it', () => {
     /no field 'buyer'/,
   );
 });
+
+test('keeps the labels of a Series of objects', () => {
+  const users = new sb.Series([{ at: { x: 1 } }, null], { index: ['a', 'b'] });
+  expect(sb.jsonNormalize(users).toJson()).toBe('{"at.x":{"a":1,"b":null}}');
+});

@@ -66,6 +66,13 @@ describe('readCsv', () => {
     ]);
   });
 
+  it('reads dates by a format, and asks which of day and month is first', () => {
+    const dates = (text: string, options?) =>
+      read(`t,x\n${text},1\n`, { parseDates: ['t'], ...options });
+    expect(+dates('010220', { dateFormat: '%d%m%y' }).iat(0, 0)).toBe(Date.UTC(2020, 1, 1));
+    expect(() => dates('01/02/2020').values).toThrow(/dayfirst/);
+  });
+
   it('warns once of the rows that it skips', () => {
     const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
     const df = read('a,b\n1,2\n3,4,5\n6,7,8\n', { onBadLines: 'warn' });

@@ -12,10 +12,12 @@ import { confirmTypes } from '../../planner/guesses.js';
 import { read } from '../../planner/look.js';
 import { Recipe } from '../../planner/recipe.js';
 import { datetime, STR } from '../../types/dtype.js';
+import { quote } from '../../values/describe.js';
 import { labelKey } from '../../values/label-key.js';
 import { type Label, tuple } from '../../values/value.js';
 import type { Target } from '../../verbs/astype.js';
 import { dropColumnsAt } from '../../verbs/columns.js';
+import { toDatetime } from '../../verbs/times.js';
 import {
   type ByColumn,
   type ColumnKey,
@@ -29,7 +31,7 @@ import type { Contents } from '../dataset/contents.js';
 import { guessedType, type KeyTexts, valuesOfKey } from '../dataset/hive.js';
 import { CsvFile } from './file.js';
 import type { Names } from './layout.js';
-import { type Aim, type DecimalMark, EMPTY } from './readings.js';
+import { type Aim, AMBIGUOUS_DATES, type DecimalMark, EMPTY } from './readings.js';
 import { CsvScan, type ScanColumn } from './scan.js';
 import { openTable, type Table, type TableOptions } from './table.js';
 
@@ -43,6 +45,7 @@ export interface ReadOptions extends TableOptions {
   readonly decimal: DecimalMark | undefined;
   readonly dayfirst: boolean | undefined;
   readonly parseDates: boolean | readonly ColumnKey[] | undefined;
+  readonly dateFormat: string | undefined;
 }
 
 function labelsOf(
@@ -108,6 +111,7 @@ export class CsvReader {
   readonly labels: readonly Label[];
   readonly #targets: readonly (Target | undefined)[];
   readonly #dated: readonly boolean[];
+  readonly #dateFormat: string | undefined;
   readonly #unnamed: readonly boolean[];
   readonly #index: readonly number[];
   /** Columns that become times if they can. */
@@ -145,7 +149,7 @@ export class CsvReader {
       const target = targets[column];
       if (target?.kind === 'datetime' && target.tz !== null) return 'zoned';
       if (target) return target.kind === 'categories' ? 'str' : target.kind;
-      if (dated.has(column)) return 'datetime';
+      if (dated.has(column)) return options.dateFormat === undefined ? 'datetime' : 'str';
       return parseDates === false ? 'any but dates' : 'any';
     };
     const keyIn = (column: number): ScanColumn['key'] => {
@@ -171,6 +175,7 @@ export class CsvReader {
     this.labels = used.map((column) => all[column]);
     this.#targets = used.map((column) => targets[column]);
     this.#dated = used.map((column) => dated.has(column));
+    this.#dateFormat = options.dateFormat;
     this.#unnamed = used.map(
       (column) => !names && header !== undefined && column < header.length && !header[column],
     );
@@ -187,6 +192,21 @@ export class CsvReader {
     return Recipe.fromList([], () => this.#frame(), [this.scan]);
   }
 
+  *#column(j: number): Task<Expr> {
+    const [field, target, label] = [this.scan.fields[j], this.#targets[j], this.labels[j]];
+    if (target) return yield* converted('readCsv', field, target, label);
+    if (this.#tried.includes(j)) return yield* timesIfAll(field);
+    if (!this.#dated[j] || field.type.kind === 'datetime') return field;
+    const format = this.#dateFormat;
+    if (format !== undefined) return yield* toDatetime(field, { errors: 'raise', format });
+    if (this.scan.readingOf(j) === AMBIGUOUS_DATES) {
+      throw new ValueError(
+        `readCsv: in column ${quote(label)} the days cannot be told from the months. Pass { dayfirst: true } or false.`,
+      );
+    }
+    return yield* converted('readCsv', field, datetime('us'), label);
+  }
+
   *#frame(): Task<Frame> {
     const { scan, labels } = this;
     const isEmpty = (j: number): boolean => scan.readingOf(j) === EMPTY;
@@ -194,12 +214,7 @@ export class CsvReader {
     yield* confirmTypes(padding.map((j) => scan.fields[j]));
 
     const columns: Expr[] = [];
-    for (const [j, field] of scan.fields.entries()) {
-      const undated = this.#dated[j] && field.type.kind !== 'datetime';
-      const target = this.#targets[j] ?? (undated ? datetime('us') : undefined);
-      if (target) columns.push(yield* converted('readCsv', field, target, labels[j]));
-      else columns.push(this.#tried.includes(j) ? yield* timesIfAll(field) : field);
-    }
+    for (const j of scan.fields.keys()) columns.push(yield* this.#column(j));
     // Under a header of several rows, the first column of the index has the names of the levels.
     const { header = [], levels, indexNames } = this.table.layout;
     const corner = (row: Names): Label => row[this.#index[0]] ?? null;

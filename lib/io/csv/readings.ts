@@ -31,7 +31,7 @@ const PLAIN = numbers('');
 const POINT = numbers(' 1,000.0');
 const COMMA = numbers(' 1.000,0');
 const [YEAR_FIRST, DAY_FIRST, MONTH_FIRST] = ['ymd', 'dmy', 'mdy'].map(times);
-const AMBIGUOUS_DATES = reading('ambiguous dates', STR);
+export const AMBIGUOUS_DATES = reading('ambiguous dates', STR);
 /** Two capitals, among which `NA` is Namibia. */
 const CODES = reading('codes', STR, ['None', 'NA']);
 /** Takes anything. */
