@@ -148,3 +148,19 @@ export function replacementOf(text: string): string {
     return Number(group) === 0 ? '$&' : `$${group.padStart(2, '0')}`;
   });
 }
+
+/** What `String.replace` would put in place of one match. */
+export function filledIn(replacement: string, match: RegExpExecArray): string {
+  const { input, index, groups } = match;
+  return replacement.replace(/\$(?:(\d\d?)|<([^>]*)>|[$&`'])/g, (token, digits, name) => {
+    if (name !== undefined) return groups ? (groups[name] ?? '') : token;
+    if (digits !== undefined) {
+      const used = Number(digits) < match.length ? digits : digits[0];
+      const exists = Number(used) > 0 && Number(used) < match.length;
+      return exists ? (match[Number(used)] ?? '') + digits.slice(used.length) : token;
+    }
+    if (token === '$`') return input.slice(0, index);
+    if (token === "$'") return input.slice(index + match[0].length);
+    return token === '$&' ? match[0] : '$';
+  });
+}

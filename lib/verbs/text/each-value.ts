@@ -11,7 +11,7 @@ import { encodeColumn } from '../../columns/encode.js';
 import type { Column } from '../../engine/addon.js';
 import { inSlices } from '../../engine/in-slices.js';
 import { perform, type Task } from '../../engine/task.js';
-import { MemoryError } from '../../errors.js';
+import { MemoryError, ValueError } from '../../errors.js';
 import { collect, lengthOf, materialize } from '../../planner/look.js';
 import type { DType } from '../../types/dtype.js';
 
@@ -35,6 +35,8 @@ function computeRange<T>(results: unknown[], first: number, stop: number, comput
     for (let i = first; i < stop; i++)
       if (results[i] !== null) results[i] = compute(results[i] as T);
   } catch (cause) {
+    // V8 compiles a pattern only when it is first run.
+    if (cause instanceof SyntaxError) throw new ValueError('the pattern is too large', { cause });
     if (!(cause instanceof RangeError)) throw cause;
     throw new MemoryError(`a cell is too large for JavaScript: ${cause.message}`, { cause });
   }

@@ -4,7 +4,13 @@ import { ifElse, not } from '../../algebra/functions.js';
 import { literal } from '../../algebra/primitives.js';
 import * as strings from '../../algebra/strings.js';
 import { BOOL, INT64, OBJECT, STR } from '../../types/dtype.js';
-import { groupNames, type Literal, replacementOf, requiredText } from '../../values/pattern.js';
+import {
+  filledIn,
+  groupNames,
+  type Literal,
+  replacementOf,
+  requiredText,
+} from '../../values/pattern.js';
 import { eachValue } from './each-value.js';
 
 export interface Pattern {
@@ -20,8 +26,8 @@ export type Reach = 'contains' | 'match' | 'fullmatch';
 /** Each costs a pass over the text, and one pattern costs about this many. */
 const MOST_LITERALS = 32;
 
-function withFlag({ source, flags }: RegExp, flag: 'g' | 'y'): RegExp {
-  return new RegExp(source, flags + flag);
+function globalOf({ source, flags }: RegExp): RegExp {
+  return new RegExp(source, `${flags}g`);
 }
 
 /** The text that a pattern is, if it is no more than that and not empty. */
@@ -67,7 +73,7 @@ export function matches(text: Expr, { regexp, literals }: Pattern, reach: Reach)
 export function countMatches(text: Expr, pattern: Pattern): Expr {
   const needle = needleOf(pattern);
   if (needle) return strings.countText(text, needle);
-  const everywhere = withFlag(pattern.regexp, 'g');
+  const everywhere = globalOf(pattern.regexp);
   return eachValue(
     candidates(text, pattern.regexp),
     INT64,
@@ -77,7 +83,7 @@ export function countMatches(text: Expr, pattern: Pattern): Expr {
 
 /** The function from a text to its first `limit` matches. */
 export function matcherOf(regexp: RegExp, limit = Infinity): (text: string) => RegExpExecArray[] {
-  const everywhere = withFlag(regexp, 'g');
+  const everywhere = globalOf(regexp);
   return (text) => {
     const found: RegExpExecArray[] = [];
     everywhere.lastIndex = 0;
@@ -136,14 +142,14 @@ export function replaceMatches(
   const spelt = replacementOf(template);
   if (needle && !/\$[`']/.test(spelt))
     return strings.replaceText(text, needle, needle.replace(needle, spelt), limit);
-  const regexp = withFlag(pattern.regexp, limit === undefined ? 'g' : 'y');
-  if (limit === undefined) return eachValue(text, STR, (cell) => cell.replace(regexp, spelt));
-  const filledIn = ({ input, index, 0: found }: RegExpExecArray): string => {
-    regexp.lastIndex = index;
-    const whole = input.replace(regexp, spelt);
-    return whole.slice(index, whole.length - (input.length - index - found.length));
-  };
-  return eachValue(text, STR, replacer(pattern.regexp, filledIn, limit));
+  if (limit !== undefined)
+    return eachValue(
+      text,
+      STR,
+      replacer(pattern.regexp, (match) => filledIn(spelt, match), limit),
+    );
+  const everywhere = globalOf(pattern.regexp);
+  return eachValue(text, STR, (cell) => cell.replace(everywhere, spelt));
 }
 
 /** Lists of what lies between the matches, and of the matches' groups. */

@@ -66,6 +66,18 @@ test('replacements have groups, limits, dicts and functions', () => {
   ).toEqual([2]);
 });
 
+test('a limit does not change what a replacement means', () => {
+  const [pattern, template] = [/(?<n>a)(b)?/, "$1$2$3$12$0$<n>$<x>$$$&$`$'"];
+  const [limited] = str('xay').replace(pattern, template, { n: 1 }).toArray();
+  expect(limited).toBe(str('xay').replace(pattern, template).toArray()[0]);
+  expect(str('ab').replace(pattern, '$$1', { n: 1 }).toArray()).toEqual(['$1']);
+});
+
+test('a pattern that JavaScript cannot compile is our error', () => {
+  const text = 'a'.repeat(100_000);
+  expect(() => str(`${text}b`).findall(`${text}.`).toArray()).toThrow(sb.ValueError);
+});
+
 test('what is wrong with a pattern is said at the call', () => {
   expect(() => str('a').contains('(')).toThrow("the pattern '(' is not well formed");
   expect(() => str('a').replace('(a)', '\\2', { regex: true })).toThrow('no group');
