@@ -1,5 +1,6 @@
 // Reading Excel workbooks.
 import { runSync } from '../engine/task.js';
+import { ValueError } from '../errors.js';
 import type { ColumnKey } from '../io/column-options.js';
 import { contentOf } from '../io/content.js';
 import { type Dict, dictMaker } from '../io/dicts.js';
@@ -18,6 +19,7 @@ import {
   anything,
   type Check,
   checked,
+  oneOf,
   orNull,
   parseOptions,
   satisfying,
@@ -40,6 +42,9 @@ export interface ReadExcelOptions extends Pick<ReadCsvOptions, AsInCsv> {
   skiprows?: OneOrMore<number>;
   /** How many rows at the end to leave out. */
   skipfooter?: number;
+  /** For numbers that were typed as text: the decimal mark, and the one that parts thousands. */
+  decimal?: '.' | ',';
+  thousands?: ',' | '.' | ' ';
   /** Columns whose text is to be read as dates. */
   parseDates?: readonly ColumnKey[];
 }
@@ -93,6 +98,8 @@ const OPTIONS = {
   skipfooter: aCount(0),
   naValues: anything(),
   keepDefaultNa: aFlag(true),
+  decimal: oneOf(['.', ',']),
+  thousands: oneOf([',', '.', ' ']),
   parseDates: someKeys,
 };
 
@@ -130,8 +137,12 @@ export function readExcel(source: FileSource, first?: unknown, given?: unknown):
     parseDates = [],
     ...options
   } = parseOptions('readExcel', withFirst('sheetName', first, given), OPTIONS);
+  const { thousands, decimal = thousands === '.' ? ',' : '.' } = options;
+  if (thousands === decimal)
+    throw new ValueError(`readExcel: decimal and thousands are both '${decimal}'`);
   const settled = {
     ...options,
+    decimal,
     parseDates,
     dtype: byColumn(dtype, targetOf),
     naValues: byColumn(naValues, (value) => checked('readExcel', 'naValues', value, spellings)),

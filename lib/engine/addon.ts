@@ -31,6 +31,8 @@ export interface Buffers {
   /** The first cell's place in the bitmaps. */
   bitOffset?: number;
   bytes?: Uint8Array;
+  /** Whether to check that no cell starts inside a character. */
+  utf8?: boolean;
   dictionary?: Buffers;
 }
 

@@ -17,7 +17,9 @@ import {
   INT64,
   isInteger,
   period,
+  STR,
   timedelta,
+  valueType,
 } from '../types/dtype.js';
 import { typeOfValues } from '../types/infer.js';
 import { quote } from '../values/describe.js';
@@ -25,6 +27,7 @@ import { periodUnit } from '../values/frequencies/period-unit.js';
 import type { TimeUnit } from '../values/time-unit.js';
 import { isPlainObject, type Label } from '../values/value.js';
 import { zoneNamed } from '../values/zone.js';
+import { binsAsText, binsFromText, listedBins } from './pandas-bins.js';
 import { dtypeOfLabel, fieldNameOf, labelFrom, tupleItems } from './pandas-labels.js';
 
 export const PANDAS_KEY = 'pandas';
@@ -70,7 +73,11 @@ function describe(type: DType, nullable = false) {
       return described('decimal', 'object', { precision: type.precision, scale: type.scale });
     case 'category': {
       const count = type.categories.values.rows?.length ?? 0;
-      return described('categorical', 'int32', { num_categories: count, ordered: type.ordered });
+      return described('categorical', 'int32', {
+        num_categories: count,
+        ordered: type.ordered,
+        bins: listedBins(type),
+      });
     }
     case 'str':
       return described('unicode', 'object');
@@ -158,7 +165,7 @@ export function toStored(frame: Frame, method: string, index?: boolean): Stored 
       pandas_version: '3.0.0',
     });
   }
-  return { rows, columns, names, metadata };
+  return { rows, columns: columns.map(binsAsText), names, metadata };
 }
 
 type Entry = Readonly<Record<string, unknown>>;
@@ -253,6 +260,12 @@ export class PandasMetadata {
     const entry = this.#fields.get(field) ?? {};
     const { ordered } = this.categorical(field) ?? {};
     if (ordered !== undefined) {
+      const { bins } = entryOf(entry.metadata);
+      const binned =
+        valueType(type) === STR &&
+        Array.isArray(bins) &&
+        unlessFaulty(() => binsFromText(column, bins, ordered));
+      if (binned) return binned;
       if (type.kind !== 'category') return categorize(column, ordered);
       return ordered && !type.ordered ? retype(column, category(type.categories, true)) : column;
     }

@@ -45,6 +45,11 @@ void import_text(Array& array, Napi::Object buffers) {
     array.data<int64_t>()[i] = offset(i) - offset(0);
   }
   array.bytes = copy_range(buffers["bytes"], offset(0), array.data<int64_t>()[array.length]);
+  if (!buffers.Get("utf8").ToBoolean()) return;
+  for (int64_t i = 0; i < array.length; ++i) {
+    const std::string_view cell = array.plain_text(i);
+    require(cell.empty() || (cell[0] & 0xc0) != 0x80, "text in UTF-8");
+  }
 }
 
 Array import_as_stored(Type type, Napi::Object buffers) {

@@ -20,7 +20,8 @@ const Layout& layout_named(std::string_view name) {
 }  // namespace
 
 Extent Dictionary::in_force(const Block& block) const {
-  const size_t seen = std::ranges::lower_bound(blocks, block.order, {}, &Block::order) - blocks.begin();
+  const size_t seen =
+      std::ranges::lower_bound(blocks, block.order, {}, &Block::order) - blocks.begin();
   const int64_t first = seen == 0 ? 0 : std::min(blocks[seen - 1].replaced, starts[seen]);
   return {first, starts[seen] - first};
 }
@@ -45,7 +46,7 @@ Field Field::take(std::span<const Spec>& specs, const Input& input, int depth) {
 Reading::Reading(const Input& input, const Body& body, const Context& context)
     : input(input), body(body), context(context) {
   const Block& block = body.block();
-  allowance_ = (1 << 28) + block.body.count * (block.codec == Codec::None ? 1 << 10 : 1 << 16);
+  allowance_ = (1 << 26) + block.body.count * (block.codec == Codec::None ? 1 << 10 : 1 << 16);
 }
 
 void Reading::spend(int64_t bytes) {
@@ -76,7 +77,8 @@ Cursor::Cursor(Reading& reading, const Field& field, Extent rows)
 
 Buffer Cursor::bitmap(int64_t buffer) const {
   const int64_t skipped = rows.first % 8;
-  return bits::slice(read(buffer, {rows.first / 8, (skipped + rows.count + 7) / 8}), skipped, rows.count);
+  return bits::slice(read(buffer, {rows.first / 8, (skipped + rows.count + 7) / 8}), skipped,
+                     rows.count);
 }
 
 Buffer Cursor::validity() const {
@@ -99,7 +101,8 @@ Buffer Cursor::integers(int64_t buffer, int64_t size, int64_t extra) const {
 Buffer Cursor::offsets() const {
   const Buffer offsets = integers(1, field.spec["size"].count(), 1);
   const int64_t* at = offsets.as<int64_t>();
-  require(at[0] >= 0 && simd::all_of<int64_t>(rows.count, [=](int64_t i) { return at[i] <= at[i + 1]; }),
+  require(at[0] >= 0 &&
+              simd::all_of<int64_t>(rows.count, [=](int64_t i) { return at[i] <= at[i + 1]; }),
           "offsets that ascend");
   return offsets;
 }

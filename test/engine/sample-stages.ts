@@ -8,6 +8,8 @@ import { scratchFolder } from '../io/scratch-folder.js';
 
 const { tree } = scratchFolder();
 
+import { LAYOUTS } from '../io/ipc-streams.js';
+
 /** The names in the tables of a file under native/, or of those in a folder there. */
 function namesIn(path: string, entry: RegExp): string[] {
   const url = new URL(`../../native/${path}`, import.meta.url);
@@ -50,6 +52,13 @@ function onTables(df) {
     sb.concat([df, df]).astype('str').T,
     sb.readCsv(Buffer.from(df.toCsv())),
     sb.readCsv(tree({ 'p=a/0': df.toCsv(), 'p=b/0': numbers.toCsv() })),
+    sb.readFeather(
+      df.astype({ s: 'category', k: 'decimal(20, 2)' }).toFeather({ compression: 'lz4' }),
+    ),
+    sb.readFeather(
+      new sb.DataFrame({ o: [[{ a: new Map([['x', 1]]), b: true }], null] }).toFeather(),
+    ),
+    ...Object.values(LAYOUTS).map(([stream]) => sb.readFeather(stream)),
     sb.readCsv(Buffer.from(df.toCsv()), { comment: '#', skiprows: [2], thousands: ' ' }),
     sb.readJson(Buffer.from(df.astype({ k: 'object' }).toJson({ orient: 'index' })), {
       orient: 'index',

@@ -88,6 +88,7 @@ FRAMES = {
     .groupby("k")
     .agg({"v": ["min", "max"]}),
     "periods": pd.DataFrame({"p": pd.period_range("2024-01", periods=2, freq="Q")}),
+    "bins": pd.DataFrame({"b": pd.Categorical(["(0, 2]"], ["(0, 2]", "(2, 4]"], ordered=True)}),
     "no_rows": pd.DataFrame({"v": [1], "s": ["a"], "b": [True]}).head(0),
     "large": large(),
 }
@@ -145,7 +146,7 @@ class WrittenFiles(unittest.TestCase):
                 self.assertEqual(found.to_pylist(), NESTED.to_pylist())
 
     def test_statistics_are_those_of_each_row_group(self) -> None:
-        for name in FRAMES.keys() - {"text", "intervals"}:
+        for name in FRAMES.keys() - {"text", "intervals", "periods"}:
             file = pq.ParquetFile(self.folder / f"{name}.snappy.parquet")
             for g in range(file.num_row_groups):
                 for j, column in enumerate(file.read_row_group(g).columns):

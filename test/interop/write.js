@@ -96,6 +96,7 @@ const FRAMES = {
   multi_columns: () =>
     new sb.DataFrame({ k: ['x', 'x'], v: [1, 2] }).groupby('k').agg({ v: ['min', 'max'] }),
   periods: () => new sb.DataFrame({ p: [1, 2].map((q) => new sb.Period(`2024Q${q}`)) }),
+  bins: () => new sb.DataFrame({ b: sb.cut(new sb.Series([1]), [0, 2, 4]) }),
   no_rows: () => new sb.DataFrame({ v: [1], s: ['a'], b: [true] }).head(0),
   large,
 };

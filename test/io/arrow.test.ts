@@ -113,6 +113,7 @@ test('malformed data is an error of the call', () => {
   };
   expect(text([0, 9], [97])).toThrow(/column 'v': malformed Arrow data/);
   expect(text([0, 1], [255])).toThrow(/UTF-8/);
+  expect(text([0, 1, 2], [0xc3, 0xa9])).toThrow(/UTF-8/);
   const coded = arrow.vectorFromArray(['a']);
   coded.data[0].values[0] = 5;
   expect(() => single(coded)).toThrow(sb.SunbearError);
@@ -123,7 +124,9 @@ test('a cell that Arrow cannot hold is named by its column', () => {
   expect(() => new sb.DataFrame({ f: [/x/] }).toArrow()).toThrow(/column 'f'/);
 });
 
-test('the bins of cut are structs of their ends, as pandas writes them', () => {
-  const bins = sb.cut(new sb.Series([1], { name: 'n' }), [0, 2]);
-  expect(bins.toArrow().getChild('n')?.get(0).toJSON()).toEqual({ left: 0n, right: 2n });
+test('the bins of cut are text, and come back as bins', () => {
+  const bins = sb.cut(new sb.Series([1], { name: 'n' }), [0, 2, Number.POSITIVE_INFINITY]);
+  expect(bins.toArrow().getChild('n')?.get(0)).toBe('(0, 2]');
+  const { categories } = sb.fromArrow(bins.toArrow()).get('n').cat;
+  expect(categories.toArray()).toEqual(bins.cat.categories.toArray());
 });

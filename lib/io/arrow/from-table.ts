@@ -69,7 +69,7 @@ function buffersOf(data: Data, { storage }: DType): Buffers {
   if (storage !== 'str') return { length, bitOffset, validity, values };
   if (!isUtf8(values.subarray(Number(valueOffsets[0]), Number(valueOffsets[length]))))
     throw malformed('text in UTF-8');
-  return { length, bitOffset, validity, values: valueOffsets, bytes: values };
+  return { length, bitOffset, validity, values: valueOffsets, bytes: values, utf8: true };
 }
 
 function copied({ chunks, rows }: Source, type: DType): Expr {

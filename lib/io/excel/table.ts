@@ -6,21 +6,21 @@ import { fromValues } from '../../algebra/primitives.js';
 import { tableRows } from '../../algebra/rows.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
-import { datetime, FLOAT64 } from '../../types/dtype.js';
+import { type DType, datetime, FLOAT64, isNumeric } from '../../types/dtype.js';
 import type { Label } from '../../values/value.js';
 import type { Target } from '../../verbs/astype.js';
 import { dropColumnsAt } from '../../verbs/columns.js';
 import { columnOfList } from '../../verbs/construct.js';
 import { type ByColumn, type ColumnKey, converted, finder, spread } from '../column-options.js';
-import { MISSING } from '../csv/readings.js';
 import { checkExtent, filledIn, type Grid, headerLabels, type Row, widthOf } from '../grid.js';
+import { isText, type Marks, withFigures, withMissing } from './text-cells.js';
 
 const METHOD = 'readExcel';
 
 /** Enough to see a table beneath its titles. */
 const TITLE_ROWS = 60;
 
-export interface TableOptions {
+export interface TableOptions extends Marks {
   /** The rows of the header, which ascend. By default it is found. */
   readonly header: readonly number[] | undefined;
   readonly names: readonly ColumnKey[] | undefined;
@@ -43,8 +43,6 @@ export function rowsNeeded({ nrows, skiprows, header, skipfooter }: TableOptions
   const skipped = typeof skiprows === 'number' ? skiprows : skiprows.length;
   return skipped + (header?.at(-1) ?? 0) + 2 * TITLE_ROWS + nrows;
 }
-
-const isText = (cell: unknown): cell is string => typeof cell === 'string';
 
 /**
  * The first row that is not blank; or a wider row of words below it, if a gap or the figures underneath
@@ -69,22 +67,6 @@ function unmerged(levels: readonly unknown[][], start = 0): void {
     for (let k = 0; k < levels.length - 1 && (levels[k][i] ?? null) === null; k++)
       levels[k][i] = levels[k][i - 1];
   }
-}
-
-/** As in a CSV, `None` is a word among others, and `NA` a code among two-letter ones. */
-function withMissing(
-  cells: unknown[],
-  extra: readonly string[],
-  keepDefaultNa: boolean,
-): unknown[] {
-  const missing = new Set(keepDefaultNa ? MISSING : []);
-  const words = cells.filter((cell): cell is string => isText(cell) && !missing.has(cell));
-  if (words.length > 0) missing.delete('None');
-  if (words.length > 0 && words.every((word) => /^[A-Z]{2}$/.test(word))) missing.delete('NA');
-  for (const spelling of extra) missing.add(spelling);
-  const isMissing = (cell: unknown): boolean =>
-    isText(cell) ? missing.has(cell) : extra.length > 0 && extra.includes(String(cell));
-  return cells.map((cell) => (isMissing(cell) ? null : cell));
 }
 
 function usedColumns(labels: Labels, { usecols }: TableOptions): number[] {
@@ -118,18 +100,26 @@ function partsOf(sheet: Grid, options: TableOptions) {
     places.length > 1 && indexCol.length > 0 && (grid[start]?.length ?? 0) <= indexCol.length;
   const indexNames = hasNames ? (grid[start++] ?? []) : [];
   const body = grid.slice(start, Math.max(grid.length - skipfooter, 0)).slice(0, nrows);
-  return { header: places.map((at) => grid[at]), indexNames, body };
+  const header = places.map((at) => grid[at]);
+  // A table that was found below the first row may also stand in from the left.
+  const floats = !options.header && places[0] > 0 && !options.usecols && !options.names;
+  const firstFilled = (row: Row): number =>
+    Number(Object.keys(row ?? [])[0] ?? Number.POSITIVE_INFINITY);
+  const margin = floats
+    ? body.reduce((least: number, row) => Math.min(least, firstFilled(row)), firstFilled(header[0]))
+    : 0;
+  return { header, indexNames, body, margin };
 }
 
 export function* frameOfSheet(sheet: Grid, options: TableOptions): Task<Frame> {
-  const { header, indexNames, body } = partsOf(sheet, options);
+  const { header, indexNames, body, margin } = partsOf(sheet, options);
   const { names, indexCol } = options;
   const width = Math.max(widthOf([...header, ...body]), options.usecols ? 0 : (names?.length ?? 0));
   checkExtent(header.length, width, 0);
   const levels = header.map((row) => Array.from({ length: width }, (_, j) => row?.[j]));
   unmerged(levels, indexCol.length);
   const all = headerLabels(levels, width);
-  const used = usedColumns(names?.length === width ? Labels.of(names) : all, options);
+  const used = usedColumns(names?.length === width ? Labels.of(names) : all, options).slice(margin);
   const labels = renamed(all, used, names);
   const filled = body.reduce((sum: number, row) => sum + filledIn(row).length, 0);
   checkExtent(body.length, used.length, filled, '. Choose some with usecols or nrows');
@@ -145,7 +135,8 @@ export function* frameOfSheet(sheet: Grid, options: TableOptions): Task<Frame> {
   const rows = tableRows(body.length);
   const columns = [];
   for (const [j, dtype] of targets.entries()) {
-    const values = withMissing(cells[j], naValues[j] ?? [], options.keepDefaultNa);
+    const given = withMissing(cells[j], naValues[j] ?? [], options.keepDefaultNa);
+    const values = dtype && !isNumeric(dtype as DType) ? given : withFigures(given, options);
     const isBlank = values.length > 0 && values.every((value) => value === null);
     const column =
       isBlank && !dtype ? fromValues(values, FLOAT64, rows) : columnOfList(values, { rows, dtype });

@@ -1,14 +1,12 @@
 // toFeather: the schema and the footer are made here, and a native sink writes the batches between.
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
-import { valuesOf } from '../../algebra/in-memory.js';
 import type { Rows } from '../../algebra/rows.js';
 import type { IpcArray, IpcReport, IpcSink } from '../../engine/ipc.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { materialize } from '../../planner/look.js';
-import { FLOAT64, OBJECT } from '../../types/dtype.js';
-import { Interval } from '../../values/interval.js';
+import { OBJECT } from '../../types/dtype.js';
 import { NANOSECONDS } from '../../values/time-unit.js';
 import type { Outlet } from '../outlet.js';
 import { PANDAS_KEY, toStored } from '../pandas-metadata.js';
@@ -20,8 +18,6 @@ import { BLOCK_BYTES, MAGIC } from './messages.js';
 import {
   CONTINUATION,
   dictionaryField,
-  EXTENSION,
-  extension,
   type Field,
   type Kind,
   plainField,
@@ -75,28 +71,9 @@ function* encoded(rows: Rows, columns: readonly Expr[], names: readonly string[]
   });
 }
 
-/** The bins of `cut` are marked as pandas marks its intervals, whose ends are of one type. */
-function markingIntervals(field: Field, values: readonly unknown[]): Field {
-  const closed = (values[0] as Interval | undefined)?.closed;
-  if (!closed || !values.every((bin) => bin instanceof Interval && bin.closed === closed))
-    return field;
-  const isWhole = field.children.every(({ type }) => type.kind === 'Int' && type.signed);
-  return {
-    ...field,
-    children: isWhole
-      ? field.children
-      : field.children.map(({ name }) => plainField(name, FLOAT64)),
-    metadata: extension(EXTENSION.interval, { subtype: isWhole ? 'int64' : 'double', closed }),
-  };
-}
-
 function* entriesOf(name: string, categories: Expr): Task<Encoded> {
   const [values] = yield* materialize([withCells(categories)]);
-  const [{ cells, field }] = yield* encoded(rowsOf(values), [values], [name]);
-  return {
-    cells,
-    field: values.type === OBJECT ? markingIntervals(field, valuesOf(values)) : field,
-  };
+  return (yield* encoded(rowsOf(values), [values], [name]))[0];
 }
 
 function blocksDraft(numbers: readonly number[]): Draft {
