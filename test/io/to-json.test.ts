@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import * as sb from '../../lib/index.js';
 import { describeEverywhere } from '../configurations.js';
-import { scratchFolder } from './scratch-folder.js';
+import { manyLines, scratchFolder } from './scratch-folder.js';
 
 const { folder } = scratchFolder();
 const df = () => new sb.DataFrame({ a: [1, 2], b: ['x', null] }, { index: ['r', 's'] });
@@ -136,6 +136,14 @@ it("keeps the index, categories and zones in the orient 'table'", () => {
     'timedelta64[ns]',
   ]);
   expect(back.get('size').cat.categories.toArray()).toEqual(['S', 'M', 'L']);
+});
+
+it('streams part of a file whose other columns were guessed wrongly', async () => {
+  const lines = Buffer.from(`${manyLines((i) => `{"a":${i % 2},"b":1}`)}{"a":1,"b":0.5}`);
+  const ones = () => sb.readJson(lines).groupby('a').size();
+  const stream = new PassThrough();
+  const [streamed] = await Promise.all([text(stream), ones().toJson(stream, { orient: 'split' })]);
+  expect(streamed).toBe('{"name":null,"index":[0,1],"data":[10000,10001]}');
 });
 
 it('writes the same to a file, to gzip and to a stream', async () => {

@@ -71,14 +71,9 @@ function* byIndex(pen: Pen, frame: Frame, options: WriteOptions): Task<void> {
 function* byColumns(pen: Pen, frame: Frame, options: WriteOptions): Task<void> {
   if (options.isSeries) return yield* byIndex(pen, frame, options);
   const names = distinct(yield* pen.keys(frame.labels), 'columns');
-  // Each column is a pass of its own, so the rows are computed first.
-  const all = yield* materialize([...frame.index, ...frame.columns]);
-  const key = yield* rowKey(all.slice(0, frame.index.length), 'columns');
-  const columns = yield* asValues(
-    singleColumns(all.slice(frame.index.length)),
-    options.defaultHandler,
-  );
-  const rows = rowsOf(all[0]);
+  const { rows, index } = frame;
+  const key = yield* rowKey(index, 'columns');
+  const columns = yield* asValues(singleColumns(frame.columns), options.defaultHandler);
   yield* pen.object(
     columns.map((cells, j) => [
       names[j],
@@ -142,6 +137,22 @@ const WRITERS: Record<Orient, (pen: Pen, frame: Frame, options: WriteOptions) =>
   },
 };
 
-export function writeJson(frame: Frame, outlet: Outlet, options: WriteOptions): Task<void> {
-  return WRITERS[options.orient](new Pen(outlet, options.style), frame, options);
+/** These take several passes, none of which may be planned again once the first has been sent. */
+const IN_PARTS: readonly Orient[] = ['columns', 'split', 'table'];
+
+function* computed(frame: Frame): Task<Frame> {
+  const levels = frame.index.length;
+  const all = yield* materialize([...frame.index, ...frame.columns]);
+  return {
+    ...frame,
+    rows: rowsOf(all[0]),
+    index: all.slice(0, levels),
+    columns: all.slice(levels),
+  };
+}
+
+export function* writeJson(frame: Frame, outlet: Outlet, options: WriteOptions): Task<void> {
+  const { orient, style } = options;
+  const ready = IN_PARTS.includes(orient) ? yield* computed(frame) : frame;
+  yield* WRITERS[orient](new Pen(outlet, style), ready, options);
 }
