@@ -78,7 +78,7 @@ function statistic(type: DType): Plan | undefined {
 /** Times stay times, and integers stay integers if the answer is always one of the cells. */
 function quantile(type: DType, { interpolation }: Params): Plan | undefined {
   const chooses = interpolation !== 'linear' && interpolation !== 'midpoint';
-  if (isTemporal(type) || (isInteger(type) && chooses)) {
+  if (isTemporal(type) || type.kind === 'period' || (isInteger(type) && chooses)) {
     return { ...choice(type), params: { keepsType: true } };
   }
   const plan = statistic(type);

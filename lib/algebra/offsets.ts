@@ -1,6 +1,8 @@
 // Offsets and calendars, on columns. Ticks and days are int64.
-import { DTypeError } from '../errors.js';
+
+import { DTypeError, OverflowError } from '../errors.js';
 import { type DatetimeType, datetime, INT64, type TemporalType } from '../types/dtype.js';
+import { holds } from '../types/infer.js';
 import { DAY } from '../values/duration-text.js';
 import { type Calendar, EVERY_DAY, everyWeekOn } from '../values/frequencies/anchors.js';
 import { BaseOffset, type Step } from '../values/frequencies/offset.js';
@@ -17,8 +19,13 @@ import { localized, wallClock } from './zones.js';
 
 export type Whole = Expr | number | bigint;
 
+function exprOf(whole: Whole): Expr {
+  if (typeof whole === 'object') return whole;
+  if (holds(INT64, whole)) return literal(whole, INT64);
+  throw new OverflowError('a frequency or an offset is too long for the unit of the times');
+}
+
 function wholeArithmetic(fn: Arithmetic, neutral: number): (a: Whole, b: Whole) => Expr {
-  const exprOf = (it: Whole): Expr => (typeof it === 'object' ? it : literal(it, INT64));
   return (a, b) =>
     typeof b !== 'object' && Number(b) === neutral
       ? exprOf(a)
@@ -33,29 +40,30 @@ export const modulo = wholeArithmetic('mod', NaN);
 /** `(ticks - phase) // width`, where `phase` is from 0 to `width`. It is quick on sorted ticks. */
 export function binNumber(ticks: Expr, width: bigint, phase: Whole = 0): Expr {
   if (width === 1n) return minus(retype(ticks), phase);
-  return call('binNumber', INT64, [ticks, plus(phase, 0), literal(width, INT64)]);
+  return call('binNumber', INT64, [ticks, exprOf(phase), exprOf(width)]);
 }
 
 export function ticksPerDay(unit: TimeUnit): bigint {
   return DAY / NANOSECONDS[unit];
 }
 
-/** These number a calendar's anchors as lib/values/frequencies/anchors.ts does. */
-export function anchorsUpTo(calendar: Calendar, days: Expr): Expr {
-  return calendar === EVERY_DAY
-    ? plus(days, 3)
-    : call('anchorNumber', INT64, [days], { ...calendar });
+/**
+ * These number a calendar's anchors as lib/values/frequencies/anchors.ts does.
+ * @param perDay By default the ticks are days.
+ * @param late How many ticks after its midnight a day is taken to start.
+ */
+export function anchorsUpTo(calendar: Calendar, ticks: Expr, perDay = 1n, late = 0n): Expr {
+  if (calendar === EVERY_DAY) return binNumber(ticks, perDay, late);
+  const day = { perDay: Number(perDay), late: Number(late) };
+  return call('anchorNumber', INT64, [ticks], { ...calendar, ...day });
 }
 
-export function anchorsFrom(calendar: Calendar, days: Expr): Expr {
-  if (calendar === EVERY_DAY) return anchorsUpTo(calendar, days);
-  return plus(anchorsUpTo(calendar, minus(days, 1)), 1);
+export function anchorsFrom(calendar: Calendar, ticks: Expr, perDay = 1n): Expr {
+  return plus(anchorsUpTo(calendar, ticks, perDay, perDay), 1);
 }
 
 export function anchorDays(calendar: Calendar, numbers: Expr): Expr {
-  return calendar === EVERY_DAY
-    ? minus(numbers, 3)
-    : call('anchorDay', INT64, [numbers], { ...calendar });
+  return calendar === EVERY_DAY ? numbers : call('anchorDay', INT64, [numbers], { ...calendar });
 }
 
 /** Ticks on other days, at the same time of day. */

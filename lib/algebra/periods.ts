@@ -17,7 +17,13 @@ import {
 import { tickOf } from '../values/frequencies/frequency-text.js';
 import type { BaseOffset } from '../values/frequencies/offset.js';
 import { timeUnitOf } from '../values/frequencies/period.js';
-import { type Edge, type PeriodUnit, spansIn } from '../values/frequencies/period-unit.js';
+import {
+  type Edge,
+  type PeriodUnit,
+  type Span,
+  spansIn,
+} from '../values/frequencies/period-unit.js';
+import { formatSteps } from '../values/time-format.js';
 import {
   finerUnit,
   NANOSECONDS,
@@ -28,10 +34,10 @@ import {
 import { Timedelta } from '../values/timedelta.js';
 import { cast } from './cast.js';
 import type { Expr } from './expr.js';
-import { type Arithmetic, compare, isNull, unsupported } from './functions.js';
+import { type Arithmetic, compare, ifElse, isNull, isna, unsupported } from './functions.js';
 import {
   anchorDays,
-  anchorsFrom,
+  anchorsUpTo,
   binNumber,
   minus,
   modulo,
@@ -39,9 +45,10 @@ import {
   ticksPerDay,
   times,
 } from './offsets.js';
-import { call, fromValues, gather, literal, retype } from './primitives.js';
+import { call, literal, retype } from './primitives.js';
 import { refuseWhere } from './refuse.js';
-import { clockField, type TimeField } from './time-fields.js';
+import { formattedTimes } from './text.js';
+import { clockField, onTheClock } from './time-fields.js';
 import { wallClock } from './zones.js';
 
 export function periodTypeOf({ type }: Expr): PeriodType {
@@ -54,8 +61,9 @@ export function periodsAt(cells: Expr, own: DatetimeType, unit: PeriodUnit): Exp
   const { ruler } = unit;
   const clock = wallClock(cells, own);
   if (typeof ruler !== 'bigint') {
-    const days = binNumber(clock, ticksPerDay(own.unit));
-    return retype(plus(anchorsFrom(ruler.ends, days), ruler.zero), period(unit));
+    const perDay = ticksPerDay(own.unit);
+    const lastEnded = anchorsUpTo(ruler.ends, clock, perDay, perDay);
+    return retype(plus(lastEnded, ruler.zero + 1), period(unit));
   }
   const fine = unitHolding([ruler], own.unit);
   return retype(binNumber(cast(clock, datetime(fine)), ruler / NANOSECONDS[fine]), period(unit));
@@ -93,12 +101,12 @@ export function periodsIn(periods: Expr, unit: PeriodUnit, edge: Edge): Expr {
   return periodsAt(edges, edges.type as DatetimeType, unit);
 }
 
-/** Of quarters, the fiscal year and the quarter within it. */
-export function fiscalParts(quarters: Expr): { year: Expr; quarter: Expr } {
-  return {
-    year: plus(binNumber(quarters, 4n), 1970),
-    quarter: plus(modulo(retype(quarters), 4), 1),
-  };
+/** A field of times or periods, as int32. Quarters have those of their fiscal year. */
+export function yearPart(cells: Expr, part: 'year' | 'quarter'): Expr {
+  const isFiscal = cells.type.kind === 'period' && cells.type.unit.span === 'Q';
+  if (!isFiscal) return clockField(onTheClock(cells), part);
+  const [years, quarters] = [binNumber(cells, 4n), modulo(retype(cells), 4)];
+  return cast(part === 'year' ? plus(years, 1970) : plus(quarters, 1), INT32);
 }
 
 export function periodsMoved(periods: Expr, type: PeriodType, offset: BaseOffset): Expr {
@@ -133,42 +141,42 @@ export function periodArithmetic(fn: Arithmetic, left: Expr, right: Expr): Expr 
 /** See `encodeCell`. */
 export function boxedPeriods(periods: Expr, { unit }: PeriodType): Expr {
   const time = call('boxTimestamp', OBJECT, [periods], { perSecond: 1, zone: unit.name });
-  return call('addText', OBJECT, [literal(String.fromCharCode(TAG.reference)), time]);
+  const tag = ifElse(isna(periods), literal(''), literal(String.fromCharCode(TAG.reference)));
+  return call('addText', OBJECT, [tag, time]);
 }
+
+/** `strftime` of the periods' marks, where `%q` is the quarter and `%F` the fiscal year. */
+export function formattedPeriods(periods: Expr, format: string): Expr {
+  const marks = marksOf(periods);
+  const written = (part: string): Expr =>
+    formattedTimes(marks, marks.type as DatetimeType, formatSteps(part, 'write'));
+  const number = (part: 'year' | 'quarter'): Expr =>
+    call('printNumber', STR, [yearPart(periods, part)]);
+  const pieces = format.match(/%[qF]|(?:[^%]|%[^qF]|%$)+/g) ?? [''];
+  return pieces
+    .map((piece) =>
+      piece === '%q' ? number('quarter') : piece === '%F' ? number('year') : written(piece),
+    )
+    .reduce((a, b) => call('addText', STR, [a, b]));
+}
+
+const FORMATS: Partial<Record<Span, string>> = {
+  Y: '%Y',
+  Q: '%FQ%q',
+  M: '%Y-%m',
+  h: '%Y-%m-%d %H:%M',
+  min: '%Y-%m-%d %H:%M',
+};
 
 /** `TimeDetail` in native/text/print_time.h. */
 const DETAILS = ['D', 's', 'ms', 'us', 'ns'];
 
 /** As `Period.toString` writes them. */
 export function printedPeriods(periods: Expr, { unit: { span } }: PeriodType): Expr {
-  const joined = (...parts: Expr[]): Expr => parts.reduce((a, b) => call('addText', STR, [a, b]));
-  const number = (cells: Expr): Expr => call('printNumber', STR, [cells]);
-  const written = (wall: Expr, detail: string): Expr =>
-    call('printTime', STR, [wall, literal(DETAILS.indexOf(detail), INT32)], {
-      perSecond: ticksPerSecond((wall.type as DatetimeType).unit),
-    });
-  if (span === 'Y') return number(plus(retype(periods), 1970));
-  if (span === 'Q') {
-    const { year, quarter } = fiscalParts(periods);
-    return joined(number(year), literal('Q'), number(quarter));
-  }
+  if (FORMATS[span]) return formattedPeriods(periods, FORMATS[span]);
   const starts = edgesOf(periods, 'start');
-  const padded = (field: TimeField): Expr =>
-    gather(
-      fromValues(Array.from({ length: 60 }, (_, n) => String(n).padStart(2, '0'))),
-      clockField(starts, field),
-    );
-  if (span === 'M')
-    return joined(number(clockField(starts, 'year')), literal('-'), padded('month'));
-  if (span === 'h' || span === 'min')
-    return joined(
-      written(starts, 'D'),
-      literal(' '),
-      padded('hour'),
-      literal(':'),
-      padded('minute'),
-    );
-  if (span === 'W')
-    return joined(written(starts, 'D'), literal('/'), written(marksOf(periods), 'D'));
-  return written(starts, span);
+  const detail = literal(Math.max(DETAILS.indexOf(span), 0), INT32);
+  const perSecond = ticksPerSecond((starts.type as DatetimeType).unit);
+  const text = call('printTime', STR, [starts, detail], { perSecond });
+  return span === 'W' ? call('addText', STR, [text, formattedPeriods(periods, '/%Y-%m-%d')]) : text;
 }

@@ -1,3 +1,4 @@
+import type { Expr } from '../algebra/expr.js';
 import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
 import type { Frequency } from '../values/frequencies/frequency-text.js';
@@ -17,6 +18,7 @@ import {
   parseOptions,
   withFirst,
 } from './options.js';
+import type { Series } from './series.js';
 import type { IfKnown, Numbers } from './typing.js';
 
 export interface PeriodsOptions {
@@ -30,6 +32,11 @@ export interface ShiftOptions extends PeriodsOptions {
   /** For the cells that are vacated. By default they are missing. */
   fillValue?: unknown;
   /** Moves the labels by `periods` of this instead, and not the cells. `'infer'` is their own. */
+  freq?: Frequency | null;
+}
+
+export interface ChangeOptions extends PeriodsOptions {
+  /** Compares with the row whose label is `periods` of this earlier. */
   freq?: Frequency | null;
 }
 
@@ -57,7 +64,10 @@ declare module './series.js' {
      * The change from the row `periods` earlier, as a fraction of that row.
      * @example new sb.Series([2, 3, 6]).pctChange().toArray() // [null, 0.5, 1]
      */
-    pctChange(periods?: number | PeriodsOptions): Series<number>;
+    pctChange(
+      periods?: number | ChangeOptions,
+      options?: Omit<ChangeOptions, 'periods'>,
+    ): Series<number>;
   }
 }
 
@@ -76,44 +86,58 @@ declare module './dataframe.js' {
      * @example new sb.DataFrame({ a: [2, 3] }).pctChange().values // [[null], [0.5]]
      */
     pctChange(
-      periods?: number | PeriodsOptions,
-      options?: Omit<PeriodsOptions, 'periods'>,
+      periods?: number | ChangeOptions,
+      options?: Omit<ChangeOptions, 'periods'>,
     ): DataFrame<Numbers<Row>>;
   }
 }
 
+const PERIODS = { periods: anInteger(1) };
+const FREQ = { freq: orAbsent(anything()) };
+export const SHIFT = { ...PERIODS, ...FREQ, fillValue: anything() };
+
+export function fillFor({
+  fillValue,
+  freq,
+}: {
+  fillValue: unknown;
+  freq: unknown;
+}): Expr | undefined {
+  if (isMissing(fillValue)) return undefined;
+  if (freq === undefined) return literal(fillValue);
+  throw new ValueError('shift: with freq no cell is vacated, so fillValue has no use');
+}
+
 mixin(NDFrame, {
-  shift(first?: unknown, options?: unknown) {
-    const { periods, axis, fillValue, freq } = parseOptions(
-      'shift',
-      withFirst('periods', first, options),
-      {
-        periods: anInteger(1),
-        axis: anAxis(this.ndim, 0),
-        fillValue: anything(),
-        freq: orAbsent(anything()),
-      },
+  shift(first?: unknown, more?: unknown) {
+    const checks = { ...SHIFT, axis: anAxis(this.ndim, 0) };
+    const options = parseOptions('shift', withFirst('periods', first, more), checks);
+    const { periods, axis, freq } = options;
+    const fill = fillFor(options);
+    return this.derive((frame) =>
+      freq === undefined
+        ? shift(frame, periods, { axis }, fill)
+        : onAxis(frame, axis, (labels) => shiftLabels(labels, periods, freq)),
     );
-    if (freq !== undefined) {
-      if (fillValue !== undefined)
-        throw new ValueError('shift: with freq no cell is vacated, so fillValue has no use');
-      return this.derive((frame) =>
-        onAxis(frame, axis, (labels) => shiftLabels(labels, periods, freq)),
-      );
-    }
-    const fill = isMissing(fillValue) ? undefined : literal(fillValue);
-    return this.derive((frame) => shift(frame, periods, { axis }, fill));
   },
 });
 
-for (const [name, verb] of Object.entries({ diff, pctChange })) {
-  mixin(NDFrame, {
-    [name](first?: unknown, options?: unknown) {
-      const { periods, axis } = parseOptions(name, withFirst('periods', first, options), {
-        periods: anInteger(1),
-        axis: anAxis(this.ndim, 0),
-      });
-      return this.derive((frame) => verb(frame, periods, { axis }));
-    },
-  });
-}
+mixin(NDFrame as { prototype: NDFrame } as { prototype: Series }, {
+  diff(first?: unknown, more?: unknown) {
+    const checks = { ...PERIODS, axis: anAxis(this.ndim, 0) };
+    const { periods, axis } = parseOptions('diff', withFirst('periods', first, more), checks);
+    return this.derive((frame) => diff(frame, periods, { axis }));
+  },
+
+  pctChange(first?: unknown, more?: unknown) {
+    const checks = { ...PERIODS, ...FREQ, axis: anAxis(this.ndim, 0) };
+    const { periods, axis, freq } = parseOptions(
+      'pctChange',
+      withFirst('periods', first, more),
+      checks,
+    );
+    if (freq === undefined) return this.derive((frame) => pctChange(frame, periods, { axis }));
+    const earlier = this.shift(periods, { axis, freq: freq as Frequency });
+    return this.div(earlier.reindexLike(this)).sub(1);
+  },
+});

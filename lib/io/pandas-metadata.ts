@@ -11,6 +11,7 @@ import { singleColumns } from '../algebra/runs.js';
 import { version } from '../engine/addon.js';
 import { ValueError } from '../errors.js';
 import {
+  type CategoryType,
   category,
   type DType,
   datetime,
@@ -72,11 +73,12 @@ function describe(type: DType, nullable = false) {
     case 'decimal':
       return described('decimal', 'object', { precision: type.precision, scale: type.scale });
     case 'category': {
-      const count = type.categories.values.rows?.length ?? 0;
+      const { rows, type: own } = type.categories.values;
       return described('categorical', 'int32', {
-        num_categories: count,
+        num_categories: rows?.length ?? 0,
         ordered: type.ordered,
         bins: listedBins(type),
+        freq: own.kind === 'period' ? own.unit.name : undefined,
       });
     }
     case 'str':
@@ -260,14 +262,17 @@ export class PandasMetadata {
     const entry = this.#fields.get(field) ?? {};
     const { ordered } = this.categorical(field) ?? {};
     if (ordered !== undefined) {
-      const { bins } = entryOf(entry.metadata);
+      const { bins, freq } = entryOf(entry.metadata);
       const binned =
         valueType(type) === STR &&
         Array.isArray(bins) &&
         unlessFaulty(() => binsFromText(column, bins, ordered));
       if (binned) return binned;
-      if (type.kind !== 'category') return categorize(column, ordered);
-      return ordered && !type.ordered ? retype(column, category(type.categories, true)) : column;
+      const listed = categorize(column, ordered || undefined);
+      const { categories, ordered: isOrdered } = listed.type as CategoryType;
+      const periods = freq && categories.values.type === INT64 && periodNamed(textIn(freq));
+      if (!periods) return listed;
+      return retype(listed, category({ values: retype(categories.values, periods) }, isOrdered));
     }
     if (type.kind === 'datetime' && entry.pandas_type === 'datetimetz')
       return retype(column, datetime(type.unit, zoneIn(entry) ?? type.tz));

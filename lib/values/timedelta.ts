@@ -10,7 +10,7 @@ import {
   scaled,
 } from './duration-text.js';
 import type { Frequency } from './frequencies/frequency-text.js';
-import type { BaseOffset } from './frequencies/offset.js';
+import { BaseOffset } from './frequencies/offset.js';
 import {
   floorDivide,
   NANOSECONDS,
@@ -25,14 +25,14 @@ import { isPlainObject } from './value.js';
 type Unit = 'weeks' | 'days' | 'hours' | 'minutes' | `${'' | 'milli' | 'micro' | 'nano'}seconds`;
 
 export type TimedeltaLike =
-  Timedelta | string | number | bigint | { readonly [U in Unit]?: number };
+  Timedelta | BaseOffset | string | number | bigint | { readonly [U in Unit]?: number };
 
 function nanosecondsIn(value: unknown, unit: string | undefined): bigint {
   if (typeof value === 'number' || typeof value === 'bigint')
     return scaled(value, lengthOfUnit(unit ?? 'ns'));
   if (unit !== undefined)
     throw new ValueError(`Timedelta: a unit needs a number, found ${quote(value)}`);
-  if (value instanceof Timedelta) return value.value;
+  if (value instanceof Timedelta || value instanceof BaseOffset) return durationOf(value);
   if (isPlainObject(value)) {
     return Object.entries(value).reduce(
       (sum, [name, count]) => sum + nanosecondsIn(count, name),
@@ -49,6 +49,7 @@ function nanosecondsIn(value: unknown, unit: string | undefined): bigint {
 /** The nanoseconds of an operand that must be a duration. */
 export function durationOf(other: unknown): bigint {
   if (other instanceof Timedelta) return other.value;
+  if (other instanceof BaseOffset && other.length !== undefined) return other.length;
   throw new DTypeError(`expected a Timedelta, found ${quote(other)}`);
 }
 

@@ -130,6 +130,9 @@ function onTimes(df) {
   return [
     ...each(times.dt, 'floor ceil round', 'h'),
     zoned.dt.isocalendar(),
+    times.add(new sb.DateOffset({ months: 1, day: 31 })),
+    times.add(new sb.offsets.CBMonthEnd({ holidays: ['2024-04-30'] })),
+    new sb.DataFrame({ times }).resample('1000h', { on: 'times' }).size(),
     zoned.dt.strftime('%F %T %z %Z'),
     sb.toTimedelta(new sb.Series(['1h', null, '2 days 03:00:00'])),
     sb.mergeAsof(sorted, sorted, { on: 'k', by: 's', direction: 'nearest' }),

@@ -35,7 +35,7 @@ export interface GrouperOptions extends BinOptions {
   /** The column to group by. With neither this nor `level`, it is the row labels. */
   key?: Label;
   freq?: Frequency | null;
-  /** Whether the rows are put in the key's order first. With `freq` they are anyway. */
+  /** Whether rows and groups are put in the key's order. With `freq` they are anyway. */
   sort?: boolean;
 }
 
@@ -92,7 +92,7 @@ export class Grouper {
   readonly level: Label | undefined;
   /** @internal */
   readonly binning: Binning | undefined;
-  readonly #sorts: boolean;
+  readonly sort: boolean;
 
   constructor(first?: Label | GrouperOptions, options?: GrouperOptions) {
     const { key, level, freq, sort, ...bins } = parseOptions(
@@ -109,7 +109,7 @@ export class Grouper {
     const needsFreq = Object.entries(bins).find(([, value]) => value !== undefined);
     if (needsFreq && freq === undefined)
       throw new ValueError(`Grouper: ${needsFreq[0]} needs freq`);
-    [this.key, this.level, this.#sorts] = [key, level, sort || freq !== undefined];
+    [this.key, this.level, this.sort] = [key, level, sort || freq !== undefined];
     this.binning = freq === undefined ? undefined : { ...bins, freq };
   }
 
@@ -118,7 +118,7 @@ export class Grouper {
    * @internal
    */
   ordered(source: NDFrame): NDFrame {
-    if (!this.#sorts) return source;
+    if (!this.sort) return source;
     return source.derive((frame) => sortBy(frame, [{ key: clockIn(frame, this).index[0] }]));
   }
 

@@ -2,35 +2,21 @@
 import { cast, decategorize } from '../../algebra/cast.js';
 import type { Expr } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
-import { edgesOf, fiscalParts, marksOf, periodsIn } from '../../algebra/periods.js';
-import { clockField, datetimeTypeOf, onTheClock } from '../../algebra/time-fields.js';
+import { edgesOf, marksOf, periodsIn, yearPart } from '../../algebra/periods.js';
+import { datetimeTypeOf } from '../../algebra/time-fields.js';
 import { resultOf, type Task } from '../../engine/task.js';
-import { ValueError } from '../../errors.js';
-import { datetime, INT32 } from '../../types/dtype.js';
-import { typeNamed } from '../../types/spelling.js';
-import { quote } from '../../values/describe.js';
+import { datetime } from '../../types/dtype.js';
 import type { Frequency } from '../../values/frequencies/frequency-text.js';
-import { type Period, timeUnitOf } from '../../values/frequencies/period.js';
+import { Period, timeUnitOf } from '../../values/frequencies/period.js';
 import { type Edge, edgeNamed, periodUnit } from '../../values/frequencies/period-unit.js';
-import type { Timestamp } from '../../values/timestamp.js';
-import type { Label } from '../../values/value.js';
+import { Timestamp } from '../../values/timestamp.js';
 import { toPeriods } from '../../verbs/frequencies/to-periods.js';
 import { onAxis } from '../../verbs/levels.js';
-import type { IndexLike } from '../construct.js';
 import { Index } from '../index-class.js';
 import { NDFrame } from '../labelled.js';
 import { mixin } from '../mixin.js';
-import {
-  type AxisName,
-  anAxis,
-  anything,
-  aString,
-  orAbsent,
-  parseOptions,
-  withFirst,
-} from '../options.js';
+import { type AxisName, anAxis, anything, orAbsent, parseOptions, withFirst } from '../options.js';
 import { mapTimes, mixinTimes } from '../time/accessor.js';
-import { isIndexOf } from '../time/indexes.js';
 import { clockIn } from './grouper.js';
 
 export interface ToPeriodOptions {
@@ -94,6 +80,23 @@ declare module '../labelled.js' {
   }
 }
 
+declare module '../../values/timestamp.js' {
+  interface Timestamp {
+    /** @example String(new sb.Timestamp('2024-05-17').toPeriod('Q')) // '2024Q2' */
+    toPeriod(freq: Frequency | { freq: Frequency }): Period;
+  }
+}
+
+declare module '../../values/frequencies/period.js' {
+  interface Period {
+    /**
+     * As for a time, with `%q` for the quarter and `%F` for the fiscal year.
+     * @example new sb.Period('2024-05').strftime('%b, Q%q') // 'May, Q2'
+     */
+    strftime(format: string): string;
+  }
+}
+
 const FREQ = { freq: orAbsent(anything()) };
 const TO_TIMESTAMP = { ...FREQ, how: (how: unknown = 'start'): Edge => edgeNamed(how) };
 
@@ -106,12 +109,6 @@ function toTimestamp(periods: Expr, { freq, how }: { freq: unknown; how: Edge })
   if (freq === undefined || how === 'end') return edgesOf(periods, how);
   const unit = periodUnit(freq);
   return cast(marksOf(periodsIn(periods, unit, how)), datetime(timeUnitOf(unit)));
-}
-
-/** Quarters have those of their fiscal year. */
-function yearPart(times: Expr, part: 'year' | 'quarter'): Expr {
-  const isFiscal = times.type.kind === 'period' && times.type.unit.span === 'Q';
-  return isFiscal ? cast(fiscalParts(times)[part], INT32) : clockField(onTheClock(times), part);
 }
 
 mixinTimes({
@@ -145,6 +142,18 @@ mixinTimes({
   },
 });
 
+mixin(Timestamp, {
+  toPeriod(first: unknown) {
+    return new Period(this, withFirst('freq', first) as { freq: Frequency });
+  },
+});
+
+mixin(Period, {
+  strftime(format: string) {
+    return new Index([this]).strftime(format).toArray()[0];
+  },
+});
+
 function mapLabels(self: NDFrame, axis: 0 | 1, verb: (labels: Expr) => Expr | Task<Expr>): NDFrame {
   return self.derive((frame) =>
     onAxis(frame, axis, function* (labels): Task<Frame> {
@@ -170,41 +179,3 @@ mixin(NDFrame, {
     return mapLabels(this, options.axis, (periods) => toTimestamp(periods, options));
   },
 });
-
-/**
- * Labels that are periods. It has the members of `series.dt`.
- * @example new sb.PeriodIndex(['2024-03-15'], { freq: 'M' }).add(1).toArray().map(String) // ['2024-04']
- */
-export class PeriodIndex extends Index {
-  /** Any Index of periods is one. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    return isIndexOf('period', value);
-  }
-
-  constructor(
-    data: IndexLike,
-    options?: { freq?: Frequency | null; dtype?: string; name?: Label },
-  ) {
-    const { freq, dtype, name } = parseOptions('PeriodIndex', options, {
-      ...FREQ,
-      dtype: orAbsent(aString()),
-      name: anything<Label>(),
-    });
-    const named = dtype === undefined ? undefined : typeNamed(dtype);
-    if (named && named.kind !== 'period')
-      throw new ValueError(
-        `PeriodIndex: expected a dtype such as 'period[M]', found ${quote(dtype)}`,
-      );
-    const unit = freq === undefined ? named?.unit : periodUnit(freq);
-    super(
-      mapTimes(new Index(data), (cells) => toPeriods(cells, unit)),
-      { name },
-    );
-  }
-}
-
-declare module './periods.js' {
-  interface PeriodIndex {
-    toArray(): (Period | null)[];
-  }
-}

@@ -102,7 +102,8 @@ function timesIn(given: DateRangeOptions & { periods?: number }): Index {
     const placed = given.normalize ? own?.normalize() : own;
     if (!placed) return undefined;
     if (ranges.isOnClocks(freq)) return wallOf(placed);
-    const instant = placed.tz ? placed : placed.tzLocalize(tz);
+    const { ambiguous, nonexistent } = given;
+    const instant = placed.tz ? placed : placed.tzLocalize(tz, { ambiguous, nonexistent });
     if (instant) return instant.value;
     throw new ValueError(`an end of the range, ${placed}, is no one time in ${tz}`);
   });

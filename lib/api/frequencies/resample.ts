@@ -3,6 +3,7 @@ import type { Frame } from '../../algebra/frame.js';
 import { KeyError, ValueError } from '../../errors.js';
 import type { Frequency } from '../../values/frequencies/frequency-text.js';
 import { isPlainObject, type Label } from '../../values/value.js';
+import { withoutKeys } from '../../verbs/groupby/keys.js';
 import { aFunction, callNamed } from '../callbacks.js';
 import type { DataFrame } from '../dataframe.js';
 import { type DataFrameGroupBy, GroupBy, type SeriesGroupBy } from '../groupby/classes.js';
@@ -11,7 +12,7 @@ import { mixin } from '../mixin.js';
 import { aFlag, parseOptions } from '../options.js';
 import type { Series } from '../series.js';
 import type { CellOf, Key, Omitted, Picked } from '../typing.js';
-import { BINNING, type BinOptions, LABEL } from './grouper.js';
+import { BINNING, type BinOptions, clockOf, LABEL } from './grouper.js';
 import { Resampler, resampleSpec } from './resampler.js';
 
 export interface ResampleOptions<On = never> extends BinOptions {
@@ -134,10 +135,14 @@ mixin(GroupBy as object as { prototype: GroupBy & { resample: unknown } }, {
       throw new ValueError(
         'resample: the groups are bins of time already. Group by a list of keys.',
       );
+    const [clock, ...binning] = optionsOf(rule, options);
     const { selected } = this;
+    const bins = resampleSpec(spec.source, clock, ...binning, spec);
+    if (selected === spec.source) return new Resampler(bins);
+    const hasTimes = selected.ndim === 2 && clock.key !== undefined;
     return new Resampler(
-      resampleSpec(spec.source, ...optionsOf(rule, options), spec),
-      selected === spec.source ? undefined : selected,
+      bins,
+      hasTimes ? selected.derive(withoutKeys, clockOf(spec.source, clock)) : selected,
     );
   },
 });
@@ -171,7 +176,7 @@ for (const name of [...UNORDERED, ...ORDERED]) {
 }
 
 function agg(this: Resampler, how: unknown, options?: unknown): unknown {
-  if (typeof how === 'string') return callNamed('agg', this, how, options);
+  if (typeof how === 'string' && how in this) return callNamed('agg', this, how, options);
   const byColumn = isPlainObject(how) || how instanceof Map;
   const grouped = this.grouped(
     (frame) => needsOrder(how, frame),

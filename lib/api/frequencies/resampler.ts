@@ -2,13 +2,15 @@
 
 import { inspect } from 'node:util';
 import { type Frame, indexFrame, zipFrame } from '../../algebra/frame.js';
+import { isInMemory } from '../../algebra/in-memory.js';
 import { maskRows } from '../../algebra/operators/mask.js';
 import { sortOrder } from '../../algebra/operators/sort-by.js';
 import { rowNumbers } from '../../algebra/primitives.js';
+import type { Task } from '../../engine/task.js';
 import { quote } from '../../values/describe.js';
 import type { Label } from '../../values/value.js';
 import type { Binning } from '../../verbs/frequencies/bins.js';
-import { withoutKeys } from '../../verbs/groupby/keys.js';
+import { isMonotonic } from '../../verbs/label-facts.js';
 import type { DataFrame } from '../dataframe.js';
 import { type GroupBy, type GroupSpec, newGroupBy } from '../groupby/classes.js';
 import { Index } from '../index-class.js';
@@ -34,11 +36,12 @@ export function resampleSpec(
       [...zipFrame(keys, own.rows).index, ...own.index],
       [...keys.indexNames, ...own.indexNames],
     );
-  const { sort = true, dropna = true, asIndex = true } = outer ?? {};
+  const { sort = true, dropna = true, asIndex = true, origins } = outer ?? {};
   const keys = outer ? times.derive(beside, outer.keys) : times;
   return {
     source,
     keys,
+    origins,
     binning,
     sort,
     dropna,
@@ -78,8 +81,8 @@ export class Resampler<G extends Aggregating = Aggregating, Self = unknown> {
    * @internal
    */
   get values(): NDFrame {
-    const { source, keys } = this.spec;
-    return this.#selection ?? (source.ndim === 1 ? source : source.derive(withoutKeys, keys));
+    const { source } = this.spec;
+    return this.#selection ?? (source.ndim === 1 ? source : newGroupBy(this.spec).values);
   }
 
   /**
@@ -87,17 +90,14 @@ export class Resampler<G extends Aggregating = Aggregating, Self = unknown> {
    * @internal
    */
   grouped(needsOrder: (frame: Frame) => boolean, of = this.values): GroupBy {
-    const order = of.deriveAs(
-      Index,
-      (frame, { rows, index }) => {
-        const key = index[index.length - 1];
-        return indexFrame(
-          [needsOrder(frame) ? sortOrder(rows, [{ key }]) : rowNumbers(rows)],
-          [null],
-        );
-      },
-      this.spec.keys,
-    );
+    const orderFor = function* (frame: Frame, { rows, index }: Frame): Task<Frame> {
+      const key = index[index.length - 1];
+      // Times in memory are quick to check, and mostly in order.
+      const stays =
+        !needsOrder(frame) || (isInMemory(key) && (yield* isMonotonic([key], 'increasing')));
+      return indexFrame([stays ? rowNumbers(rows) : sortOrder(rows, [{ key }])], [null]);
+    };
+    const order = of.deriveAs(Index, orderFor, this.spec.keys);
     const arranged = <T extends Labelled>(it: T): T =>
       it.derive(
         (frame, { index: [at] }) => (at.op === 'range' ? frame : maskRows(frame, at)),

@@ -33,6 +33,8 @@ export interface GroupSpec extends GroupOptions {
   readonly groupKeys: boolean;
   /** If given, the last key is times, and their bins are the groups. */
   readonly binning?: Binning;
+  /** The columns that keys were made from. Like keys, they are not aggregated. */
+  readonly origins?: readonly Index[];
 }
 
 declare const shape: unique symbol;
@@ -64,7 +66,9 @@ export abstract class GroupBy<S extends GroupShape = GroupShape> {
    * @internal
    */
   get values(): NDFrame {
-    this.#values ??= this.#selection ?? this.spec.source.derive(withoutKeys, this.spec.keys);
+    const { source, keys, origins = [] } = this.spec;
+    const rest = (frame: Frame, ...spent: Frame[]): Frame => spent.reduce(withoutKeys, frame);
+    this.#values ??= this.#selection ?? source.derive(rest, keys, ...origins);
     return this.#values;
   }
 

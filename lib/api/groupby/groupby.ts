@@ -183,10 +183,10 @@ function byGrouper(
   grouper: Grouper,
   options: Omit<GroupSpec, 'source' | 'keys'>,
 ): GroupBy {
-  const { binning, key } = grouper;
+  const { binning, key, sort } = grouper;
   const source = grouper.ordered(given);
   const keys = clockOf(source, grouper, binning);
-  const spec = { ...options, source, keys, binning, observed: options.observed && !binning };
+  const spec = { ...options, source, keys, binning, sort, observed: options.observed && !binning };
   return newGroupBy(spec, key === undefined || source.ndim === 1 ? source : undefined);
 }
 
@@ -201,7 +201,11 @@ function groupby(this: NDFrame, first?: unknown, given?: unknown): GroupBy {
   if (only instanceof Grouper && more.length === 0)
     return byGrouper(this, only, { ...options, listed: isList(by) });
   const keys = byLevel ? keysAt(this, level) : keysBy(this, by);
-  const spec: GroupSpec = { ...options, source: this, keys, listed: isList(by ?? level) };
+  const groupers = Array.isArray(by)
+    ? by.filter((key) => key instanceof Grouper && key.key !== undefined)
+    : [];
+  const origins = groupers.map((grouper) => clockOf(this, grouper));
+  const spec: GroupSpec = { ...options, source: this, keys, origins, listed: isList(by ?? level) };
   return newGroupBy(spec, byLevel || this.ndim === 1 ? this : undefined);
 }
 

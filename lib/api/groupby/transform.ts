@@ -1,16 +1,19 @@
 // One result for each row, from the rows of its group. A row that is in no group gets a missing one.
-import { literal } from '../../algebra/primitives.js';
-import { isMissing } from '../../values/value.js';
+import { maskRows } from '../../algebra/operators/mask.js';
 import { cumcount, cumulate } from '../../verbs/cumulative.js';
 import { propagate } from '../../verbs/fill.js';
+import { shiftLabels } from '../../verbs/frequencies/shift-labels.js';
+import { groupNumbers, groupsOf } from '../../verbs/groupby/groups.js';
+import { groupOrder } from '../../verbs/groupby/split.js';
 import { ngroup, withinGroups } from '../../verbs/groupby/transform.js';
 import { type Ranking, rank } from '../../verbs/rank.js';
 import { diff, pctChange, shift } from '../../verbs/shift.js';
 import { mixin } from '../mixin.js';
-import { aCount, aFlag, anInteger, anything, orNull, parseOptions, withFirst } from '../options.js';
+import { aCount, aFlag, anInteger, orNull, parseOptions, withFirst } from '../options.js';
 import { RANKING } from '../rank.js';
 import { type ReduceOptions, selected } from '../reductions.js';
 import { Series } from '../series.js';
+import { fillFor, SHIFT, type ShiftOptions } from '../shift.js';
 import { GroupBy } from './classes.js';
 import type { GroupShape, Transformed } from './typing.js';
 
@@ -51,12 +54,12 @@ declare module './classes.js' {
      */
     ngroup(ascending?: Ascending): Series<number>;
     /**
-     * The cell that is `periods` earlier in the group.
+     * The cell that is `periods` earlier in the group. With `freq` the labels move, and come group by group.
      * @example new sb.Series([1, 2, 3]).groupby([0, 1, 0]).shift().toArray() // [null, null, 1]
      */
     shift(
-      periods?: number | { periods?: number; fillValue?: unknown },
-      options?: { fillValue?: unknown },
+      periods?: number | Omit<ShiftOptions, 'axis'>,
+      options?: Omit<ShiftOptions, 'axis' | 'periods'>,
     ): Transformed<S>;
     /**
      * The change from the row that is `periods` earlier in the group.
@@ -153,11 +156,15 @@ mixin(GroupBy, {
   },
 
   shift(first?: unknown, given?: unknown) {
-    const { periods, fillValue } = parseOptions('shift', withFirst('periods', first, given), {
-      periods: anInteger(1),
-      fillValue: anything(),
-    });
-    const fill = isMissing(fillValue) ? undefined : literal(fillValue);
+    const options = parseOptions('shift', withFirst('periods', first, given), SHIFT);
+    const { periods, freq } = options;
+    const fill = fillFor(options);
+    if (freq !== undefined) {
+      return this.derive(this.values, (frame, grouping) => {
+        const order = groupOrder(groupNumbers(grouping, groupsOf(grouping)));
+        return shiftLabels(maskRows(frame, order), periods, freq);
+      });
+    }
     return this.derive(this.values, (frame, grouping) =>
       withinGroups(grouping, (course) => shift(frame, periods, course, fill), fill),
     );

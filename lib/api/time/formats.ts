@@ -1,4 +1,5 @@
 // Times as text, in a format of `strftime`.
+import { formattedPeriods } from '../../algebra/periods.js';
 import { formattedTimes } from '../../algebra/text.js';
 import { datetimeTypeOf } from '../../algebra/time-fields.js';
 import { formatSteps } from '../../values/time-format.js';
@@ -16,7 +17,10 @@ declare module './accessor.js' {
 
 mixinTimes({
   strftime(format: string) {
-    const steps = formatSteps(format, 'write');
-    return mapTimes(this, (times) => formattedTimes(times, datetimeTypeOf(times), steps));
+    return mapTimes(this, (times) =>
+      times.type.kind === 'period' && typeof format === 'string'
+        ? formattedPeriods(times, format)
+        : formattedTimes(times, datetimeTypeOf(times), formatSteps(format, 'write')),
+    );
   },
 });

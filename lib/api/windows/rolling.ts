@@ -1,8 +1,10 @@
 // `rolling` and `expanding`, on frames and on groups.
+
 import { seriesOver } from '../../algebra/frame.js';
 import { ValueError } from '../../errors.js';
 import { quote } from '../../values/describe.js';
 import { parseDuration } from '../../values/duration-text.js';
+import { BaseOffset } from '../../values/frequencies/offset.js';
 import { Timedelta } from '../../values/timedelta.js';
 import type { Label } from '../../values/value.js';
 import { keyNamed } from '../../verbs/columns.js';
@@ -100,6 +102,8 @@ declare module '../groupby/classes.js' {
 
 /** A Timedelta, or text for one, in which a lone unit means one of it. */
 export function durationIn(value: unknown): Timedelta | undefined {
+  if (value instanceof BaseOffset)
+    return value.length === undefined ? undefined : new Timedelta(value.length);
   if (typeof value !== 'string') return value instanceof Timedelta ? value : undefined;
   const nanoseconds = /[a-z:]/i.test(value)
     ? parseDuration(value.replace(/^(?=[a-z]+$)/i, '1'))

@@ -19,6 +19,7 @@ export interface Calendar {
   };
 }
 
+/** Its anchors' numbers are the days themselves. */
 export const EVERY_DAY: Calendar = { weekmask: 0b1111111, holidays: [] };
 export const WEEKDAYS: Calendar = { weekmask: 0b0011111, holidays: [] };
 
@@ -74,6 +75,7 @@ function openDay(calendar: Calendar, number: number): number {
 }
 
 export function anchorDay(calendar: Calendar, number: number): number {
+  if (calendar === EVERY_DAY) return number;
   if (!calendar.months) return openDay(calendar, number);
   const { every, phase, days, backward } = calendar.months;
   const cycle = Math.floor(number / days.length);
@@ -86,6 +88,7 @@ export function anchorDay(calendar: Calendar, number: number): number {
 
 /** The number of the last anchor that is not after `day`. */
 export function anchorUpTo(calendar: Calendar, day: number): number {
+  if (calendar === EVERY_DAY) return day;
   if (!calendar.months) return openNumber(calendar, day);
   const { every, phase, days } = calendar.months;
   let number = (Math.floor((dateOf(day).months - phase) / every) + 1) * days.length - 1;

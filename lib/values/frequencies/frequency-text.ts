@@ -81,7 +81,7 @@ const RENAMED = new Map(
 );
 
 const ONE = /^([+-]?\d+)?([A-Za-z]+)(?:-(\w+))?$/;
-const LENGTH = /^[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:D|h|min|ms|us|ns|s))+$/;
+const LENGTH = /^[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:D|h|min|ms|us|ns|s))+$/;
 
 /** A fixed length, in the longest unit in which it is whole. */
 export function tickOf(nanoseconds: bigint): BaseOffset {

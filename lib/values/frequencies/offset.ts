@@ -141,6 +141,11 @@ export class BaseOffset {
     return this.withCount(this.n * checkedCount(factor));
   }
 
+  /** The same as `mul`. */
+  rmul(factor: number): this {
+    return this.mul(factor);
+  }
+
   /** @example new sb.offsets.Day(2).neg().n // -2 */
   neg(): this {
     return this.mul(-1);
@@ -180,7 +185,8 @@ export class BaseOffset {
 
   /** @example String(new sb.offsets.BDay().rollback('2024-03-02')) // '2024-03-01 00:00:00' */
   rollback(time: Date | string): Timestamp {
-    return this.isOnOffset(time) ? aTime(time) : this.withCount(-1).add(aTime(time));
+    const from = this.normalize ? aTime(time).normalize() : aTime(time);
+    return this.isOnOffset(from) ? from : this.withCount(-1).add(from);
   }
 
   /**

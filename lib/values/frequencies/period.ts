@@ -232,7 +232,7 @@ export class Period {
   /** As pandas writes it: `2024`, `2024Q1`, `2024-03`, `2024-03-04/2024-03-10`. */
   toString(): string {
     const { unit, value } = this;
-    if (unit.span === 'Y') return String(1970n + value);
+    if (unit.span === 'Y') return String(1970n + value).padStart(4, '0');
     if (unit.span === 'Q') return `${this.qyear}Q${this.quarter}`;
     const written = (wall: bigint, length: number): string => {
       const [clock, fraction = ''] = String(new Timestamp(wall)).split('.');
@@ -261,7 +261,7 @@ for (const name of [...TIME_FIELDS, 'isLeapYear'] as const) {
   Object.defineProperty(Period.prototype, name, {
     get(this: Period) {
       const mark = new Timestamp(markOf(this.unit, this.value));
-      return name === 'weekday' ? mark.dayofweek : Reflect.get(mark, name);
+      return name === 'weekday' ? mark.dayofweek : mark[name];
     },
   });
 }

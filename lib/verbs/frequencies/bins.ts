@@ -77,8 +77,8 @@ function midnights(days: Expr, type: DatetimeType): Expr {
 
 /** @param late 1 takes midnight itself to be in the day before. */
 function daysOf(cells: Expr, type: DatetimeType, late = 0): Expr {
-  const earlier = type.tz === null ? cells : retype(minus(retype(cells), late), type);
-  return binNumber(wallClock(earlier, type), ticksPerDay(type.unit), type.tz === null ? late : 0);
+  const earlier = retype(minus(retype(cells), late), type);
+  return binNumber(wallClock(earlier, type), ticksPerDay(type.unit));
 }
 
 function originOf(origin: Binning['origin'], type: TemporalType, length: bigint): Ruler['phase'] {
@@ -150,13 +150,14 @@ function calendarRuler(
   const { closed = namesEnd ? 'right' : 'left', label = namesEnd ? 'right' : 'left' } = binning;
   const [width, isLeft] = [BigInt(count), closed === 'left'];
   // The last day of a month or a week belongs to it whole. Any other edge is a midnight.
+  const perDay = ticksPerDay(type.unit);
+  const isPlain = isLeft || namesEnd;
   const anchorBefore = (cells: Expr): Expr =>
-    isLeft || !namesEnd
-      ? anchorsUpTo(calendar, daysOf(cells, type, Number(!isLeft)))
-      : anchorsUpTo(calendar, minus(daysOf(cells, type), 1));
+    isPlain
+      ? anchorsUpTo(calendar, wallClock(cells, type), perDay, isLeft ? 0n : perDay)
+      : anchorsUpTo(calendar, daysOf(cells, type, 1));
   const firstEdge = (first: Expr): Expr =>
     isLeft ? anchorBefore(first) : minus(anchorsFrom(calendar, daysOf(first, type)), count);
-  const isPlain = isLeft || namesEnd;
   return {
     closed,
     label,

@@ -11,7 +11,7 @@ import { requireFrequency } from './regularity.js';
 /** The periods that times of a frequency stand for: months for `MS` or `BME`, days for `B`. */
 function* unitOfTimes(times: Expr): Task<PeriodUnit> {
   const freq = yield* requireFrequency('toPeriod', times);
-  const [, span, edge, month = ''] = /^B?([MQY])([SE])(-\w+)?$/.exec(freq.name) ?? [];
+  const [, span, edge, month = ''] = /^C?B?([MQY])([SE])(-\w+)?$/.exec(freq.name) ?? [];
   if (span) return periodUnit(`${Math.abs(freq.n)}${span}${edge === 'E' ? month : ''}`);
   return periodUnit(/^[BC]$/.test(freq.name) ? 'D' : freq);
 }

@@ -57,7 +57,7 @@ export function broadcast(frame: Frame, grouping: Grouping, summary: Frame): Fra
 
 /** Each row's group, numbered as in an aggregate's result or from its end. */
 export function ngroup(frame: Frame, grouping: Grouping, ascending: boolean): Frame {
-  const groups = groupsOf({ ...grouping, observed: true });
+  const groups = groupsOf({ ...grouping, observed: !grouping.bins });
   const places = positionIn(groups.axis, DOWN, { backward: !ascending });
   return seriesOver(frame, gather(places, groupNumbers(grouping, groups)));
 }

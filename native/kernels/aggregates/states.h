@@ -5,6 +5,7 @@
 
 #include "core/text_builder.h"
 #include "kernels/aggregates/accumulator.h"
+#include "kernels/aggregates/runs.h"
 
 namespace sunbear {
 
@@ -32,15 +33,14 @@ class States final : public Accumulator {
 
   void update(std::span<const Array> in, const Position* ids) override {
     State* states = storage_.as<State>();
-    if (ids) {
-      feed(in, [=](int64_t i) -> State& { return states[ids[i]]; });
-    } else if constexpr (requires { states->add_all(in[0]); }) {
-      expect(in[0].type == type_of<Input>(), "cells of the aggregate's type");
-      states->add_all(in[0]);
-    } else {
-      State only = std::move(*states);
-      feed(in, [&](int64_t) -> State& { return only; });
-      *states = std::move(only);
+    if (!ids) return add_all(*states, in);
+    const std::vector<int64_t> starts = long_runs({ids, static_cast<size_t>(in[0].length)});
+    if (starts.empty()) return feed(in, [=](int64_t i) -> State& { return states[ids[i]]; });
+    Array run[1 + kBinary];
+    for (size_t r = 0; r + 1 < starts.size(); ++r) {
+      for (size_t a = 0; a < std::size(run); ++a)
+        run[a] = in[a].slice(starts[r], starts[r + 1] - starts[r]);
+      add_all(states[ids[starts[r]]], run);
     }
   }
 
@@ -62,6 +62,17 @@ class States final : public Accumulator {
   }
 
  private:
+  static void add_all(State& state, std::span<const Array> in) {
+    if constexpr (requires { state.add_all(in[0]); }) {
+      expect(in[0].type == type_of<Input>(), "cells of the aggregate's type");
+      state.add_all(in[0]);
+    } else {
+      State only = std::move(state);
+      feed(in, [&](int64_t) -> State& { return only; });
+      state = std::move(only);
+    }
+  }
+
   template <class StateOf>
   static void feed(std::span<const Array> in, StateOf state_of) {
     expect(in[0].type == type_of<Input>(), "cells of the aggregate's type");

@@ -23,7 +23,12 @@ class Count final : public Accumulator {
       counts[0] += cells.length - cells.nulls;
       return;
     }
-    for (int64_t i = 0, end = cells.length; i < end; ++i) ++counts[ids[i]];
+    const std::vector<int64_t> starts = long_runs({ids, static_cast<size_t>(cells.length)});
+    for (size_t r = 1; r < starts.size(); ++r)
+      counts[ids[starts[r - 1]]] += starts[r] - starts[r - 1];
+    if (starts.empty()) {
+      for (int64_t i = 0, end = cells.length; i < end; ++i) ++counts[ids[i]];
+    }
     if (cells.validity)
       bits::for_each<false>(cells.valid_bits(), cells.length, [=](int64_t i) { --counts[ids[i]]; });
   }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kernels/functions/function.h"
+#include "simd/dispatch.h"
 #include "text/calendar.h"
 
 namespace sunbear {
@@ -18,15 +19,57 @@ int64_t in_range(int64_t value) {
   return value;
 }
 
-/// The int64 array of `convert(cell)`, for the cells that are not missing.
-template <class Convert>
-Array converted(const Array& cells, Convert convert) {
-  expect(cells.type == Type::Int64, "int64 cells");
-  Array result = Array::of<int64_t>(cells.length);
+int64_t bin_of(int64_t tick, int64_t phase, int64_t width) {
+  // Unsigned, since only the least int64 can wrap, and may.
+  return static_cast<uint64_t>(floor_divide(tick, width)) - (floor_modulo(tick, width) < phase);
+}
+
+struct Bin {
+  int64_t number = 0;
+  /// An edge that wraps round leaves this empty.
+  Bounds ticks;
+
+  Bin() = default;
+  Bin(int64_t number, __int128 start, __int128 end)
+      : number(number), ticks{static_cast<int64_t>(start), static_cast<int64_t>(end - 1)} {}
+
+  bool lacks(int64_t tick) const { return (tick < ticks.min) | (tick > ticks.max); }
+};
+
+/// The number of `bin_at(tick)` for each tick. Neighbours are mostly in one bin, so a block of them
+/// is first tested against the edges of the last.
+template <class BinAt>
+Array numbered(const Array& ticks, BinAt bin_at) {
+  constexpr int64_t kBlock = 16;
+  expect(ticks.type == Type::Int64, "int64 cells");
+  const int64_t length = ticks.length;
+  Array result = Array::of<int64_t>(length);
+  const int64_t* cells = ticks.data<int64_t>();
   int64_t* out = result.data<int64_t>();
-  if (cells.validity) std::fill_n(out, cells.length, 0);
-  for_each_present<int64_t>(cells, [&](int64_t i, int64_t cell) { out[i] = convert(cell); });
-  result.set_validity(cells.validity);
+  Bin bin;
+  Bounds numbers;
+  for (int64_t first = 0; first < length;) {
+    first = simd::vectorized([=](auto) {
+      int64_t at = first;
+      for (; at + kBlock <= length; at += kBlock) {
+        int64_t outside = 0;
+#pragma GCC unroll 1
+        for (int64_t i = 0; i < kBlock; ++i) outside |= bin.lacks(cells[at + i]);
+        if (outside) break;
+        for (int64_t i = 0; i < kBlock; ++i) out[at + i] = bin.number;
+      }
+      return at;
+    });
+    for (const int64_t end = std::min(first + kBlock, length); first < end; ++first) {
+      if (bin.lacks(cells[first]) && ticks.is_valid(first)) {
+        bin = bin_at(cells[first]);
+        numbers = numbers | Bounds{bin.number, bin.number};
+      }
+      out[first] = bin.number;
+    }
+  }
+  result.set_validity(ticks.validity);
+  result.bounds = numbers;
   return result;
 }
 
@@ -37,35 +80,19 @@ Array bin_numbers(Arguments in, const Spec&) {
   if (length == 0) return Array::of<int64_t>(0);
   expect(in[2].length == 1 && in[2].at<int64_t>(0) > 1, "a constant width above 1");
   const int64_t width = in[2].at<int64_t>(0);
-  const auto number_of = [width](int64_t tick, int64_t phase) {
-    return floor_divide(tick, width) - (floor_modulo(tick, width) < phase);
-  };
   const Array ticks = broadcast(in[0], length);
-  const int64_t* cells = ticks.data<int64_t>();
-  Array result = Array::of<int64_t>(length);
-  int64_t* out = result.data<int64_t>();
-  if (in[1].length > 1 || in[1].validity) {
-    const Array phases = broadcast(in[1], length);
-    for (int64_t i = 0; i < length; ++i) out[i] = number_of(cells[i], phases.at<int64_t>(i));
-    result.set_validity(both_valid(ticks, phases));
-    return result;
-  }
-  // Neighbours are mostly in one bin, whose edges save the division.
-  const int64_t phase = in[1].at<int64_t>(0);
-  Bounds bin, numbers;
-  int64_t number = 0;
-  for (int64_t i = 0; i < length; ++i) {
-    const int64_t tick = cells[i];
-    if ((tick < bin.min || tick > bin.max) && ticks.is_valid(i)) {
-      number = number_of(tick, phase);
-      numbers = numbers | Bounds{number, number};
+  if (in[1].length == 1 && !in[1].validity) {
+    return numbered(ticks, [width, phase = in[1].at<int64_t>(0)](int64_t tick) {
+      const int64_t number = bin_of(tick, phase, width);
       const __int128 start = __int128{number} * width + phase;
-      bin = {static_cast<int64_t>(start), static_cast<int64_t>(start + width - 1)};
-    }
-    out[i] = number;
+      return Bin(number, start, start + width);
+    });
   }
-  result.set_validity(ticks.validity);
-  result.bounds = numbers;
+  const Array phases = broadcast(in[1], length);
+  Array result = Array::of<int64_t>(length);
+  for (int64_t i = 0; i < length; ++i)
+    result.data<int64_t>()[i] = bin_of(ticks.at<int64_t>(i), phases.at<int64_t>(i), width);
+  result.set_validity(both_valid(ticks, phases));
   return result;
 }
 
@@ -157,36 +184,58 @@ class Anchors {
   std::vector<int64_t> days_;
 };
 
-/// `convert` of each cell. Days repeat, so the answers are remembered.
-template <class Convert>
-Array memoized(const Array& cells, Convert convert) {
+/// `compute`, which remembers its answers: in some `count` cells, days repeat.
+template <class Compute>
+auto memoized(int64_t count, Compute compute) {
   struct Entry {
-    int64_t cell = std::numeric_limits<int64_t>::min();
-    int64_t answer = 0;
+    int64_t question = std::numeric_limits<int64_t>::min();
+    decltype(compute(0)) answer{};
   };
-  constexpr size_t kEntries = 4096;
-  std::vector<Entry> memo(cells.length < 256 ? 1 : kEntries);
-  return converted(cells, [&, mask = memo.size() - 1](int64_t cell) {
-    Entry& entry = memo[static_cast<size_t>(cell) & mask];
-    if (entry.cell != cell) entry = {cell, convert(in_range(cell))};
+  return [compute, memo = std::vector<Entry>(count < 256 ? 1 : 2048)](int64_t question) mutable {
+    Entry& entry = memo[static_cast<size_t>(question) & (memo.size() - 1)];
+    if (entry.question != question) entry = {question, compute(in_range(question))};
     return entry.answer;
-  });
+  };
 }
 
-/// For each day, the number of the calendar's last anchor that is not after it.
+/// The int64 array of `convert(cell)`, for the cells that are not missing.
+template <class Convert>
+Array converted(const Array& cells, Convert convert) {
+  expect(cells.type == Type::Int64, "int64 cells");
+  Array result = Array::of<int64_t>(cells.length);
+  int64_t* out = result.data<int64_t>();
+  if (cells.validity) std::fill_n(out, cells.length, 0);
+  auto answer = memoized(cells.length, convert);
+  for_each_present<int64_t>(cells, [&](int64_t i, int64_t cell) { out[i] = answer(cell); });
+  result.set_validity(cells.validity);
+  return result;
+}
+
+/// The number of the calendar's last anchor that is not after each tick. A day is `perDay` ticks,
+/// and starts `late` ticks after its midnight.
 Array anchor_numbers(Arguments in, const Spec& call) {
-  return memoized(in[0], [anchors = Anchors(call)](int64_t day) { return anchors.number_at(day); });
+  const Anchors anchors(call);
+  const int64_t per_day = call["perDay"].count(), late = call["late"].count();
+  expect(per_day > 0 && late <= per_day, "the length of a day");
+  const auto start_of = [&](int64_t number) {
+    return __int128{anchors.day_of(number)} * per_day + late;
+  };
+  auto bin_on = memoized(in[0].length, [&](int64_t day) {
+    const int64_t number = anchors.number_at(day);
+    return Bin(number, start_of(number), start_of(number + 1));
+  });
+  return numbered(in[0], [&](int64_t tick) { return bin_on(bin_of(tick, late, per_day)); });
 }
 
 Array anchor_days(Arguments in, const Spec& call) {
-  return memoized(in[0], [anchors = Anchors(call)](int64_t n) { return anchors.day_of(n); });
+  return converted(in[0], [anchors = Anchors(call)](int64_t n) { return anchors.day_of(n); });
 }
 
 /// Each day with any of `year`, `month` and `day` replaced, and then `months` later.
 Array shift_months(Arguments in, const Spec& call) {
   const int64_t months = in_range(call["months"].integer());
   const Spec &year = call["year"], &month = call["month"], &day = call["day"];
-  return memoized(in[0], [&](int64_t days) {
+  return converted(in[0], [&](int64_t days) {
     const text::Date date = text::date_of(days);
     const int64_t own = 12 * (in_range(year.integer_or(date.year)) - 1970) +
                         in_range(month.integer_or(date.month)) - 1;
