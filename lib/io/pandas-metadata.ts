@@ -270,7 +270,8 @@ export class PandasMetadata {
       if (binned) return binned;
       const listed = categorize(column, ordered || undefined);
       const { categories, ordered: isOrdered } = listed.type as CategoryType;
-      const periods = freq && categories.values.type === INT64 && periodNamed(textIn(freq));
+      const periods =
+        typeof freq === 'string' && categories.values.type === INT64 && periodNamed(freq);
       if (!periods) return listed;
       return retype(listed, category({ values: retype(categories.values, periods) }, isOrdered));
     }
