@@ -23,7 +23,7 @@ const MORSELS = 8;
 
 mixin(NDFrame, {
   batches(options?: unknown) {
-    const { signal, onProgress } = parseOptions('batches', options, CONTROL);
+    const { signal, ...control } = parseOptions('batches', options, CONTROL);
     return pulled<NDFrame>(
       (give, stop) =>
         forEachPart(
@@ -31,9 +31,9 @@ mixin(NDFrame, {
           { morsels: MORSELS },
           async (part) => {
             const lent = wrap<NDFrame>(this.constructor, Recipe.of(part));
-            await give((await runAsync(collected([lent]), { signal: stop }))[0]);
+            await give((await runAsync(collected([lent]), { engine: 'cpu', signal: stop }))[0]);
           },
-          { signal: stop, onProgress },
+          { ...control, signal: stop },
         ),
       signal,
     );

@@ -1,6 +1,7 @@
 // When and where a plan is computed, and how long its result lives.
 
 import type { Frame } from '../algebra/frame.js';
+import { ENGINES, type Engine, isEngine } from '../engine/choice.js';
 import { release } from '../engine/memory.js';
 import { type Control, runAsync, runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
@@ -11,12 +12,9 @@ import { quote } from '../values/describe.js';
 import { owned } from '../verbs/own.js';
 import { Labelled, NDFrame, wrap } from './labelled.js';
 import { mixin } from './mixin.js';
-import { oneOf, parseOptions, satisfying } from './options.js';
+import { parseOptions, satisfying } from './options.js';
 
-export interface CollectOptions extends Control {
-  /** Where the work is done. */
-  engine?: 'cpu';
-}
+export interface CollectOptions extends Control {}
 
 declare module './labelled.js' {
   interface NDFrame {
@@ -42,7 +40,7 @@ declare module './labelled.js' {
   }
 }
 
-const ENGINE = { engine: oneOf(['cpu'], 'cpu') };
+const ENGINE = { engine: satisfying<Engine>(ENGINES, isEngine) };
 
 /** The options of everything that is awaited. */
 export const CONTROL = {
@@ -87,8 +85,8 @@ mixin(NDFrame, {
   },
 
   collectSync(options?: unknown) {
-    parseOptions('collectSync', options, ENGINE);
-    return runSync(collected([this]))[0];
+    const { engine } = parseOptions('collectSync', options, ENGINE);
+    return runSync(collected([this]), engine)[0];
   },
 
   cache(options?: unknown) {

@@ -55,6 +55,7 @@ export function writerMethod<C extends Checks>(format: Format<C>) {
     const options = parseOptions(method, given, checks);
     const {
       end,
+      engine,
       signal,
       onProgress,
       partitionCols: keys,
@@ -68,10 +69,10 @@ export function writerMethod<C extends Checks>(format: Format<C>) {
         'the path or file URL of a folder, for partitionCols',
       );
       const layout = { method, keys, existing, ...format.partitioned(options as Options<C>) };
-      return writePartitioned(recipe, root, writer, layout, { signal, onProgress });
+      return writePartitioned(recipe, root, writer, layout, { engine, signal, onProgress });
     }
     if (existing) throw new ValueError(`${method}: existingDataBehavior needs partitionCols`);
-    const delivery = { end, signal, onProgress, gzip: gives === 'text' };
+    const delivery = { end, engine, signal, onProgress, gzip: gives === 'text' };
     await writeTo(method, recipe, destination, writer, delivery);
   }
 

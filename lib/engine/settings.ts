@@ -3,9 +3,12 @@ import { resolve } from 'node:path';
 import { ValueError } from '../errors.js';
 import { quote, suggestion } from '../values/describe.js';
 import { addon, type Context } from './addon.js';
+import { ENGINES, type Engine, isEngine } from './choice.js';
 import { usableCores } from './cores.js';
 
 export interface Settings {
+  /** Where work is done, unless a call says otherwise. */
+  engine: Engine;
   /** Threads for one query. By default, the cores that this process may use. */
   threads: number;
   /** Above these bytes, kept results are dropped, and then queries spill to disk. */
@@ -65,6 +68,12 @@ function parseBytes(value: unknown): number | undefined {
 }
 
 const DEFINITIONS: { readonly [Name in keyof Settings]: Definition<Settings[Name]> } = {
+  engine: {
+    variable: 'SUNBEAR_ENGINE',
+    expected: ENGINES,
+    initial: () => 'cpu',
+    parse: (value) => (isEngine(value) ? value : undefined),
+  },
   threads: count(1024, usableCores, 'SUNBEAR_THREADS'),
   memoryLimit: {
     variable: 'SUNBEAR_MEMORY_LIMIT',

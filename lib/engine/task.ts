@@ -2,8 +2,11 @@
 // on the spot and the other awaits them.
 import { AbortError } from '../errors.js';
 import type { Outcome } from './addon.js';
+import type { Engine } from './choice.js';
 
 export interface Control {
+  /** Where the work is done. By default, where the `engine` setting says. */
+  readonly engine?: Engine;
   /** Aborts the work, which then rejects with an `AbortError`. */
   readonly signal?: AbortSignal;
   /** Called now and then with the number of the stage that is running, and how far it is. */
@@ -56,8 +59,15 @@ export function* after<T, U>(first: T | Task<T>, next: (result: T) => U | Task<U
   return yield* resultOf(next(yield* resultOf(first)));
 }
 
+let chosen: Engine | undefined;
+
+/** The engine that the running task's driver was given. */
+export function chosenEngine(): Engine | undefined {
+  return chosen;
+}
+
 /** Runs a task and those that it descends into, as a generator of their effects alone. */
-function* flatten<T>(root: Task<T>): Generator<Effect<unknown>, T, unknown> {
+function* flatten<T>(root: Task<T>, engine = chosen): Generator<Effect<unknown>, T, unknown> {
   const stack: Task<unknown>[] = [root];
   let value: unknown;
   let failed = false;
@@ -65,12 +75,16 @@ function* flatten<T>(root: Task<T>): Generator<Effect<unknown>, T, unknown> {
     while (stack.length > 0) {
       const task = stack[stack.length - 1];
       let step: ReturnType<typeof task.next>;
+      const outer = chosen;
       try {
+        chosen = engine;
         step = failed ? task.throw(value) : task.next(value);
       } catch (error) {
         stack.pop();
         [value, failed] = [error, true];
         continue;
+      } finally {
+        chosen = outer;
       }
       [value, failed] = [undefined, false];
       if (step.done) {
@@ -94,8 +108,8 @@ function* flatten<T>(root: Task<T>): Generator<Effect<unknown>, T, unknown> {
   return value as T;
 }
 
-export function runSync<T>(task: Task<T>): T {
-  const steps = flatten(task);
+export function runSync<T>(task: Task<T>, engine?: Engine): T {
+  const steps = flatten(task, engine);
   let step = steps.next();
   while (!step.done) {
     let value: unknown;
@@ -112,13 +126,13 @@ export function runSync<T>(task: Task<T>): T {
 
 export async function runAsync<T>(
   task: Task<T>,
-  { signal, onProgress, receive }: Control & { receive?: Receiver } = {},
+  { engine, signal, onProgress, receive }: Control & { receive?: Receiver } = {},
 ): Promise<T> {
   const checkSignal = (): void => {
     if (signal?.aborted) throw abortError(signal);
   };
   checkSignal();
-  const steps = flatten(task);
+  const steps = flatten(task, engine);
   try {
     let step = steps.next();
     for (let stage = 1; !step.done; stage++) {

@@ -220,7 +220,7 @@ async function pour(recipe: Recipe, tap: Tap, writer: Writer, control: Control):
     yield* awaiting(() => outlet.flush());
   });
   await runAsync(task, {
-    onProgress: control.onProgress,
+    ...control,
     signal: tap.signal,
     async receive({ results }) {
       await outlet.send(results[0]).finally(() => results.forEach(release));

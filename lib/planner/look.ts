@@ -8,8 +8,9 @@ import { type Rows, tableRows } from '../algebra/rows.js';
 import { evictOverLimit, release, retain } from '../engine/memory.js';
 import type { Task } from '../engine/task.js';
 import { beginQuery, endQuery } from './budget.js';
+import { currentRunner } from './engines.js';
 import { Query } from './query.js';
-import { keepResult, localRunner } from './runner.js';
+import { keepResult } from './runner.js';
 import { keysOf, matchIn } from './shuffled.js';
 
 /** Expressions over one set of rows. */
@@ -21,7 +22,7 @@ interface Request {
 /** `look` keeps the results for the next query, `own` hands them over; or both, or neither. */
 type Custody = 'look' | 'own' | 'both' | 'neither';
 
-export function* inQuery<T>(work: (query: Query) => Task<T>, runner = localRunner): Task<T> {
+export function* inQuery<T>(work: (query: Query) => Task<T>, runner = currentRunner()): Task<T> {
   const query = new Query(runner);
   beginQuery();
   try {

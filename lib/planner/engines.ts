@@ -1,0 +1,18 @@
+// The runner of each engine.
+import type { Connection, EngineName } from '../engine/choice.js';
+import { settings } from '../engine/settings.js';
+import { chosenEngine } from '../engine/task.js';
+import { localRunner, type Runner } from './runner.js';
+
+const NAMED: { readonly [Name in EngineName]: () => Runner } = {
+  cpu: () => localRunner,
+};
+
+/** Each connection enters its own. */
+export const runners = new WeakMap<Connection, Runner>();
+
+/** That of the call that is running, if it chose one; otherwise that of the `engine` setting. */
+export function currentRunner(): Runner {
+  const engine = chosenEngine() ?? settings.engine;
+  return typeof engine === 'string' ? NAMED[engine]() : (runners.get(engine) as Runner);
+}
