@@ -121,8 +121,9 @@ export type Sink =
       fraction: boolean;
       across: boolean;
     }
-  /** From sorted cells and then some `needles`: how many cells are below each, or not above it. */
+  /** From the right side's sorted keys, then those of the `left` rows, and perhaps groups: each left row's nearest match. */
   | { kind: 'asof'; left: number; forward: boolean; exact: boolean }
+  /** From sorted cells and then some `needles`: how many cells are below each, or not above it. */
   | { kind: 'search'; needles: number; inclusive: boolean }
   /** One cell that holds the outputs, laid out as the right side of the function `dot`. */
   | { kind: 'panels' }

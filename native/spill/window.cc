@@ -6,6 +6,7 @@
 #include "spill/column.h"
 #include "spill/spill.h"
 #include "stage/sinks/window.h"
+#include "text/parse_number.h"
 
 namespace sunbear {
 namespace {
@@ -24,6 +25,7 @@ class BlockWindow {
       arguments_.push_back(spilled_input(pipeline.inputs(), slot));
     expect(!arguments_.empty() && !window_["partitioned"].flag(), "cells, and no partitions");
     rows_ = arguments_[0]->rows();
+    place_.falling = window_["fn"].text() == "search" && rows_ > 0 && key_at(0) > key_at(rows_ - 1);
   }
 
   Outcome run() {
@@ -65,7 +67,7 @@ class BlockWindow {
     }
     if (fn == "interpolate")
       return {present_before(block.begin, rows_), present_after(block.end, rows_)};
-    if (fn == "search") return {first_key_for(block.begin), first_key_for(block.end - 1)};
+    if (fn == "search") return searched_from(block);
     if (fn == "position" || carries()) return block;
     return fn == "rolling" ? extent_of(block) : Reach{0, block.end};
   }
@@ -117,16 +119,23 @@ class BlockWindow {
     return row + distance;
   }
 
-  /// The first row whose key is at least the target of `row`.
-  int64_t first_key_for(int64_t row) const {
-    const auto cell = [&](size_t argument, int64_t at) {
-      const SpilledColumn& column = *arguments_.at(argument);
-      expect(column.type() == Type::Int64, "keys and targets");
-      return column.read({at, 1}).at<int64_t>(0);
+  /// The rows that a search from `block` ends among, and the one that its first key must follow.
+  Reach searched_from(Reach block) const {
+    const std::optional<int64_t> offset = text::parse_int64(window_["offset"].text());
+    expect(offset.has_value(), "an offset");
+    const int64_t flip = -int64_t{place_.falling};
+    const auto found_from = [&](int64_t row) {
+      const __int128 target = __int128{key_at(row) ^ flip} + *offset;
+      return *std::ranges::partition_point(std::views::iota(int64_t{0}, rows_), [&](int64_t at) {
+        return (key_at(at) ^ flip) < target;
+      });
     };
-    const int64_t target = cell(1, row);
-    const auto all = std::views::iota(int64_t{0}, rows_);
-    return *std::ranges::partition_point(all, [&](int64_t at) { return cell(0, at) < target; });
+    return {std::min(block.begin - 1, found_from(block.begin)), found_from(block.end - 1)};
+  }
+
+  int64_t key_at(int64_t row) const {
+    expect(arguments_[0]->type() == Type::Int64, "int64 keys");
+    return arguments_[0]->read({row, 1}).at<int64_t>(0);
   }
 
   Column load(const SpilledColumn& column, RowRange range) const {

@@ -10,7 +10,7 @@ import { fromValues, groupIds, rowNumbers } from '../../lib/algebra/primitives.j
 import { tableRows } from '../../lib/algebra/rows.js';
 import { pack } from '../../lib/algebra/runs.js';
 import { runSync } from '../../lib/engine/task.js';
-import { Timedelta, Timestamp } from '../../lib/index.js';
+import { DataFrame, Timedelta, Timestamp } from '../../lib/index.js';
 import { materialize, read } from '../../lib/planner/look.js';
 import {
   BOOL,
@@ -25,7 +25,7 @@ import {
   timedelta,
 } from '../../lib/types/dtype.js';
 import { labelKey } from '../../lib/values/label-key.js';
-import { describeEverywhere } from '../configurations.js';
+import { describeEverywhere, withOptions } from '../configurations.js';
 
 /** A type of key, and its value for each small number. */
 type KeyKind = readonly [type: DType | 'category', value: (n: number) => unknown];
@@ -242,4 +242,20 @@ describeEverywhere('the groupby operator', () => {
     const { keys } = groupby([fromValues([0, Number.NaN, -0, null], FLOAT64)]);
     expect(runSync(read(keys))).toEqual([[0, null]]);
   });
+});
+
+test('clustered keys, with few groups in a morsel and many in all, give what shuffled ones do', () => {
+  const rows = Array.from({ length: 3000 }, (_, i) => ({
+    k: `k${Math.floor(i / 50) % 47}`,
+    x: i % 11 === 0 ? null : (i * i) % 23,
+  }));
+  const summary = (records) =>
+    new DataFrame(records)
+      .groupby('k')
+      .get('x')
+      .agg(['sum', 'count', 'median', 'nunique'])
+      .toArray();
+  const expected = summary(rows.toSorted((a, b) => (a.x ?? 0) - (b.x ?? 0)));
+  for (const threads of [1, 3, 47])
+    expect(withOptions({ chunkRows: 32, threads }, () => summary(rows))).toEqual(expected);
 });

@@ -54,6 +54,13 @@ const QUERIES = {
     df.assign({ a: sb.col('x').cumsum(), c: sb.col('s').cummax(), k: sb.col('k').cummin() }),
   rolling: (df) => df.get(['x', 'k']).rolling(5, { center: true, minPeriods: 1 }).median(),
   'rolling by time': (df) => df.setIndex('t').get('x').rolling('4s', { center: true }).sum(),
+  'rolling back in time': (df) =>
+    df
+      .setIndex('t')
+      .get('x')
+      .iloc(sb.slice(null, null, -1))
+      .rolling('3s')
+      .sum(),
   expanding: (df) => df.get('x').expanding().agg(['max', 'sum', 'median']),
   ewm: (df) => df.get('x').ewm({ alpha: 0.5 }).mean().round(6),
   'windows in groups': (df) =>

@@ -20,9 +20,9 @@ class Accumulator {
   /// A null `ids` puts them all in group 0.
   virtual void update(std::span<const Array> arguments, const Position* ids) = 0;
 
-  /// Absorbs an accumulator of the same aggregate that saw later rows. Its group `g` is
-  /// `ids[g]` here, or `g` if `ids` is null.
-  virtual void merge(Accumulator& later, const Position* ids) = 0;
+  /// Adds an accumulator of the same aggregate that saw later rows. Its group `g` is `ids[g]` here,
+  /// and is left out if that is negative; or `g` if `ids` is null.
+  virtual void merge(const Accumulator& later, const Position* ids) = 0;
 
   /// One cell for each group. Called once.
   virtual Array finish(const Context& context) = 0;

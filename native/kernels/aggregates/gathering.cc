@@ -1,8 +1,13 @@
 #include "kernels/aggregates/gathering.h"
 
+#include <atomic>
+
+#include "core/parallel.h"
 #include "kernels/concat.h"
+#include "kernels/filter.h"
 #include "kernels/gather.h"
 #include "kernels/keys/groups.h"
+#include "simd/masks.h"
 
 namespace sunbear {
 
@@ -13,17 +18,24 @@ void Gathering::update(std::span<const Array> arguments, const Position* ids) {
     ids_.push_back(positions_of(cells.length, [=](int64_t i) { return ids ? ids[i] : 0; }));
 }
 
-void Gathering::merge(Accumulator& later, const Position* ids) {
-  auto& other = static_cast<Gathering&>(later);
+void Gathering::merge(const Accumulator& later, const Position* ids) {
+  const auto& other = static_cast<const Gathering&>(later);
+  const bool leaves_out =
+      ids && std::any_of(ids, ids + other.groups_, [](Position g) { return g < 0; });
   for (size_t part = 0; part < other.cells_.size(); ++part) {
-    const int64_t length = cells_.emplace_back(std::move(other.cells_[part])).length;
-    if (groups_ == 1) continue;
-    if (other.groups_ == 1) {
-      ids_.push_back(positions_of(length, [=](int64_t) { return ids ? ids[0] : 0; }));
-      continue;
+    Array& cells = cells_.emplace_back(other.cells_[part]);
+    if (groups_ == 1 && !leaves_out) continue;
+    const Position* theirs = other.groups_ == 1 ? nullptr : other.ids_[part].data<Position>();
+    Array own =
+        !ids ? other.ids_[part]
+             : positions_of(cells.length, [=](int64_t i) { return ids[theirs ? theirs[i] : 0]; });
+    if (leaves_out) {
+      const auto is_kept = [all = own.data<Position>()](int64_t i) { return all[i] >= 0; };
+      Selection kept(Array::of_bits(simd::bitmap_of(own.length, is_kept), own.length));
+      cells = kept.apply(cells);
+      own = kept.apply(own);
     }
-    Position* theirs = ids_.emplace_back(std::move(other.ids_[part])).data<Position>();
-    for (int64_t i = 0; ids && i < length; ++i) theirs[i] = ids[theirs[i]];
+    if (groups_ != 1) ids_.push_back(std::move(own));
   }
 }
 
@@ -47,8 +59,24 @@ struct Distinct final : Gathering {
     const Array keys[] = {cells, ids};
     const Groups pairs = group_rows(keys, context);
     std::fill_n(counts.data<int64_t>(), groups_, 0);
-    for (const Position row : positions_in(pairs.firsts))
-      counts.data<int64_t>()[ids.at<Position>(row)] += !dropna || cells.is_valid(row);
+    // Threads would fight over a few counters, so each first counts those in a tally of its own.
+    const int64_t size = 4 * context.chunk_rows;
+    parallel_ranges(context, pairs.count(), size, [&](int64_t begin, int64_t end) {
+      std::vector<int64_t> tally(groups_ <= size ? groups_ : 0);
+      const auto add = [&](int64_t group, int64_t count) {
+        std::atomic_ref(counts.data<int64_t>()[group]).fetch_add(count, std::memory_order_relaxed);
+      };
+      for (const Position row : positions_in(pairs.firsts).subspan(begin, end - begin)) {
+        if (dropna && !cells.is_valid(row)) continue;
+        if (tally.empty())
+          add(ids.at<Position>(row), 1);
+        else
+          ++tally[ids.at<Position>(row)];
+      }
+      for (size_t group = 0; group < tally.size(); ++group) {
+        if (tally[group] > 0) add(group, tally[group]);
+      }
+    });
     return counts;
   }
 };

@@ -14,7 +14,7 @@ class Gathering : public Accumulator {
       : call_(call), type_(type), groups_(groups) {}
 
   void update(std::span<const Array> arguments, const Position* ids) final;
-  void merge(Accumulator& later, const Position* ids) final;
+  void merge(const Accumulator& later, const Position* ids) final;
 
  protected:
   const Spec& call_;

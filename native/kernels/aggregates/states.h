@@ -44,10 +44,11 @@ class States final : public Accumulator {
     }
   }
 
-  void merge(Accumulator& later, const Position* ids) override {
+  void merge(const Accumulator& later, const Position* ids) override {
     const auto& other = static_cast<const States&>(later);
     for (int64_t g = 0; g < other.groups_; ++g) {
-      storage_.as<State>()[ids ? ids[g] : g].merge(other.storage_.template as<State>()[g]);
+      const int64_t own = ids ? ids[g] : g;
+      if (own >= 0) storage_.as<State>()[own].merge(other.storage_.template as<State>()[g]);
     }
   }
 

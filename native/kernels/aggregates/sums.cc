@@ -33,10 +33,12 @@ class Count final : public Accumulator {
       bits::for_each<false>(cells.valid_bits(), cells.length, [=](int64_t i) { --counts[ids[i]]; });
   }
 
-  void merge(Accumulator& later, const Position* ids) override {
-    const Array& other = static_cast<Count&>(later).counts_;
-    for (int64_t g = 0; g < other.length; ++g)
-      counts_.data<int64_t>()[ids ? ids[g] : g] += other.at<int64_t>(g);
+  void merge(const Accumulator& later, const Position* ids) override {
+    const Array& other = static_cast<const Count&>(later).counts_;
+    for (int64_t g = 0; g < other.length; ++g) {
+      const int64_t own = ids ? ids[g] : g;
+      if (own >= 0) counts_.data<int64_t>()[own] += other.at<int64_t>(g);
+    }
   }
 
   Array finish(const Context&) override { return counts_; }

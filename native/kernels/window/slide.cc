@@ -129,7 +129,8 @@ Column window_search(const WindowCall& call) {
       // Keys that fall are complemented, which keeps their distances.
       const bool whole =
           all_keys.is_valid(first + segment.begin) && all_keys.is_valid(first + segment.end - 1);
-      const int64_t flip = -int64_t{whole && keys[segment.begin] > keys[segment.end - 1]};
+      const bool falls = whole && keys[segment.begin] > keys[segment.end - 1];
+      const int64_t flip = -int64_t{call.place ? call.place->falling : falls};
       const auto is_short = [=](int64_t key, int64_t of) {
         return __int128{key ^ flip} < __int128{of ^ flip} + offset;
       };

@@ -19,6 +19,8 @@ namespace sunbear {
 struct WindowPlace {
   int64_t before = 0;
   int64_t after = 0;
+  /// For a search: whether the whole column's keys fall.
+  bool falling = false;
   /// What a scan has made of the rows before. It moves this on past its own.
   std::any state;
 };

@@ -24,6 +24,9 @@ using Partial = Aggregation::Partial;
 /// A task sees this many rows for each state that it keeps, which pays for merging them.
 constexpr int64_t kRowsPerState = 8;
 
+/// Fewer than these would leave threads idle.
+constexpr int64_t kFewShares = 16;
+
 /// Consecutive items, dealt evenly to tasks that each keep `groups` states.
 struct Shares {
   int64_t items;
@@ -180,6 +183,8 @@ class GroupBy {
     std::vector<int64_t> starts{0};
     for (const Array& part : distinct[0]) starts.push_back(starts.back() + part.length);
     const Shares shares(morsels, starts.back(), groups.count(), context_);
+    if (shares.tasks < kFewShares && groups.count() > context_.chunk_rows)
+      return by_ranges(partials, starts, groups, first_keys(keys, groups));
     Partial total = aggregation_.fold(
         shares.tasks, groups.count(), context_, [&](Partial& partial, int64_t task) {
           for (int64_t morsel = shares.begin(task); morsel < shares.begin(task + 1); ++morsel) {
@@ -191,6 +196,41 @@ class GroupBy {
         });
     return table_of(groups.count(), first_keys(keys, groups),
                     aggregation_.finish(std::move(total), context_));
+  }
+
+  /// Clustered keys have few groups in each morsel and many in all. A task then takes a range of
+  /// groups, and merges the morsels that have any of them. Each group's morsels merge in their
+  /// order, so here the cuts may depend on the threads.
+  Table by_ranges(const std::vector<Partial>& partials, std::span<const int64_t> starts,
+                  const Groups& groups, std::vector<Column> columns) const {
+    const auto ids_of = [&](size_t morsel) {
+      return positions_in(groups.ids).subspan(starts[morsel], starts[morsel + 1] - starts[morsel]);
+    };
+    std::vector<Bounds> spans(partials.size());
+    parallel_for(context_, partials.size(), [&](int64_t morsel) {
+      for (const Position id : ids_of(morsel)) spans[morsel] = spans[morsel] | Bounds{id, id};
+    });
+    const int64_t size = divide_up(groups.count(), context_.threads);
+    std::vector<std::vector<Array>> results(divide_up(groups.count(), size));
+    parallel_ranges(context_, groups.count(), size, [&](int64_t begin, int64_t end) {
+      Partial total = aggregation_.start(end - begin);
+      for (size_t morsel = 0; morsel < partials.size(); ++morsel) {
+        if (spans[morsel].max < begin || spans[morsel].min >= end) continue;
+        const auto ids = ids_of(morsel);
+        const Array own =
+            positions_of(ids.size(), [&](int64_t g) { return ids[g] < end ? ids[g] - begin : -1; });
+        aggregation_.merge(total, partials[morsel], positions_in(own));
+        context_.check_cancelled();
+      }
+      results[begin / size] = aggregation_.finish(std::move(total), context_.serial());
+    });
+    for (size_t a = 0; a < aggregation_.size(); ++a) {
+      std::vector<Array> parts;
+      for (std::vector<Array>& range : results) parts.push_back(std::move(range[a]));
+      columns.push_back(
+          chunked(concat(parts[0].type, parts, context_), aggregation_.width(a), context_));
+    }
+    return {groups.count(), std::move(columns)};
   }
 
   std::vector<Column> first_keys(std::span<const Array> keys, const Groups& groups) const {

@@ -105,7 +105,8 @@ void Aggregation::update(Partial& partial, std::span<const Array> columns,
   }
 }
 
-void Aggregation::merge(Partial& partial, Partial& later, std::span<const Position> ids) const {
+void Aggregation::merge(Partial& partial, const Partial& later,
+                        std::span<const Position> ids) const {
   for (size_t a = 0; a < calls_.size(); ++a) {
     partial[a]->merge(*later[a],
                       states_of_block(ids.data(), ids.size(), calls_[a].width).data<Position>());

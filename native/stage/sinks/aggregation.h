@@ -30,8 +30,8 @@ class Aggregation {
   /// `columns` are the pipeline's outputs for some rows. A null `ids` means group 0.
   void update(Partial& partial, std::span<const Array> columns, const Position* ids) const;
 
-  /// Group `g` of `later` is `ids[g]` of `partial`.
-  void merge(Partial& partial, Partial& later, std::span<const Position> ids) const;
+  /// Group `g` of `later` is `ids[g]` of `partial`, or is left out if that is negative.
+  void merge(Partial& partial, const Partial& later, std::span<const Position> ids) const;
 
   /// Merges partials over the same groups pairwise, in a tree whose shape, and so whose rounding,
   /// depends only on their number.
