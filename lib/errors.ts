@@ -43,6 +43,11 @@ export class MemoryError extends SunbearError {
   override name = 'MemoryError';
 }
 
+/** A computation that would block for more than `maxBlockingRows`. */
+export class BlockingError extends SunbearError {
+  override name = 'BlockingError';
+}
+
 /** A query whose signal was aborted. Its `cause` is the signal's reason. */
 export class AbortError extends SunbearError {
   override name = 'AbortError';

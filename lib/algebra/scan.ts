@@ -31,6 +31,8 @@ export interface Scan {
   readonly revision: number;
   /** Roughly the memory that all of its columns would take. */
   readonly bytes: number;
+  /** An estimate of its rows, if their number is not known from the start. */
+  readonly roughLength?: number;
   /**
    * Whether it knows its length, and reads some rows or columns at no cost for the others. Such a
    * file is never read whole just to be kept.

@@ -97,7 +97,9 @@ function reducersOf(self: NDFrame, jobs: readonly Job[]): Reducer[] {
     const result = literal(value);
     return () => result;
   };
-  return callEach(jobs.length, reducerOf, 'column', (j) => self.frame.labels.at(jobs[j].position));
+  return callEach(jobs.length, reducerOf, 'column', (j) =>
+    self.outline.labels.at(jobs[j].position),
+  );
 }
 
 /** The summaries of a list in which all are from the table. */
@@ -109,7 +111,7 @@ function onePassSummaries(spec: AggSpec): Summary[] | undefined {
 function aggregateDown(self: NDFrame, spec: AggSpec): NDFrame {
   const summaries = onePassSummaries(spec);
   if (summaries) return self.derive((frame) => summarizeColumns(frame, summaries));
-  const jobs = jobsOf(spec, self.frame);
+  const jobs = jobsOf(spec, self.outline);
   const reducers = reducersOf(self, jobs);
   const flat = spec.form === 'byColumn' && !spec.nested;
   const byPosition = new Map<number, Summary[]>();

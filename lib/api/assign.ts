@@ -1,3 +1,4 @@
+import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import type { Label } from '../values/value.js';
@@ -38,10 +39,12 @@ declare module './dataframe.js' {
 function assignOne(frame: DataFrame, [label, value]: [Label, unknown]): DataFrame {
   const given = applied(value, frame);
   const { inputs, verb } = operandsOf(given instanceof Map ? new Series(given) : given);
-  return frame.derive(
-    verb((target, operand) => assignColumn(target, label, operand)),
-    ...inputs,
-  );
+  return frame
+    .derive(
+      verb((target, operand) => assignColumn(target, label, operand)),
+      ...inputs,
+    )
+    .resembling(frame, 'rough', (target) => assignColumn(target, label, literal(0)));
 }
 
 mixin(DataFrame, {

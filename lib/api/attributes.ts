@@ -120,7 +120,7 @@ mixin(DataFrame, {
 
 mixin(Series, {
   get name() {
-    return nameOf(this.frame);
+    return nameOf(this.outline);
   },
   get shape() {
     return [this.length];

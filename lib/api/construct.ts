@@ -2,7 +2,7 @@
 import { indexFrame, labelsFrame } from '../algebra/frame.js';
 import { Labels } from '../algebra/labels.js';
 import { fromValues } from '../algebra/primitives.js';
-import { runSync } from '../engine/task.js';
+import { runBlocking } from '../engine/blocking.js';
 import { ValueError } from '../errors.js';
 import { rowLabelsOf } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
@@ -71,5 +71,5 @@ export function labelsIn(data: unknown): Recipe {
 export function columnLabelsIn(data: unknown): Labels {
   return isList(data) && !isListOfLevels(data)
     ? labelsOfList(data)
-    : runSync(Recipe.look([labelsIn(data)], rowLabelsOf));
+    : runBlocking(Recipe.look([labelsIn(data)], rowLabelsOf));
 }

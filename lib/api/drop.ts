@@ -63,13 +63,15 @@ declare module './series.js' {
 
 function dropped(self: NDFrame, axis: Axis, labels: unknown, settings: Settings): NDFrame {
   const verb = axis === 0 ? dropRows : dropColumns;
+  const fidelity = axis === 0 ? 'exact' : 'rough';
   if (labels instanceof Labelled) {
-    return self.derive((frame, given) => verb(frame, itemsIn(given), settings), labels);
+    const result = self.derive((frame, given) => verb(frame, itemsIn(given), settings), labels);
+    return result.resembling(self, fidelity);
   }
   const items = itemsOf(isList(labels) ? labels : [labels]);
   return promptly(
     self,
-    self.derive((frame) => verb(frame, items, settings)),
+    self.derive((frame) => verb(frame, items, settings)).resembling(self, fidelity),
     [],
   );
 }

@@ -136,7 +136,7 @@ function dropna(this: NDFrame, options?: unknown): NDFrame {
       : this.derive(
           (frame, judged) => columnsWithCells(frame, judged, quorum),
           subset ? (this as DataFrame).loc(subset as Label[]) : this,
-        );
+        ).resembling(this, 'rough');
   return ignoreIndex ? kept.derive((frame) => toLabels(frame, [], [])) : kept;
 }
 

@@ -94,7 +94,7 @@ export function getDummies<Row = AnyRow>(
     labels.map((label, i) => textOf(prefixOf(labels, i) ?? label) + textOf(sepOf(labels, i)));
 
   if (data instanceof DataFrame) {
-    return data.deriveAs(DataFrame, function* (frame) {
+    const result = data.deriveAs(DataFrame, function* (frame) {
       const positions =
         columns?.flatMap((label) => columnPositions(frame, label)) ??
         (yield* encodedByDefault(frame));
@@ -105,6 +105,7 @@ export function getDummies<Row = AnyRow>(
         how,
       );
     });
+    return result.resembling(data, 'open');
   }
   if (columns) throw new ValueError('getDummies: columns needs a DataFrame');
   const series = data instanceof Series ? data : new Series(data as unknown[]);

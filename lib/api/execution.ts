@@ -1,10 +1,12 @@
 // When and where a plan is computed, and how long its result lives.
 
 import type { Frame } from '../algebra/frame.js';
+import { runBlocking } from '../engine/blocking.js';
 import { ENGINES, type Engine, isEngine } from '../engine/choice.js';
 import { release } from '../engine/memory.js';
-import { type Control, runAsync, runSync, type Task } from '../engine/task.js';
+import { type Control, runAsync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
+import { analysis } from '../planner/analysis.js';
 import { explain } from '../planner/explain.js';
 import { lookAt } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
@@ -12,7 +14,7 @@ import { quote } from '../values/describe.js';
 import { owned } from '../verbs/own.js';
 import { Labelled, NDFrame, wrap } from './labelled.js';
 import { mixin } from './mixin.js';
-import { parseOptions, satisfying } from './options.js';
+import { aFlag, parseOptions, satisfying } from './options.js';
 
 export interface CollectOptions extends Control {}
 
@@ -35,8 +37,12 @@ declare module './labelled.js' {
      * afterwards is an error, as is using a frame that was made from it and not collected.
      */
     dispose(): void;
-    /** The stages that `collect` would run, as text. */
-    explain(): string;
+    /**
+     * The stages that `collect` would run, as text. With `analyze` they are run, which blocks, and
+     * each is given with its rows, time and peak memory, and whether it spilled.
+     * @example new sb.Series([1, 2]).add(1).explain({ analyze: true }).includes('2 rows') // true
+     */
+    explain(options?: { analyze?: boolean }): string;
   }
 }
 
@@ -45,6 +51,7 @@ const ENGINE = { engine: satisfying<Engine>(ENGINES, isEngine) };
 /** The options of everything that is awaited. */
 export const CONTROL = {
   ...ENGINE,
+  progress: aFlag(),
   signal: satisfying<AbortSignal>('an AbortSignal', (value) => value instanceof AbortSignal),
   onProgress: satisfying<Control['onProgress']>(
     'a function',
@@ -86,7 +93,7 @@ mixin(NDFrame, {
 
   collectSync(options?: unknown) {
     const { engine } = parseOptions('collectSync', options, ENGINE);
-    return runSync(collected([this]), engine)[0];
+    return runBlocking(collected([this]), engine)[0];
   },
 
   cache(options?: unknown) {
@@ -106,7 +113,7 @@ mixin(NDFrame, {
   },
 
   explain(options?: unknown) {
-    parseOptions('explain', options, {});
-    return this.look(explain);
+    const { analyze } = parseOptions('explain', options, { analyze: aFlag(false) });
+    return this.look(analyze ? analysis : explain);
   },
 });

@@ -111,7 +111,7 @@ mixin(NDFrame, {
 
   interpolate(first?: unknown, more?: unknown) {
     const options = interpolatingIn(first, more, this.ndim);
-    return this.derive((frame) => interpolate(frame, options));
+    return this.derive((frame) => interpolate(frame, options)).resembling(this, 'rough');
   },
 });
 

@@ -115,7 +115,7 @@ function squeeze(this: NDFrame, options?: unknown): unknown {
     axis: orNull(anAxis(this.ndim, undefined)),
   });
   const row = axis !== 1 && this.length === 1 ? 0 : undefined;
-  const column = axis !== 0 && this.ndim === 2 && this.frame.labels.length === 1 ? 0 : undefined;
+  const column = axis !== 0 && this.ndim === 2 && this.outline.labels.length === 1 ? 0 : undefined;
   return pick(this, locatePositions, row, column);
 }
 

@@ -21,7 +21,7 @@ export class Index extends Labelled {
 
   /** The name of each level. */
   get names(): Label[] {
-    return [...this.frame.indexNames];
+    return [...this.outline.indexNames];
   }
 
   /** The labels. Those of several levels are arrays. */

@@ -156,7 +156,7 @@ mixin(Index, {
     return this.nlevels === 1 ? this.names[0] : null;
   },
   get nlevels() {
-    return this.frame.index.length;
+    return this.outline.index.length;
   },
   get levels(): Index[] {
     return this.names.map((name, k) =>

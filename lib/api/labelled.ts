@@ -1,6 +1,8 @@
 import type { Frame } from '../algebra/frame.js';
-import { runSync, type Task } from '../engine/task.js';
-import { Recipe, type Verb } from '../planner/recipe.js';
+import { runBlocking } from '../engine/blocking.js';
+import type { Task } from '../engine/task.js';
+import { Recipe, type SketchVerb, type Verb } from '../planner/recipe.js';
+import type { Fidelity } from '../planner/sketch.js';
 
 /** What DataFrame, Series and Index have in common: they hold a plan, and never change. */
 export abstract class Labelled {
@@ -40,7 +42,7 @@ export abstract class Labelled {
    * @internal
    */
   look<T>(use: (...frames: Frame[]) => T | Task<T>, ...others: readonly Labelled[]): T {
-    return runSync(
+    return runBlocking(
       Recipe.look(
         [this, ...others].map(({ recipe }) => recipe),
         use,
@@ -55,6 +57,25 @@ export abstract class Labelled {
    */
   get frame(): Frame {
     return this.recipe.known ?? this.look((frame) => frame);
+  }
+
+  /**
+   * The frame for its column labels and the names of its levels alone, which may be known sooner.
+   * @internal
+   */
+  get outline(): Frame {
+    const { sketch } = this.recipe;
+    return sketch?.fidelity === 'exact' ? sketch.frame : this.frame;
+  }
+
+  /**
+   * Says that this has the columns of `source`, or what `verb` makes of them, in case its own verb
+   * has to wait for data.
+   * @internal
+   */
+  resembling(source: Labelled, fidelity: Fidelity, verb: SketchVerb = (frame) => frame): this {
+    this.recipe.resemble(source.recipe, fidelity, verb);
+    return this;
   }
 }
 

@@ -157,7 +157,7 @@ function xs(this: NDFrame, key: unknown, options?: unknown): unknown {
     return dropLevel ? found : { places: found.places, single: axis === 0 && found.single };
   }
   if (axis === 0) return picked(this, settled(this.look(section)), settled(undefined));
-  const labels = labelsFrame(this.frame.labels);
+  const labels = labelsFrame(this.outline.labels);
   const choice = runSync(choiceOf(labels, runSync(section(labels))));
   return picked(this, settled<Selection>({ places: between(null, null) }), settled(choice));
 }
@@ -207,7 +207,7 @@ function* cellLabelled(
 function at(this: NDFrame, ...given: unknown[]): unknown {
   const keys = given.map(asLabel);
   expectLabels(this, keys);
-  const columns = this.ndim === 1 ? [0] : this.frame.labels.positionsOf(keys[1]);
+  const columns = this.ndim === 1 ? [0] : this.outline.labels.positionsOf(keys[1]);
   const cell =
     columns.length === 1 && this.look((frame) => cellLabelled(frame, keys[0], columns[0]));
   if (cell) return cell.value;

@@ -1,7 +1,10 @@
 // Selecting on both axes. What comes back is a DataFrame, a Series or a cell, as the keys say.
 import type { Frame } from '../algebra/frame.js';
 import { isInMemory } from '../algebra/in-memory.js';
-import { runSync, type Task } from '../engine/task.js';
+import { after, runSync, type Task } from '../engine/task.js';
+import { ValueError } from '../errors.js';
+import { quote } from '../values/describe.js';
+import type { Label } from '../values/value.js';
 import { locateLabels } from '../verbs/by-label.js';
 import { cellAt } from '../verbs/cell.js';
 import {
@@ -28,6 +31,8 @@ import { Series } from './series.js';
 export interface Picker<Found> {
   /** Whether the result lacks this axis. */
   readonly single: boolean;
+  /** Whether `find` reads any of its inputs. */
+  readonly hasInputs?: boolean;
   find(frame: Frame, inputs: readonly Frame[]): Task<Found>;
 }
 
@@ -56,6 +61,20 @@ function* someColumns(frame: Frame, locate: Locator, key: Key): Task<ColumnChoic
   return isEverything(key) ? undefined : yield* chooseColumns(frame, locate, key);
 }
 
+/** Whether a label will be one column or none, of a frame whose labels are not all known yet. */
+function seemsOneColumn({ recipe: { sketch } }: NDFrame, label: Label): boolean {
+  if (!sketch || sketch.fidelity === 'exact' || sketch.frame.labels.nlevels > 1) return false;
+  const { length } = sketch.frame.labels.positionsOf(label);
+  return length === 1 || (length === 0 && sketch.fidelity === 'open');
+}
+
+function onlyColumn(choice: ColumnChoice | undefined, label: Label): ColumnChoice {
+  if (choice?.single) return choice;
+  throw new ValueError(
+    `${quote(label)} turned out to name several columns. Ask for [${quote(label)}], or collect() first.`,
+  );
+}
+
 function columnPicker(
   self: NDFrame,
   keys: Keys,
@@ -64,7 +83,10 @@ function columnPicker(
 ): Picker<ColumnChoice | undefined> {
   const read = keys.add(key);
   const find = (frame: Frame, inputs: readonly Frame[]) => someColumns(frame, locate, read(inputs));
-  return isOne(key) ? settled(runSync(find(self.frame, []))) : { single: false, find };
+  if (!isOne(key)) return { single: false, hasInputs: keys.inputs.length > 0, find };
+  if (locate !== locateLabels || !seemsOneColumn(self, key))
+    return settled(runSync(find(self.outline, [])));
+  return { single: true, find: (frame) => after(find(frame, []), (it) => onlyColumn(it, key)) };
 }
 
 /** Labels that are looked up in about the time that a call takes. */
@@ -112,7 +134,14 @@ export function picked(
     return isColumn ? asSeries(part) : part;
   }
   const kind = rows.single || isColumn ? Series : self.constructor;
-  return promptly(self, self.deriveAs<NDFrame>(kind, verb, ...inputs), inputs);
+  const result = self.deriveAs<NDFrame>(kind, verb, ...inputs);
+  // A key may use up some of several levels.
+  const fidelity = self.recipe.sketch?.frame.index.length === 1 ? 'exact' : 'rough';
+  if (!rows.single && !columns.hasInputs)
+    result.resembling(self, fidelity, (frame) =>
+      after(narrowed(frame, []), (part) => (isColumn ? asSeries(part) : part)),
+    );
+  return promptly(self, result, inputs);
 }
 
 /** `loc` or `iloc`. A key that is `undefined` selects everything. */

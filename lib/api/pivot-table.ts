@@ -1,4 +1,5 @@
 // Tables of aggregates. A groupby makes each part of one, in one pass over the rows.
+
 import { seriesOver } from '../algebra/frame.js';
 import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
@@ -10,6 +11,7 @@ import {
   normalized,
   type Part,
 } from '../verbs/reshape/pivot-table.js';
+import { spreadSketch } from '../verbs/reshape/spread-sketch.js';
 import { aggSpecOf } from './agg-spec.js';
 import { concat } from './concat.js';
 import { entriesOf } from './construct.js';
@@ -94,7 +96,7 @@ export function tableOf(data: DataFrame, aggfunc: unknown, table: Table): DataFr
   const shapes = [[true, true], ...(table.margins ? margins : [])];
   // pandas leaves a row out of the margins if it lacks any key or value.
   const labels = [...index, ...columns, ...values].filter(
-    (key) => data.frame.labels.positionsOf(key).length > 0,
+    (key) => data.outline.labels.positionsOf(key).length > 0,
   );
   const complete = table.margins && dropna ? data.dropna({ subset: labels as Label[] }) : data;
   const [body, ...others] = shapes.map(([byRow, byColumn]) =>
@@ -104,7 +106,7 @@ export function tableOf(data: DataFrame, aggfunc: unknown, table: Table): DataFr
     ]),
   );
   const single = table.single || aggfunc === 'size';
-  return body.derive(
+  const result = body.derive(
     (...frames) => {
       const depth = index.length;
       const parts = frames.map(
@@ -117,6 +119,12 @@ export function tableOf(data: DataFrame, aggfunc: unknown, table: Table): DataFr
       });
     },
     ...others,
+  );
+  if (index.length > 0 && columns.length === 0) return result.resembling(body, 'rough');
+  return result.resembling(body, 'open', (frame) =>
+    single && columns.length === 1 && frame.labels.length === 1 && frame.labels.nlevels === 1
+      ? spreadSketch(frame, index.length)
+      : undefined,
   );
 }
 
@@ -144,7 +152,7 @@ mixin(DataFrame, {
       throw new ValueError(
         'pivotTable: margins need keys in index. Pass these there, and transpose the result',
       );
-    const { labels } = this.frame;
+    const { labels } = this.outline;
     const keys = new Set([...index, ...columns].flatMap((key) => labels.positionsOf(key)));
     const named = wanted === undefined || wanted === null ? undefined : listOf(wanted as Label);
     const values =

@@ -64,12 +64,12 @@ export async function readStream<Row = AnyRow>(
     throw new ValueError(
       `readStream: expected { format }, one of ${formats.map(quote).join(', ')}`,
     );
-  const { format, maxBytes, signal, onProgress, engine, ...others } = options;
+  const { format, maxBytes, signal, onProgress, progress, engine, ...others } = options;
   const own = { format: oneOf(formats), maxBytes: aCount(), ...CONTROL };
-  parseOptions('readStream', { format, maxBytes, signal, onProgress, engine }, own);
+  parseOptions('readStream', { format, maxBytes, signal, onProgress, progress, engine }, own);
   const limits = { maxBytes: maxBytes ?? settings.memoryLimit, signal };
   return withContentOf(stream, limits, (content) => {
     const frame = READERS[format](new Opened(content) as never, others as never);
-    return (frame as DataFrame<Row>).collect({ signal, onProgress, engine });
+    return (frame as DataFrame<Row>).collect({ signal, onProgress, progress, engine });
   });
 }

@@ -125,7 +125,7 @@ function renamed<T extends NDFrame>(
   options: DropOptions = {},
 ): T {
   if (typeof mapper === 'function') {
-    const old = axis === 0 ? self.look(rowLabelsOf) : self.frame.labels;
+    const old = axis === 0 ? self.look(rowLabelsOf) : self.outline.labels;
     const labels = mapLabels(old, (label) => mapper(label), options.level);
     return self.derive((frame) =>
       axis === 0 ? withRowLabels(frame, labelsFrame(labels)) : { ...frame, labels },
@@ -197,7 +197,7 @@ mixin(NDFrame, {
     });
     return forEachAxis('renameAxis', mapper, axes).reduce((self, [axis, given]) => {
       const names = namesFrom(given, () =>
-        axis === 0 ? self.frame.indexNames : self.frame.labels.names,
+        axis === 0 ? self.outline.indexNames : self.outline.labels.names,
       );
       return self.derive((frame) => withAxisNames(frame, axis, names));
     }, this as NDFrame);

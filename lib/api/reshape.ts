@@ -1,4 +1,5 @@
 // Between long and wide, with no aggregation.
+
 import type { Frame } from '../algebra/frame.js';
 import { explode } from '../algebra/operators/explode.js';
 import { toLabels } from '../algebra/operators/labels.js';
@@ -10,8 +11,10 @@ import { quote } from '../values/describe.js';
 import { isList, type Label, listOf, type TypedArray } from '../values/value.js';
 import { columnPosition } from '../verbs/columns.js';
 import { byPosition } from '../verbs/conform.js';
+import { levelPosition } from '../verbs/levels.js';
 import { explodeLists } from '../verbs/reshape/explode.js';
 import { wideToLong as lengthen, melt as meltFrame } from '../verbs/reshape/melt.js';
+import { pivotSketch, spreadSketch } from '../verbs/reshape/spread-sketch.js';
 import { pivot as pivotFrame, stack, unstack, unstackAll } from '../verbs/reshape/stack.js';
 import { DataFrame } from './dataframe.js';
 import { mixin } from './mixin.js';
@@ -159,7 +162,10 @@ mixin(DataFrame, {
     if (!columns?.length)
       throw new ValueError('pivot: expected columns, the labels to spread, found none');
     const single = options.values !== undefined && !isList(given.values);
-    return this.derive((frame) => pivotFrame(frame, { ...options, columns, single }));
+    const result = this.derive((frame) => pivotFrame(frame, { ...options, columns, single }));
+    if (!single || columns.length > 1) return result;
+    const { index = [] } = options;
+    return result.resembling(this, 'open', (frame) => pivotSketch(frame, index, columns[0]));
   },
 
   melt(first?: unknown, given?: unknown) {
@@ -182,13 +188,13 @@ mixin(DataFrame, {
       level: anything(),
     });
     const levels = listOf(level);
-    const kind = levels.length === this.frame.labels.nlevels ? Series : DataFrame;
+    const kind = levels.length === this.outline.labels.nlevels ? Series : DataFrame;
     return this.deriveAs<Series | DataFrame>(kind, (frame) => stack(frame, levels));
   },
 
   unstack(first?: unknown, given?: unknown) {
     const options = unstackOptions(first, given);
-    return options.level.length === this.frame.index.length
+    return options.level.length === this.outline.index.length
       ? this.deriveAs(Series, (frame) => unstackAll(frame, options.level))
       : this.derive((frame) => unstack(frame, options, false));
   },
@@ -215,7 +221,11 @@ const isCount = (value: unknown): boolean =>
 mixin(Series, {
   unstack(first?: unknown, given?: unknown) {
     const options = unstackOptions(first, given);
-    return this.deriveAs(DataFrame, (frame) => unstack(frame, options, true));
+    const result = this.deriveAs(DataFrame, (frame) => unstack(frame, options, true));
+    if (options.level.length > 1) return result;
+    return result.resembling(this, 'open', (frame) =>
+      spreadSketch(frame, levelPosition(frame.indexNames, options.level[0])),
+    );
   },
 
   explode(options?: unknown) {

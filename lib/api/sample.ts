@@ -111,7 +111,9 @@ mixin(NDFrame, {
       const result = axis === 0 ? yield* draw(frame) : onColumnLabels(frame, draw);
       return ignoreIndex ? toLabels(result, [], []) : result;
     });
-    return this.derive(drawn, ...inputs);
+    const result = this.derive(drawn, ...inputs);
+    if (axis === 1) return result;
+    return result.resembling(this, 'exact', (it) => (ignoreIndex ? toLabels(it, [], []) : it));
   },
 
   randomSplit(given: unknown, options?: unknown) {

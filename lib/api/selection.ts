@@ -1,7 +1,7 @@
 // pandas' square brackets, `filter`, and the rows at either end.
 import { cast } from '../algebra/cast.js';
 import { withColumns } from '../algebra/frame.js';
-import { maskColumns, maskSlice } from '../algebra/operators/mask.js';
+import { maskSlice } from '../algebra/operators/mask.js';
 import { DTypeError, KeyError, ValueError } from '../errors.js';
 import { BOOL } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
@@ -10,7 +10,6 @@ import { isList, type Label, type Tuple } from '../values/value.js';
 import { locateLabels } from '../verbs/by-label.js';
 import { locatePositions } from '../verbs/by-position.js';
 import { chooseColumns, chosenColumns } from '../verbs/choose-columns.js';
-import { columnPosition } from '../verbs/columns.js';
 import { keepItems, keepWhere } from '../verbs/drop.js';
 import { onAxis } from '../verbs/levels.js';
 import type { Axis } from '../verbs/reduce.js';
@@ -150,18 +149,9 @@ function rowsOrColumns(self: DataFrame, key: unknown): DataFrame {
   );
 }
 
-/** Whether a key is one column of a file that may have more, which need not be read to find that. */
-function isSeenColumn({ recipe }: DataFrame, key: unknown): boolean {
-  const labels = recipe.known ? undefined : recipe.provisional?.labels;
-  return typeof key === 'string' && labels?.nlevels === 1 && labels.positionsOf(key).length === 1;
-}
-
 function fromFrame(self: DataFrame, key: unknown): unknown {
   if (key instanceof Slice) return sliced(self, key);
   if (key instanceof DataFrame) return self.where(key);
-  if (isSeenColumn(self, key)) {
-    return self.deriveAs(Series, (frame) => maskColumns(frame, [columnPosition(frame, key)]));
-  }
   return isOne(key) ? pick(self, locateLabels, undefined, key) : rowsOrColumns(self, key);
 }
 
@@ -189,14 +179,14 @@ function getter<T extends NDFrame>(from: (self: T, key: unknown) => unknown) {
 
 /** A test of a label's text. Labels are matched in JavaScript, whose patterns these are. */
 function withLabelsMatching(self: NDFrame, axis: Axis, test: (text: string) => boolean): unknown {
-  const labels = axis === 0 ? self.look(rowLabelValues) : self.frame.labels.values;
+  const labels = axis === 0 ? self.look(rowLabelValues) : self.outline.labels.values;
   const positions = labels.flatMap((label, i) => (test(String(label)) ? [i] : []));
   return self.take(positions, { axis });
 }
 
 /** A Series that is given first is a mask whatever its type: an empty one has none to go by. */
 function withMask(self: NDFrame, mask: Series, axis: Axis): NDFrame {
-  return self.derive((frame, given) => {
+  const kept = self.derive((frame, given) => {
     const [{ type }] = given.columns;
     if (type.kind !== 'bool' && type.kind !== 'object') {
       throw new DTypeError(`filter: expected a mask of booleans, found a Series of ${type.name}`);
@@ -204,6 +194,7 @@ function withMask(self: NDFrame, mask: Series, axis: Axis): NDFrame {
     const flags = withColumns(given, [cast(given.columns[0], BOOL)]);
     return onAxis(frame, axis, (labels) => keepWhere(labels, flags));
   }, mask);
+  return kept.resembling(self, 'rough');
 }
 
 function filter(this: NDFrame, given: unknown, options?: unknown): unknown {

@@ -60,8 +60,8 @@ function checked(source: NDFrame, result: unknown): NDFrame {
 }
 
 function transformEach(source: NDFrame, spec: AggSpec, args: readonly unknown[]): DataFrame {
-  const { labels } = source.frame;
-  const jobs = jobsOf(spec, source.frame);
+  const { labels } = source.outline;
+  const jobs = jobsOf(spec, source.outline);
   const columnAt = columnsOf(source);
   const run = (j: number): NDFrame => {
     const { how, position } = jobs[j];

@@ -58,9 +58,11 @@ export function writerMethod<C extends Checks>(format: Format<C>) {
       engine,
       signal,
       onProgress,
+      progress,
       partitionCols: keys,
       existingDataBehavior: existing,
     } = options as Options<typeof DELIVERY & typeof PARTITIONS>;
+    const control = { engine, signal, onProgress, progress };
     const [{ recipe }, writer] = format.prepare(object, options as Options<C>);
     if (keys?.length && format.partitioned) {
       const root = placeOf(
@@ -69,10 +71,10 @@ export function writerMethod<C extends Checks>(format: Format<C>) {
         'the path or file URL of a folder, for partitionCols',
       );
       const layout = { method, keys, existing, ...format.partitioned(options as Options<C>) };
-      return writePartitioned(recipe, root, writer, layout, { engine, signal, onProgress });
+      return writePartitioned(recipe, root, writer, layout, control);
     }
     if (existing) throw new ValueError(`${method}: existingDataBehavior needs partitionCols`);
-    const delivery = { end, engine, signal, onProgress, gzip: gives === 'text' };
+    const delivery = { end, ...control, gzip: gives === 'text' };
     await writeTo(method, recipe, destination, writer, delivery);
   }
 

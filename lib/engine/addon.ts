@@ -66,6 +66,9 @@ interface Addon {
   /** For the whole process. `simd` is a place in `simdLevels`; `capacity` is in bytes. */
   configure(settings: { simd: number; capacity: number }): void;
   importColumn(type: Storage, width: number, chunks: Buffers[], context: Context): Column;
+  /** A column of so many bytes, all of which the caller must fill. */
+  allocateBytes(count: number): Column;
+  fillBytes(id: number, offset: number, bytes: Uint8Array): void;
   /** A copy of some rows. With `plain`, text is never encoded. */
   readColumn(id: number, first: number, count: number, plain?: boolean): Exported;
   /** Every chunk, over our own numbers and text. Encoded text is made plain. */
@@ -92,6 +95,10 @@ interface Addon {
   /** Tells V8 that so many more bytes, or fewer, hang on objects that it may be able to collect. */
   adjustPressure(bytes: number): void;
   liveBytes(): number;
+  /** The most that the process's buffers have taken since the last call, in whole pages. */
+  peakBytes(): number;
+  /** While a draft `exists`, it is removed if this thread is terminated. */
+  watchDraft(path: string, exists: boolean): void;
 }
 
 const require = createRequire(import.meta.url);

@@ -7,8 +7,10 @@ const SLICE_MS = 5;
  * Work for this thread, which yields the fraction that it has done wherever it could pause.
  * Awaited, it lets the event loop turn between slices, and can be aborted there.
  */
-export function inSlices<T>(work: () => Generator<number, T, undefined>): Effect<T> {
+export function inSlices<T>(work: () => Generator<number, T, undefined>, rows?: number): Effect<T> {
   return {
+    rows,
+
     run() {
       const steps = work();
       for (;;) {

@@ -30,9 +30,15 @@ function inheritHeaps(outcome: Outcome, inputs: readonly Handle[]): Outcome {
 }
 
 /** Runs a stage. The caller owns the results. */
-export function stageEffect(stage: Stage, inputs: readonly Handle[]): Effect<Outcome> {
+export function stageEffect(
+  stage: Stage,
+  inputs: readonly Handle[],
+  rows?: number,
+): Effect<Outcome> {
   const ids = inputs.map(({ id }) => id);
   return {
+    rows,
+
     run() {
       reclaim(true);
       return inheritHeaps(

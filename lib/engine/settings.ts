@@ -15,6 +15,8 @@ export interface Settings {
   memoryLimit: number;
   /** Where they spill to. By default, the system's temporary folder. */
   spillFolder: string;
+  /** A computation that blocks for more rows is an error. By default, `Infinity`. */
+  maxBlockingRows: number;
   /** Rows that one thread takes through a stage at a time. */
   chunkRows: number;
   /** `'baseline'`, `'avx2'` or `'avx512'`, for the whole process. */
@@ -87,6 +89,15 @@ const DEFINITIONS: { readonly [Name in keyof Settings]: Definition<Settings[Name
     initial: tmpdir,
     parse: (value) =>
       typeof value === 'string' && /^[^\0]+$/.test(value) ? resolve(value) : undefined,
+  },
+  maxBlockingRows: {
+    variable: 'SUNBEAR_MAX_BLOCKING_ROWS',
+    expected: 'a number of rows, or Infinity',
+    initial: () => Infinity,
+    parse(value) {
+      const rows = typeof value === 'string' && value.trim() ? Number(value) : (value as number);
+      return rows === Infinity || (Number.isInteger(rows) && rows >= 0) ? rows : undefined;
+    },
   },
   chunkRows: count(2 ** 24, () => 16384, 'SUNBEAR_CHUNK_ROWS'),
   simd: {

@@ -3,6 +3,7 @@
 import { AbortError } from '../errors.js';
 import type { Outcome } from './addon.js';
 import type { Engine } from './choice.js';
+import { Meter, withBar } from './progress.js';
 
 export interface Control {
   /** Where the work is done. By default, where the `engine` setting says. */
@@ -11,6 +12,8 @@ export interface Control {
   readonly signal?: AbortSignal;
   /** Called now and then with the number of the stage that is running, and how far it is. */
   readonly onProgress?: (progress: { stage: number; fraction: number }) => void;
+  /** Draws a bar on standard error, if that is a terminal. */
+  readonly progress?: boolean;
 }
 
 /** Takes over a part that a streaming sink has sent. The next comes once the promise resolves. */
@@ -22,6 +25,12 @@ export function abortError({ reason }: AbortSignal): AbortError {
 
 /** Something slow, in its two forms. `run` must not need the event loop. */
 export interface Effect<T> {
+  /** For a stage: about how many rows it goes through. */
+  readonly rows?: number;
+  /** For what prepares a stage, and is not one: about how many rows it is done for. */
+  readonly preparesRows?: number;
+  /** The same for all the small stages that stand in for one that did not fit in memory. */
+  readonly partOf?: object;
   run(): T;
   start(
     signal: AbortSignal | undefined,
@@ -108,6 +117,30 @@ function* flatten<T>(root: Task<T>, engine = chosen): Generator<Effect<unknown>,
   return value as T;
 }
 
+/** The same task, with each of its effects replaced. */
+export function* mapEffects<T>(
+  task: Task<T>,
+  replace: (effect: Effect<unknown>) => Effect<unknown>,
+): Task<T> {
+  const steps = flatten(task);
+  try {
+    let step = steps.next();
+    while (!step.done) {
+      let value: unknown;
+      try {
+        value = yield replace(step.value);
+      } catch (error) {
+        step = steps.throw(error);
+        continue;
+      }
+      step = steps.next(value);
+    }
+    return step.value;
+  } finally {
+    steps.return(undefined as T);
+  }
+}
+
 export function runSync<T>(task: Task<T>, engine?: Engine): T {
   const steps = flatten(task, engine);
   let step = steps.next();
@@ -124,19 +157,25 @@ export function runSync<T>(task: Task<T>, engine?: Engine): T {
   return step.value;
 }
 
-export async function runAsync<T>(
+export function runAsync<T>(task: Task<T>, control: Control = {}, receive?: Receiver): Promise<T> {
+  return withBar(control, (drawn) => drive(task, drawn, receive));
+}
+
+async function drive<T>(
   task: Task<T>,
-  { engine, signal, onProgress, receive }: Control & { receive?: Receiver } = {},
+  { engine, signal, onProgress }: Control,
+  receive: Receiver | undefined,
 ): Promise<T> {
   const checkSignal = (): void => {
     if (signal?.aborted) throw abortError(signal);
   };
   checkSignal();
+  const meter = onProgress && new Meter(onProgress);
   const steps = flatten(task, engine);
   try {
     let step = steps.next();
-    for (let stage = 1; !step.done; stage++) {
-      const report = onProgress && ((fraction: number) => onProgress({ stage, fraction }));
+    while (!step.done) {
+      const report = meter?.follow(step.value);
       const [settled] = await Promise.allSettled([step.value.start(signal, report, receive)]);
       if (settled.status === 'rejected') checkSignal();
       step =
@@ -144,6 +183,7 @@ export async function runAsync<T>(
       report?.(1);
       if (!step.done) checkSignal();
     }
+    meter?.finish();
     return step.value;
   } finally {
     steps.return(undefined as T);

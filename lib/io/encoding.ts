@@ -4,13 +4,14 @@ import { setImmediate } from 'node:timers/promises';
 import { perform } from '../engine/task.js';
 import { ParserError } from '../errors.js';
 import type { Content } from './content.js';
+import { joined } from './large-bytes.js';
 
 const require = createRequire(import.meta.url);
 const chardet = (): typeof import('chardet') => require('chardet');
 const iconv = (): typeof import('iconv-lite') => require('iconv-lite');
 
 /** Decoded at once: far less than the longest string, and quick enough not to stall a server. */
-const PIECE = 2 ** 20;
+const PIECE = 2 ** 18;
 
 export function isEncoding(name: unknown): boolean {
   return typeof name === 'string' && iconv().encodingExists(name);
@@ -45,7 +46,7 @@ export function decoded(content: Content, encoding: string): Content {
         const run = (): Buffer => Buffer.from(decoder.write(bytes.subarray(at, at + PIECE)));
         pieces.push(yield* perform({ run, start: () => setImmediate().then(run) }));
       }
-      return Buffer.concat([...pieces, Buffer.from(decoder.end() ?? '')]);
+      return yield* joined([...pieces, Buffer.from(decoder.end() ?? '')]);
     },
     verify: () => content.verify(),
   };

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { perform } from '../engine/task.js';
 import { ParserError } from '../errors.js';
 import type { Content } from './content.js';
+import { joined } from './large-bytes.js';
 
 /** Loaded on first use. */
 const zlib = (): typeof import('node:zlib') => createRequire(import.meta.url)('node:zlib');
@@ -13,7 +14,7 @@ export function gunzipped(packed: Content): Content {
   const [first, second] = packed.head(2).bytes;
   if (first !== 0x1f || second !== 0x8b) return packed;
 
-  const { constants, gunzip, gunzipSync } = zlib();
+  const { constants, createGunzip, gunzipSync } = zlib();
   const unreadable = (cause: unknown): ParserError =>
     new ParserError(
       `${packed.name} starts as gzip does, but cannot be unpacked: ${(cause as Error).message}. ` +
@@ -42,15 +43,15 @@ export function gunzipped(packed: Content): Content {
     },
     *read() {
       const bytes = yield* packed.read();
-      return yield* perform<Buffer>({
-        run: () => unpack(bytes, true),
-        start: () =>
-          new Promise((resolve, reject) =>
-            gunzip(bytes, { chunkSize: 2 ** 20 }, (error, all) =>
-              error ? reject(unreadable(error)) : resolve(all),
-            ),
-          ),
+      const pieces = yield* perform<Buffer[]>({
+        run: () => [unpack(bytes, true)],
+        start: (signal) =>
+          createGunzip({ chunkSize: 2 ** 20 })
+            .end(bytes)
+            .toArray({ signal })
+            .catch((error) => Promise.reject(unreadable(error))),
       });
+      return pieces.length === 1 ? pieces[0] : yield* joined(pieces);
     },
     verify: () => packed.verify(),
   };

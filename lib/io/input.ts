@@ -3,8 +3,8 @@ import type { Handle } from '../engine/addon.js';
 import type { CsvBytes } from '../engine/csv.js';
 import type { Task } from '../engine/task.js';
 import type { Content } from './content.js';
+import { toNative } from './large-bytes.js';
 import { fileError } from './paths.js';
-import { importBytes } from './text-content.js';
 
 /** The bytes of a binary file, to be read at any offset: here, and by each of its scans. */
 export class Input {
@@ -42,7 +42,7 @@ export class Input {
     const { path, size } = this.content;
     this.content.verify();
     if (path !== undefined) return { path, size };
-    this.#imported ??= importBytes(yield* this.content.read());
+    this.#imported ??= yield* toNative(yield* this.content.read());
     return { input: slot(this.#imported) };
   }
 }

@@ -219,13 +219,14 @@ async function pour(recipe: Recipe, tap: Tap, writer: Writer, control: Control):
     yield* onlyOnce(writer(frame, outlet), () => tap.used);
     yield* awaiting(() => outlet.flush());
   });
-  await runAsync(task, {
-    ...control,
-    signal: tap.signal,
-    async receive({ results }) {
-      await outlet.send(results[0]).finally(() => results.forEach(release));
+  await runAsync(
+    task,
+    {
+      ...control,
+      signal: tap.signal,
     },
-  });
+    ({ results }) => outlet.send(results[0]).finally(() => results.forEach(release)),
+  );
 }
 
 /** Writes a frame to a `Destination`, on other threads. A file is replaced at one stroke. */

@@ -6,7 +6,7 @@ import { FileError, MemoryError, SunbearError, ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import { type Content, contentInMemory, contentOfFile } from './content.js';
 import { fileError } from './paths.js';
-import { draftPath } from './replace-file.js';
+import { withDraftPath } from './replace-file.js';
 
 export type Readable =
   NodeJS.ReadableStream | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array | string>;
@@ -42,10 +42,11 @@ async function* chunksOf(given: unknown, signal: AbortSignal | undefined): Async
 
 /** A file with no name, which only this process can reach and which no kill can leave behind. */
 async function namelessFile(): Promise<fs.FileHandle> {
-  const path = draftPath((await import('node:os')).tmpdir());
-  const file = await fs.open(path, 'wx+', 0o600);
-  await fs.rm(path);
-  return file;
+  return withDraftPath((await import('node:os')).tmpdir(), async (path) => {
+    const file = await fs.open(path, 'wx+', 0o600);
+    await fs.rm(path);
+    return file;
+  });
 }
 
 /** Reads a stream to its end, and calls `use` on its bytes, which are gone afterwards. */

@@ -1,5 +1,6 @@
 import { promises as fs } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { addon } from '../engine/addon.js';
 import { fileError, type Place } from './paths.js';
 
 /** These may lead to a plain file, to which other output goes as well. */
@@ -8,24 +9,39 @@ const OWN_STREAM = /^\/dev\/(stdout|stderr|fd\/\d+)$/;
 let drafts = 0;
 
 /** A hidden name in `folder` that nothing else has. */
-export function draftPath(folder: string): string {
+function draftPath(folder: string): string {
   return join(folder, `.sunbear-${process.pid}-${drafts++}-${Math.random().toString(36).slice(2)}`);
 }
 
+/** Calls `use` on such a name. What it puts there is removed if this worker is terminated meanwhile. */
+export async function withDraftPath<T>(
+  folder: string,
+  use: (path: string) => Promise<T>,
+): Promise<T> {
+  const path = draftPath(folder);
+  addon.watchDraft(path, true);
+  try {
+    return await use(path);
+  } finally {
+    addon.watchDraft(path, false);
+  }
+}
+
 /** Calls `use` on the path of a new, empty file in `folder`, which is gone afterwards. */
-async function withDraft(
+function withDraft(
   folder: string,
   mode: number | undefined,
   use: (path: string, file: fs.FileHandle) => Promise<void>,
 ): Promise<void> {
-  const path = draftPath(folder);
-  const file = await fs.open(path, 'wx+', mode);
-  try {
-    await use(path, file);
-  } finally {
-    await file.close();
-    await fs.rm(path, { force: true });
-  }
+  return withDraftPath(folder, async (path) => {
+    const file = await fs.open(path, 'wx+', mode);
+    try {
+      await use(path, file);
+    } finally {
+      await file.close();
+      await fs.rm(path, { force: true });
+    }
+  });
 }
 
 /**

@@ -65,7 +65,7 @@ export async function forEachPart(
       part.results.forEach(release);
     }
   };
-  await runAsync(task, { ...control, receive }).finally(() => tell(0));
+  await runAsync(task, control, receive).finally(() => tell(0));
 }
 
 /** Stops the work behind an iterator that was dropped half way, without a `return()`. */

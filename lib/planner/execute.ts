@@ -7,7 +7,7 @@ import { stageEffect } from '../engine/local.js';
 import { release } from '../engine/memory.js';
 import { settings } from '../engine/settings.js';
 import type { MemorySource, Source, Stage } from '../engine/stage.js';
-import { perform, type Task } from '../engine/task.js';
+import { mapEffects, perform, type Task } from '../engine/task.js';
 import type { Slots } from './compile.js';
 
 /** A stage, whose source may be a file that has yet to be opened. */
@@ -35,10 +35,20 @@ export function* load(column: Column): Task<Column> {
     outputs: [{ register: 0, width }],
     sink: { kind: 'collect' },
   };
-  return (yield* perform(stageEffect(stage, [column]))).results[0];
+  return (yield* perform(stageEffect(stage, [column], rows))).results[0];
 }
 
-function* run(stage: Stage, inputs: Handle[]): Task<Outcome> {
+const lengthOf = ({ length, scan }: Rows<'scan'>): number =>
+  length ?? Math.round(scan.roughLength ?? 0);
+
+/** About how many rows a stage reads. */
+function rowsRead({ source, selection, sink }: PlannedStage): number {
+  const all =
+    source.kind === 'scan' ? (source.pushdown.range?.count ?? lengthOf(source.rows)) : source.rows;
+  return sink.kind === 'head' && selection === undefined ? Math.min(all, sink.stop) : all;
+}
+
+function* run(stage: Stage, inputs: Handle[], rows: number): Task<Outcome> {
   const loaded: Column[] = [];
   try {
     for (const instruction of stage.program) {
@@ -49,7 +59,7 @@ function* run(stage: Stage, inputs: Handle[]): Task<Outcome> {
     const given = stage.source;
     const spilled = given.kind === 'memory' && given.columns.some((slot) => inputs[slot].spilled);
     const source: Source = spilled ? { ...given, kind: 'spilled' } : given;
-    return yield* perform(stageEffect({ ...stage, source }, inputs));
+    return yield* perform(stageEffect({ ...stage, source }, inputs, rows));
   } finally {
     loaded.forEach(release);
   }
@@ -59,10 +69,15 @@ function* run(stage: Stage, inputs: Handle[]): Task<Outcome> {
 export function* execute(planned: PlannedStage, ceiling?: number): Task<Outcome> {
   const { source, program, outputs, selection, sink, slots } = planned;
   const stage = { program, outputs, selection, sink, ceiling };
-  if (source.kind !== 'scan') return yield* run({ ...stage, source }, slots.inputs);
+  const count = rowsRead(planned);
+  if (source.kind !== 'scan') return yield* run({ ...stage, source }, slots.inputs, count);
   const { rows, fields, pushdown } = source;
-  const opened = yield* rows.scan.open(fields, slots.of, pushdown);
-  const outcome = yield* run({ ...stage, source: opened }, slots.inputs);
+  // To open a file may be to unpack all of it.
+  const opened = yield* mapEffects(rows.scan.open(fields, slots.of, pushdown), (effect) => ({
+    ...effect,
+    preparesRows: rows.scan.seeks ? count : lengthOf(rows),
+  }));
+  const outcome = yield* run({ ...stage, source: opened }, slots.inputs, count);
   try {
     rows.scan.settle(fields, outcome.sourceReport);
   } catch (error) {

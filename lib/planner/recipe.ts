@@ -3,10 +3,14 @@ import { type Scan, StaleGuess } from '../algebra/scan.js';
 import { attempt, descend, isTask, resultOf, type Task } from '../engine/task.js';
 import { DTypeError, IndexError, KeyError, ValueError } from '../errors.js';
 import { confirmTypes, scanThrough } from './guesses.js';
+import { type Fidelity, type Sketch, sketchOf, worstOf } from './sketch.js';
 import { dependenciesOf, type Node } from './splits.js';
 
 /** Makes a frame from others. It is pure, and a generator if it needs data to know its columns. */
 export type Verb = (...inputs: Frame[]) => Frame | Task<Frame>;
+
+/** Makes a sketch from another, or nothing if it cannot. */
+export type SketchVerb = (frame: Frame) => Frame | undefined | Task<Frame>;
 
 /** A verb on any number of frames. A call cannot take more than some 100,000 arguments. */
 type ListVerb = (inputs: Frame[]) => Frame | Task<Frame>;
@@ -51,6 +55,7 @@ export class Recipe {
   /** The files whose types were guesses when this was made, and their revisions added up. */
   readonly #scans: readonly Scan[];
   #revision = 0;
+  #sketch: Sketch | undefined;
 
   private constructor(scans: readonly Scan[]) {
     this.#scans = scans;
@@ -81,7 +86,27 @@ export class Recipe {
       const scans = recipe.#scans;
       if (!mayRestOnGuess(error, !scans.some(isGrowing)) || !scans.some(isGuessing)) throw error;
     }
+    if (!recipe.#frame) recipe.#sketch = recipe.#sketchFrom(inputs, verb);
     return recipe;
+  }
+
+  #sketchFrom(inputs: readonly Recipe[], verb: Parameters<typeof sketchOf>[0]): Sketch | undefined {
+    const sketches = inputs.map((input) => input.sketch);
+    if (!sketches.every((sketch) => sketch !== undefined)) return undefined;
+    return sketchOf(verb, sketches, this.#scans.some(isGuessing));
+  }
+
+  /** For a verb that needs data even to run on a sketch: has `verb` sketch it instead. */
+  resemble(source: Recipe, fidelity: Fidelity, verb: SketchVerb): void {
+    if (this.sketch) return;
+    const made = this.#sketchFrom([source], ([frame]) => verb(frame));
+    this.#sketch = made && { ...made, fidelity: worstOf([made.fidelity, fidelity]) };
+  }
+
+  /** The most that is known of the frame without data. */
+  get sketch(): Sketch | undefined {
+    const frame = this.provisional;
+    return frame ? { frame, fidelity: this.known ? 'exact' : 'rough' } : this.#sketch;
   }
 
   static #scansOf(recipes: readonly Recipe[], more: readonly Scan[] = []): readonly Scan[] {
@@ -93,6 +118,7 @@ export class Recipe {
 
   #accept(frame: Frame): void {
     this.#frame = frame;
+    this.#sketch = undefined;
     this.#revision = revisionOf(this.#scans);
     if (this.#scans.length === 0) this.#making = undefined;
   }

@@ -3,6 +3,7 @@
 
 #include "binding/buffers.h"
 #include "binding/data.h"
+#include "binding/drafts.h"
 #include "binding/handles.h"
 #include "binding/jobs.h"
 #include "core/pages.h"
@@ -36,6 +37,8 @@ class Addon : public Napi::Addon<Addon> {
                              InstanceValue("simdLevels", levels),
                              method<&Addon::configure>("configure"),
                              method<&Addon::import_column>("importColumn"),
+                             method<&Addon::allocate_bytes>("allocateBytes"),
+                             method<&Addon::fill_bytes>("fillBytes"),
                              method<&Addon::read_column>("readColumn"),
                              method<&Addon::share_column>("shareColumn"),
                              method<&Addon::run>("run"),
@@ -48,6 +51,8 @@ class Addon : public Napi::Addon<Addon> {
                              method<&Addon::trim>("trim"),
                              method<&Addon::adjust_pressure>("adjustPressure"),
                              method<&Addon::live_bytes>("liveBytes"),
+                             method<&Addon::peak_bytes>("peakBytes"),
+                             method<&Addon::watch_draft>("watchDraft"),
                          });
   }
 
@@ -84,6 +89,17 @@ class Addon : public Napi::Addon<Addon> {
     for (uint32_t i = 0, end = parts.Length(); i < end; ++i)
       chunks.push_back(import_array(type, parts[i]));
     return handles_.hold(call.Env(), coalesce(type, std::move(chunks), width, context));
+  }
+
+  Napi::Value allocate_bytes(Call call) {
+    Array bytes = Array::of<uint8_t>(to_spec(call[0]).count());
+    bytes.bounds = Bounds{0, UINT8_MAX};
+    return handles_.hold(call.Env(), Column(bytes));
+  }
+
+  Napi::Value fill_bytes(Call call) {
+    write_bytes(handles_.column(call[0]), to_spec(call[1]).count(), call[2]);
+    return call.Env().Undefined();
   }
 
   Napi::Value read_column(Call call) {
@@ -175,6 +191,14 @@ class Addon : public Napi::Addon<Addon> {
 
   Napi::Value live_bytes(Call call) { return Napi::Number::New(call.Env(), Buffer::live_bytes()); }
 
+  Napi::Value peak_bytes(Call call) { return Napi::Number::New(call.Env(), pages::take_peak()); }
+
+  Napi::Value watch_draft(Call call) {
+    drafts_.watch(call[0].As<Napi::String>().Utf8Value(), to_spec(call[1]).flag());
+    return call.Env().Undefined();
+  }
+
+  Drafts drafts_;
   Handles handles_;
   Jobs jobs_;
   int64_t pressure_ = 0;

@@ -1,5 +1,7 @@
 #include "binding/buffers.h"
 
+#include <algorithm>
+
 #include "kernels/functions/cast.h"
 #include "kernels/gather.h"
 #include "kernels/keys/groups.h"
@@ -95,6 +97,14 @@ Array import_array(Type type, Napi::Value value) {
   const Array entries = import_plain(type, dictionary.As<Napi::Object>());
   return gather(entries.length > 0 ? dictionary_encoded(entries, Context{}) : entries,
                 import_plain(Type::Int32, buffers));
+}
+
+void write_bytes(const Column& column, int64_t offset, Napi::Value value) {
+  const std::span<const uint8_t> bytes = bytes_of(value);
+  expect(column.chunks().size() == 1 && column.type() == Type::UInt8, "a column of bytes");
+  const Array& cells = column.chunks()[0];
+  expect(offset <= cells.length - std::ssize(bytes), "room for the bytes");
+  std::ranges::copy(bytes, cells.data<uint8_t>() + offset);
 }
 
 Napi::Object export_array(Napi::Env env, const Array& given, bool share) {

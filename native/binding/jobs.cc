@@ -2,11 +2,22 @@
 
 #include <algorithm>
 #include <mutex>
-#include <thread>
 
 #include "binding/data.h"
 
 namespace sunbear {
+namespace {
+
+std::exception_ptr failure_to_begin(const Job& job) {
+  try {
+    job.context.check_cancelled();
+    fail(Error::Kind::Memory, "the system has no thread to spare for this query");
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+}  // namespace
 
 /// A worker may be terminated in mid-job, which destroys the function; so it is closed first.
 struct Jobs::Mailbox {
@@ -43,19 +54,18 @@ Jobs::Jobs(Napi::Env env, Describe describe)
   napi_unref_threadsafe_function(env, mailbox_->function);
   // Hooks run in reverse order, so this one runs before the function's own.
   env.AddCleanupHook([this] {
+    for (const auto& [id, running] : running_) running.cancel();
     const std::lock_guard lock(mailbox_->mutex);
     mailbox_->open = false;
-    for (const auto& [id, running] : running_) running.job->cancel();
   });
 }
 
 int64_t Jobs::start(std::shared_ptr<Job> job, Napi::Function done, Napi::Function receive) {
   const int64_t id = next_id_++;
-  Running running{job, Napi::Persistent(done), Napi::Persistent(receive)};
   job->context.signals = &job->signals;
-  // Its own thread, not one of libuv's four, which file and DNS calls are waiting for.
-  std::thread([job, id, mailbox = mailbox_]() mutable {
+  auto run = [job, id, mailbox = mailbox_]() mutable {
     try {
+      job->context.check_cancelled();
       job->channel.attach([id, mailbox] { mailbox->post(id, true); });
       job->outcome = run_stage(job->stage, job->inputs, job->context);
     } catch (...) {
@@ -64,8 +74,20 @@ int64_t Jobs::start(std::shared_ptr<Job> job, Napi::Function done, Napi::Functio
     job->inputs = Inputs({});
     job.reset();
     mailbox->post(id, false);
-  }).detach();
-  running_.emplace(id, std::move(running));
+  };
+  auto drop = [job, id, mailbox = mailbox_]() mutable {
+    job->dropped = true;
+    job.reset();
+    mailbox->post(id, false);
+  };
+  Running& running = running_[id] = {job, Napi::Persistent(done), Napi::Persistent(receive)};
+  try {
+    // Not on one of libuv's four threads, which file and DNS calls are waiting for.
+    running.ticket = turns::submit(job->context.threads, std::move(run), std::move(drop));
+  } catch (...) {
+    running_.erase(id);
+    throw;
+  }
   keep_loop_alive(done.Env());
   return id;
 }
@@ -79,7 +101,7 @@ void Jobs::resume(Napi::Env env, int64_t id, bool cancel) {
   const auto found = running_.find(id);
   if (found == running_.end()) return;
   Running& running = found->second;
-  if (cancel) running.job->cancel();
+  if (cancel) running.cancel();
   running.job->channel.resume();
   running.paused = false;
   keep_loop_alive(env);
@@ -105,6 +127,7 @@ void Jobs::report(Napi::Env env, int64_t id) {
   const Running running = std::move(running_.extract(id).mapped());
   keep_loop_alive(env);
   Job& job = *running.job;
+  if (job.dropped) job.failure = failure_to_begin(job);
   if (job.failure)
     running.done.Call({to_error(env, job.failure).Value()});
   else

@@ -6,6 +6,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "core/turns.h"
 #include "io/channel.h"
 #include "stage/stage.h"
 
@@ -20,11 +21,8 @@ struct Job {
   Outcome outcome;
   std::exception_ptr failure;
   Channel channel;
-
-  void cancel() {
-    signals.cancelled = true;
-    channel.close();
-  }
+  /// Whether it ended without having begun.
+  bool dropped = false;
 };
 
 /// Runs jobs off one JavaScript thread's event loop, and reports back on it.
@@ -52,6 +50,13 @@ class Jobs {
     Napi::FunctionReference receive;
     /// JavaScript has a part, and may never ask for another; so the process need not wait.
     bool paused = false;
+    std::shared_ptr<turns::Ticket> ticket;
+
+    void cancel() const {
+      job->signals.cancelled = true;
+      job->channel.close();
+      turns::hurry(*ticket);
+    }
   };
 
   void keep_loop_alive(Napi::Env env) const;

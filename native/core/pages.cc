@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "core/error.h"
 
@@ -26,6 +27,7 @@ struct Pool {
   std::map<char*, size_t> idle;  // extents by address; no two are adjacent
   size_t idle_bytes = 0;
   size_t used_bytes = 0;
+  size_t peak_bytes = 0;
   size_t capacity = SIZE_MAX;
   /// The least that has been idle since `period_start`.
   size_t unneeded_bytes = 0;
@@ -99,6 +101,7 @@ void* acquire(size_t bytes) {
     if (!start) refuse(p, bytes, "the next buffer");
   }
   p.used_bytes += bytes;
+  p.peak_bytes = std::max(p.peak_bytes, p.used_bytes);
   p.unneeded_bytes = std::min(p.unneeded_bytes, p.idle_bytes);
   return start;
 }
@@ -127,6 +130,11 @@ void release(void* start, size_t bytes) {
   join_next(extent);
   if (extent != p.idle.begin()) join_next(std::prev(extent));
   shrink_to(p, p.capacity / 8);
+}
+
+size_t take_peak() {
+  const std::lock_guard lock(pool().mutex);
+  return std::exchange(pool().peak_bytes, pool().used_bytes);
 }
 
 void trim() {

@@ -15,6 +15,9 @@ void release(void* start, size_t bytes);
 /// Gives back the part of the pool that has lately gone unused. Call it between stages.
 void decay();
 
+/// The most that was acquired at once since the last call.
+size_t take_peak();
+
 /// Gives the pool back to the system.
 void trim();
 

@@ -10,6 +10,7 @@
 
 #include "core/budget.h"
 #include "core/buffer.h"
+#include "core/turns.h"
 
 namespace sunbear {
 namespace {
@@ -45,6 +46,15 @@ class Job {
       }
     }
     return true;
+  }
+
+  /// The caller's share. It gives way only in its outermost loop, where no task waits for it.
+  void lead() {
+    thread_local int depth = 0;
+    ++depth;
+    while (step())
+      if (depth == 1) turns::pass();
+    --depth;
   }
 
   bool wants_help() const {
@@ -86,8 +96,7 @@ class Pool {
     lock.unlock();
     work_.notify_all();
 
-    while (job.step()) {
-    }
+    job.lead();
 
     linger([&] { return job.helpers == 0; });
     lock.lock();
@@ -149,8 +158,7 @@ void parallel_for(const Context& context, int64_t count, const std::function<voi
   if (context.threads > 1 && count > 1) {
     Pool::instance().run(job, context.threads - 1);
   } else {
-    while (job.step()) {
-    }
+    job.lead();
   }
   job.rethrow();
 }

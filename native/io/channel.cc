@@ -1,5 +1,7 @@
 #include "io/channel.h"
 
+#include "core/turns.h"
+
 namespace sunbear {
 namespace {
 
@@ -18,6 +20,7 @@ void Channel::attach(std::function<void()> announce) {
 }
 
 void Channel::send(Outcome part) {
+  const turns::Recess recess;
   {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return !busy_ || closed_; });

@@ -18,7 +18,7 @@ class Channel {
   /// The calling thread's channel. An awaited job has one; a blocking call has none.
   static Channel& current();
 
-  /// Makes this the calling thread's channel, for the rest of that thread's life. `announce` is
+  /// Makes this the calling thread's channel, for the rest of the job. `announce` is
   /// called for each part that is sent.
   void attach(std::function<void()> announce);
 

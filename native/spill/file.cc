@@ -1,6 +1,7 @@
 #include "spill/file.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -8,6 +9,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <system_error>
+#include <thread>
 #include <vector>
 
 #include "core/error.h"
@@ -28,6 +30,48 @@ int open_nameless(const std::string& folder) {
   return named;
 }
 
+/// Freeing a large file's pages takes long, and whoever drops it may be the event loop, or a query
+/// that has been aborted. So the descriptor is closed at once, and a mapping keeps the file for a
+/// thread that has the time.
+class Shredder {
+ public:
+  static Shredder& instance() {
+    static auto* shredder = new Shredder;
+    return *shredder;
+  }
+
+  void close(int descriptor) {
+    void* mapping = ::mmap(nullptr, 1, PROT_NONE, MAP_SHARED, descriptor, 0);
+    ::close(descriptor);
+    if (mapping == MAP_FAILED) return;
+    try {
+      const std::lock_guard lock(mutex_);
+      if (!working_) std::thread([this] { work(); }).detach();
+      working_ = true;
+      mappings_.push_back(mapping);
+    } catch (const std::exception&) {
+      ::munmap(mapping, 1);
+    }
+  }
+
+ private:
+  void work() {
+    std::unique_lock lock(mutex_);
+    while (!mappings_.empty()) {
+      void* mapping = mappings_.back();
+      mappings_.pop_back();
+      lock.unlock();
+      ::munmap(mapping, 1);
+      lock.lock();
+    }
+    working_ = false;
+  }
+
+  std::mutex mutex_;
+  std::vector<void*> mappings_;
+  bool working_ = false;
+};
+
 }  // namespace
 
 class File {
@@ -40,7 +84,10 @@ class File {
   }
 
   ~File() {
-    ::close(descriptor_);
+    if (size_ < 1 << 20)
+      ::close(descriptor_);
+    else
+      shredder_.close(descriptor_);
     --open_files;
   }
 
@@ -78,6 +125,7 @@ class File {
                                 ". Set the option spillFolder to a folder with room.");
   }
 
+  Shredder& shredder_ = Shredder::instance();
   const std::string folder_;
   const int descriptor_;
   int64_t capacity_;

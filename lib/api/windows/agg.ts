@@ -124,8 +124,9 @@ function called(window: Window, position: number, fn: Callback, calling: Calling
 /** @param lone Whether there is one step, for every column, and the labels stay as they are. */
 function aggregateBy(window: Window, spec: AggSpec, lone: boolean, calling: Calling = {}): NDFrame {
   const { values, on, step } = window.source;
-  const clockAt = on === undefined || values.ndim === 1 ? [] : values.frame.labels.positionsOf(on);
-  const jobs = jobsOf(spec, values.frame).filter(
+  const clockAt =
+    on === undefined || values.ndim === 1 ? [] : values.outline.labels.positionsOf(on);
+  const jobs = jobsOf(spec, values.outline).filter(
     ({ position }) => lone || !clockAt.includes(position),
   );
   const makers = jobs.map(({ position, how }) => {

@@ -125,7 +125,7 @@ export function sourceOf(owner: NDFrame | GroupBy): WindowSource {
 function clockOn({ values, grouped }: WindowSource, on: Label): Partial<WindowSource> {
   const all = grouped?.spec.source ?? values;
   const clock = all.deriveAs(Series, (frame) => seriesOver(frame, keyNamed(frame, on), on));
-  return { clock, on: all.frame.indexNames.includes(on) ? undefined : on };
+  return { clock, on: all.outline.indexNames.includes(on) ? undefined : on };
 }
 
 function rolling(this: NDFrame | GroupBy, first: unknown, options?: unknown): Rolling {

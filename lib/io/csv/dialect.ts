@@ -1,12 +1,12 @@
 // Text that the tokenizer does not take as it is: comments, other quotes, long separators, fixed
 // widths. Native code rewrites it as plain CSV, with every line where it was.
-import { addon, type Column, native, type Outcome } from '../../engine/addon.js';
+import type { Outcome } from '../../engine/addon.js';
 import type { CsvBytes, Dialect } from '../../engine/csv.js';
 import { stageEffect } from '../../engine/local.js';
 import { release } from '../../engine/memory.js';
 import { perform, runSync, type Task } from '../../engine/task.js';
 import type { Content } from '../content.js';
-import { importBytes } from '../text-content.js';
+import { fromNative, toNative } from '../large-bytes.js';
 
 /** A separator as users give it: what parts fields, and whether blanks around that are dropped. */
 export interface Separator {
@@ -32,7 +32,7 @@ export function parseSeparator(sep: string): Separator | undefined {
 const FOOTER_BYTES = 2 ** 20;
 
 function* rewrite(name: string, dialect: Dialect, from: CsvBytes | Buffer): Task<Buffer> {
-  const inputs = Buffer.isBuffer(from) ? [importBytes(from)] : [];
+  const inputs = Buffer.isBuffer(from) ? [yield* toNative(from)] : [];
   const bytes = Buffer.isBuffer(from) ? { input: 0 } : from;
   const stage = {
     source: { kind: 'rewritten', name, ...bytes, ...dialect },
@@ -43,8 +43,7 @@ function* rewrite(name: string, dialect: Dialect, from: CsvBytes | Buffer): Task
   let outcome: Outcome | undefined;
   try {
     outcome = yield* perform(stageEffect(stage, inputs));
-    const { id, rows } = outcome.results[0] as Column;
-    return rows === 0 ? Buffer.alloc(0) : native(() => addon.readColumn(id, 0, rows)).values;
+    return yield* fromNative(outcome.results[0]);
   } finally {
     [...inputs, ...(outcome?.results ?? [])].forEach(release);
   }

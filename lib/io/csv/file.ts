@@ -1,11 +1,13 @@
 // One of a scan's files: where its bytes are, and what has been learnt from reading it.
+
 import { isAscii } from 'node:buffer';
 import type { Column, Handle } from '../../engine/addon.js';
 import type { CsvBytes, CsvReport, CsvSource } from '../../engine/csv.js';
 import type { Task } from '../../engine/task.js';
 import { type Content, contentInMemory } from '../content.js';
 import { decoded, encodingOf } from '../encoding.js';
-import { importBytes, SAMPLE_BYTES } from '../text-content.js';
+import { toNative } from '../large-bytes.js';
+import { SAMPLE_BYTES } from '../text-content.js';
 import { type Request, sourceFor, survey, type Table, type Wanted } from './table.js';
 
 export class CsvFile {
@@ -67,14 +69,14 @@ export class CsvFile {
     let { content } = this.table;
     if (this.#undecided && this.#foreignAt !== undefined) {
       content = yield* this.#redecoded(this.#foreignAt);
-      this.#unpacked = importBytes(yield* content.read());
+      this.#unpacked = yield* toNative(yield* content.read());
       this.#undecided = false;
     }
     if (content.path !== undefined && !this.#unpacked) {
       content.verify();
       return { path: content.path, size: content.size };
     }
-    this.#unpacked ??= importBytes(yield* content.read());
+    this.#unpacked ??= yield* toNative(yield* content.read());
     return { input: slot(this.#unpacked) };
   }
 

@@ -70,7 +70,8 @@ function surveyed(files: readonly CsvFile[], columns: readonly ScanColumn[]): nu
 }
 
 export class CsvScan extends GuessedScan<Believed> {
-  readonly bytes: number;
+  readonly bytes: number = 0;
+  readonly roughLength: number = 0;
   readonly conventions: Conventions;
 
   readonly #name: string;
@@ -105,10 +106,11 @@ export class CsvScan extends GuessedScan<Believed> {
       };
     });
     this.addColumns(beliefs);
-    this.bytes = files.reduce((sum, { length, rowBytes, table: { content, limit, width } }) => {
-      const rows = length ?? Math.min(content.size / rowBytes, limit ?? Infinity);
-      return sum + rows * columns.length * Math.max(8, rowBytes / width);
-    }, 0);
+    for (const { length, rowBytes, table } of files) {
+      const rows = length ?? Math.min(table.content.size / rowBytes, table.limit ?? Infinity);
+      this.roughLength += rows;
+      this.bytes += rows * columns.length * Math.max(8, rowBytes / table.width);
+    }
   }
 
   get tentative(): boolean {

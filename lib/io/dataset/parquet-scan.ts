@@ -30,6 +30,7 @@ export class ParquetSetScan implements Scan {
   readonly rows: Rows;
   readonly fields: readonly Expr[];
   readonly bytes: number;
+  readonly roughLength: number;
   readonly revision = 0;
   readonly seeks: boolean;
 
@@ -44,6 +45,7 @@ export class ParquetSetScan implements Scan {
     this.#files = files;
     this.bytes = files.reduce((sum, { bytes }) => sum + bytes, 0);
     const length = files.reduce((sum, file) => sum + (file.length ?? Number.NaN), 0);
+    this.roughLength = this.bytes / (8 * Math.max(types.length, 1));
     this.seeks = !Number.isNaN(length);
     this.rows = newRows({ op: 'scan', scan: this }, this.seeks ? length : undefined);
     this.fields = types.map((type, field) => newExpr({ op: 'field', field }, type, this.rows));

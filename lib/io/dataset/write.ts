@@ -23,7 +23,7 @@ import { quote } from '../../values/describe.js';
 import { columnPosition, dropColumnsAt } from '../../verbs/columns.js';
 import { fillFile, type Outlet } from '../outlet.js';
 import { fileError, type Place } from '../paths.js';
-import { draftPath } from '../replace-file.js';
+import { withDraftPath } from '../replace-file.js';
 
 /** The most rows, in bytes, that are split at once. Each lot gives each of its partitions a file. */
 const LOT_BYTES = 2 ** 29;
@@ -186,13 +186,24 @@ export async function flushFolder(path: string): Promise<void> {
  * Adds new files below `root`. None is put in place until all are written and flushed, and a failure
  * leaves none behind.
  */
-export async function writeFiles(
+export function writeFiles(
   recipe: Recipe,
   root: Place,
   layout: Layout,
   control: Control,
 ): Promise<Written[]> {
-  const drafts = { path: draftPath(root.path), name: root.name };
+  return withDraftPath(root.path, (path) =>
+    draftAndPlace(recipe, { path, name: root.name }, root, layout, control),
+  );
+}
+
+async function draftAndPlace(
+  recipe: Recipe,
+  drafts: Place,
+  root: Place,
+  layout: Layout,
+  control: Control,
+): Promise<Written[]> {
   const placed: Written[] = [];
   let made: string | undefined;
   try {

@@ -157,8 +157,8 @@ export async function writeTable(
   root: Place,
   options: WriteOptions,
 ): Promise<void> {
-  const { mode, partitionCols, engine, signal, onProgress } = options;
-  const control = { engine, signal, onProgress };
+  const { mode, partitionCols, engine, signal, onProgress, progress } = options;
+  const control = { engine, signal, onProgress, progress };
   const snapshot = await runAsync(snapshotOf(root), { signal });
   let old = existing(snapshot, options);
   const planned = Recipe.look([source], function* (frame) {

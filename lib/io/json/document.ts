@@ -1,4 +1,5 @@
 // The bytes of some JSON, and the stages that look into it without making cells.
+
 import type { Column, Handle } from '../../engine/addon.js';
 import type { CsvBytes } from '../../engine/csv.js';
 import type { JsonField, JsonReport, JsonSource, NewKey } from '../../engine/json.js';
@@ -6,6 +7,7 @@ import { stageEffect } from '../../engine/local.js';
 import { release } from '../../engine/memory.js';
 import { type Effect, perform, type Task } from '../../engine/task.js';
 import type { Content, Head } from '../content.js';
+import { toNative } from '../large-bytes.js';
 import { importBytes, SAMPLE_BYTES } from '../text-content.js';
 import { READINGS } from './readings.js';
 
@@ -35,7 +37,7 @@ export class JsonDocument {
 
   *open(region: Region, request: Request, slot: (input: Handle) => number): Task<JsonSource> {
     const { content } = this;
-    if (content.path === undefined) this.#unpacked ??= importBytes(yield* content.read());
+    if (content.path === undefined) this.#unpacked ??= yield* toNative(yield* content.read());
     this.verify();
     return this.#source(region, request, this.#unpacked, slot);
   }

@@ -18,6 +18,7 @@ export type Preferences = (key: string | null) => readonly Reading[];
  */
 export class JsonScan extends GuessedScan<Belief & Pick<JsonField, 'column'>> {
   readonly bytes: number;
+  readonly roughLength: number;
   readonly keys: string[];
   growing: Rows<'scan'> | undefined;
 
@@ -52,10 +53,10 @@ export class JsonScan extends GuessedScan<Belief & Pick<JsonField, 'column'>> {
     if (!complete && shape !== 'cell') this.growing = this.rows as Rows<'scan'>;
 
     this.#rowBytes = Math.ceil(seen.bytes / Math.max(seen.rows, 1)) || 1;
-    const length = complete
+    this.roughLength = complete
       ? seen.rows
       : Math.min((end - start) / this.#rowBytes, limit ?? Infinity);
-    this.bytes = length * Math.max(8 * this.fields.length, this.#rowBytes / 2);
+    this.bytes = this.roughLength * Math.max(8 * this.fields.length, this.#rowBytes / 2);
   }
 
   get tentative(): boolean {

@@ -4,7 +4,7 @@ import type { Column, Outcome } from '../../engine/addon.js';
 import { release, retain } from '../../engine/memory.js';
 import { settings } from '../../engine/settings.js';
 import type { Instruction, Sink } from '../../engine/stage.js';
-import type { Task } from '../../engine/task.js';
+import { mapEffects, type Task } from '../../engine/task.js';
 import { Slots } from '../compile.js';
 import { execute, type PlannedStage } from '../execute.js';
 
@@ -70,7 +70,7 @@ export class Workspace {
   static *run(plan: (work: Workspace) => Task<Table>): Task<Column[]> {
     const work = new Workspace();
     try {
-      return (yield* plan(work)).map(retain);
+      return (yield* mapEffects(plan(work), (effect) => ({ ...effect, partOf: work }))).map(retain);
     } finally {
       work.#held.forEach(release);
     }

@@ -75,7 +75,7 @@ function* batches<T>(cells: Expr, { compute, type, width }: Work<T>) {
 function* computed<T>(cells: Expr, work: Work<T>): Task<Column> {
   const repetitive = yield* isRepetitive(cells);
   const [values] = yield* materialize(repetitive ? groupby([cells]).keys : [cells]);
-  const made = yield* perform(inSlices(() => batches(values, work)));
+  const made = yield* perform(inSlices(() => batches(values, work), rowsOf(values).length));
   const all = concatenation(made.map(rowsOf)).stack(made);
   const results = repetitive ? gather(all, groupIds([cells])) : all;
   const [{ columns }] = yield* collect([newFrame(rowsOf(results), [results], NO_LABELS)]);
