@@ -2,6 +2,7 @@ import { DTypeError } from '../errors.js';
 import {
   type CategoryType,
   type DType,
+  isInteger,
   isNumeric,
   isTemporal,
   OBJECT,
@@ -69,7 +70,9 @@ export function commonTypeOf(exprs: readonly Expr[]): DType {
   const first = literals.find(({ value }) => value !== null) ?? literals[0];
   let type = columns.length > 0 ? columns.reduce(commonType) : first.type;
   for (const { value, type: own } of literals) {
-    if (!holds(type, value))
+    // A whole number is a float only if it was made one, and then it stays one.
+    if (own.kind === 'float' && value !== null && isInteger(type)) type = commonType(type, own);
+    else if (!holds(type, value))
       type = holds(valueType(type), value) ? valueType(type) : commonType(type, own);
   }
   return type;

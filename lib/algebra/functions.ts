@@ -25,8 +25,12 @@ import { timeArithmetic } from './time-arithmetic.js';
 export type Arithmetic = 'add' | 'sub' | 'mul' | 'div' | 'floordiv' | 'mod' | 'pow';
 export type Comparison = 'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge';
 export type Logical = 'and' | 'or' | 'xor';
-export type MathFunction =
-  'sqrt' | 'exp' | 'log' | 'log2' | 'log10' | 'log1p' | 'sin' | 'cos' | 'tan';
+export const MATH_FUNCTIONS = [
+  ...['sqrt', 'exp', 'expm1', 'log', 'log2', 'log10', 'log1p', 'sin', 'cos', 'tan'],
+  ...['sinh', 'cosh', 'tanh', 'arcsin', 'arccos', 'arctan', 'arcsinh', 'arccosh', 'arctanh'],
+] as const;
+
+export type MathFunction = (typeof MATH_FUNCTIONS)[number];
 
 export function unsupported(fn: string, ...operands: readonly Expr[]): DTypeError {
   return new DTypeError(
@@ -125,6 +129,17 @@ export function math(fn: MathFunction, cells: Expr): Expr {
   if (!isNumeric(expr.type)) throw unsupported(fn, expr);
   const type = fractionType(expr.type);
   return call(fn, type, [cast(expr, type)]);
+}
+
+/** The angle of the point (x, y). */
+export function arctan2(y: Expr, x: Expr): Expr {
+  const sides = [y, x].map(asNumbers);
+  if (!sides.every(({ type }) => isNumeric(type))) throw unsupported('arctan2', y, x);
+  return call(
+    'arctan2',
+    FLOAT64,
+    sides.map((side) => cast(side, FLOAT64)),
+  );
 }
 
 export function isna(expr: Expr): Expr {

@@ -12,6 +12,8 @@ import { frameOfRows } from '../verbs/construct.js';
 import type { Axis } from '../verbs/reduce.js';
 import { labelledBy } from '../verbs/results.js';
 import { onColumnLabels } from '../verbs/transpose.js';
+import { callOnFrame, columnOfParts, valuesOfParts } from '../verbs/udf/run.js';
+import type { UdfCall } from '../verbs/udf/step.js';
 import {
   ARGS,
   type ArgsOption,
@@ -23,12 +25,13 @@ import {
 } from './callbacks.js';
 import { DataFrame } from './dataframe.js';
 import { NDFrame } from './labelled.js';
-import { callOnCells, columnFrom, withResults } from './map.js';
+import { callOnCells, columnFrom, mapLater, withResults } from './map.js';
 import { mixin } from './mixin.js';
 import { type AxisName, aFlag, anAxis, oneOf, orNull, parseOptions } from './options.js';
 import { rowSeriesOf } from './row-series.js';
 import { Series } from './series.js';
 import type { AnyCell, AnyRow } from './typing.js';
+import { frameOf, promised, udfCall, undecided, wrapResult } from './udf.js';
 
 export interface ApplyOptions extends ArgsOption {
   /** 1 gives the function each row. By default, each column. */
@@ -106,18 +109,26 @@ export function columnsOf(object: NDFrame): (position: number) => Series {
   return (position) => object.deriveAs(Series, (frame) => maskColumns(frame, [position]));
 }
 
-function callOnColumns(df: DataFrame, call: (column: Series) => unknown): unknown[] {
+export function callOnColumns(
+  df: DataFrame,
+  call: (cells: unknown) => unknown,
+  raw: boolean,
+): unknown[] {
   const { labels } = df.cache().frame;
   const columnAt = columnsOf(df);
   return callEach(
     labels.length,
-    (j) => call(columnAt(j)),
+    (j) => call(raw ? columnAt(j).toArray() : columnAt(j)),
     'column',
     (j) => labels.at(j),
   );
 }
 
-function callOnRows(df: DataFrame, call: (cells: unknown) => unknown, raw: boolean): unknown[] {
+export function callOnRows(
+  df: DataFrame,
+  call: (cells: unknown) => unknown,
+  raw: boolean,
+): unknown[] {
   const [rows, names] = [df.toArray(), df.index.toArray()];
   const seriesOf = rowSeriesOf(df.frame);
   return callEach(
@@ -167,6 +178,41 @@ function asRows(df: DataFrame, results: readonly unknown[], broadcast: boolean):
   return df.derive((frame) => labelledBy(frame, table));
 }
 
+interface Layout {
+  readonly axis: Axis;
+  readonly raw: boolean;
+  readonly resultType?: ApplyOptions['resultType'];
+}
+
+export function assemble(
+  df: DataFrame,
+  results: readonly unknown[],
+  { axis, raw, resultType }: Layout,
+): NDFrame {
+  const [first] = results;
+  const broadcast = resultType === 'broadcast';
+  const even = isList(first) && results.every((it) => isList(it) && it.length === first.length);
+  const spreads = axis === 0 || raw ? even : isList(first) && resultType === 'expand';
+  if (broadcast || first instanceof Series || (spreads && resultType !== 'reduce'))
+    return (axis === 0 ? asColumns : asRows)(df, results, broadcast);
+  return asCells(df, axis, results);
+}
+
+/** A udf of each row is taken to give one value unless the options say otherwise, so that a chain can go on from it. */
+function applyLater(df: DataFrame, call: UdfCall, layout: Layout): NDFrame {
+  const spreads = layout.resultType === 'expand' || layout.resultType === 'broadcast';
+  const record = (kind: { prototype: NDFrame }, decide: (made: NDFrame) => NDFrame): NDFrame =>
+    df.deriveAs(kind, function* (frame) {
+      const parts = yield* callOnFrame(call, frame, wrapResult);
+      const column = !spreads && columnOfParts(parts);
+      if (column) return seriesOver(frame, zip(frame.rows, column));
+      if (spreads && layout.axis === 1 && parts.length === 0) return frame;
+      return yield* frameOf(decide(assemble(df, valuesOfParts(parts), layout)));
+    });
+  if (layout.axis === 0) return undecided((decide) => record(Series, decide));
+  return record(spreads ? DataFrame : Series, (made) => promised(spreads ? 2 : 1, made));
+}
+
 /** Names, lists and dicts mean what they do to `agg`. */
 function callAgg(object: Series | DataFrame, func: unknown, options: unknown): unknown {
   return Reflect.apply(object.agg, object, [func, options]);
@@ -183,6 +229,8 @@ mixin(Series, {
     if (typeof func !== 'function') return callAgg(this, func, options);
     const { args } = parseOptions('apply', options, ARGS);
     const fn = aFunction('apply', func);
+    const later = udfCall(fn, args, { each: 'cell' });
+    if (later) return mapLater('apply', this, later);
     const results = callOnCells(this, (cell) => fn(cell, ...args));
     if (!(results[0] instanceof Series))
       return withResults(this, [columnFrom('apply', this, results)]);
@@ -201,17 +249,14 @@ mixin(DataFrame, {
       resultType: orNull(oneOf(['expand', 'reduce', 'broadcast'])),
     });
     const fn = aFunction('apply', func);
-    const results =
-      axis === 0
-        ? callOnColumns(this, (column) => fn(raw ? column.toArray() : column, ...args))
-        : callOnRows(this, (row) => fn(row, ...args), raw);
-
-    const [first] = results;
-    const broadcast = resultType === 'broadcast';
-    const even = isList(first) && results.every((it) => isList(it) && it.length === first.length);
-    const spreads = axis === 0 || raw ? even : isList(first) && resultType === 'expand';
-    if (broadcast || first instanceof Series || (spreads && resultType !== 'reduce'))
-      return (axis === 0 ? asColumns : asRows)(this, results, broadcast);
-    return asCells(this, axis, results);
+    const layout = { axis, raw, resultType };
+    const later = udfCall(fn, args, { each: axis === 0 ? 'column' : 'row', raw });
+    if (later) return applyLater(this, later, layout);
+    const callOn = axis === 0 ? callOnColumns : callOnRows;
+    return assemble(
+      this,
+      callOn(this, (cells) => fn(cells, ...args), raw),
+      layout,
+    );
   },
 });

@@ -4,6 +4,7 @@ import { map } from '../algebra/operators/map.js';
 import { literal } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
+import type { Label } from '../values/value.js';
 import {
   ARITHMETIC,
   COMPARISONS,
@@ -19,6 +20,7 @@ import { mixin } from './mixin.js';
 import type { Arithmetic, Comparison, Division, Logic, Subtraction } from './operator-typing.js';
 import { anAxis, anything, parseOptions } from './options.js';
 import { deriveBeside } from './others.js';
+import { Series } from './series.js';
 
 declare module './labelled.js' {
   interface NDFrame {
@@ -160,6 +162,31 @@ declare module './labelled.js' {
   }
 }
 
+declare module './series.js' {
+  interface Series<T> {
+    /**
+     * `floordiv` and `mod`.
+     * @example new sb.Series([7, -7]).divmod(2).map((s) => s.toArray()) // [[3, -4], [1, 1]]
+     */
+    divmod(other: unknown, options?: PairOptions): [quotient: Series<number>, remainder: Series<T>];
+    /**
+     * `rfloordiv` and `rmod`.
+     * @example new sb.Series([2]).rdivmod(7).map((s) => s.toArray()) // [[3], [1]]
+     */
+    rdivmod(
+      other: unknown,
+      options?: PairOptions,
+    ): [quotient: Series<number>, remainder: Series<T>];
+  }
+}
+
+interface PairOptions {
+  /** Stands for a cell that only one side lacks. */
+  fillValue?: unknown;
+  /** The level of several that the other side's labels are aligned with. */
+  level?: Label;
+}
+
 const { sub, mul, div, rdiv } = ARITHMETIC;
 const ALIASES = { subtract: sub, multiply: mul, divide: div, truediv: div, rtruediv: rdiv };
 const OPERATORS = { ...ARITHMETIC, ...ALIASES, ...COMPARISONS, ...LOGIC };
@@ -212,5 +239,14 @@ mixin(NDFrame, {
   },
   neg() {
     return this.derive((frame) => map(frame, negate));
+  },
+});
+
+mixin(Series, {
+  divmod(other: number, options?: PairOptions) {
+    return [this.floordiv(other, options), this.mod(other, options)];
+  },
+  rdivmod(other: number, options?: PairOptions) {
+    return [this.rfloordiv(other, options), this.rmod(other, options)];
   },
 });

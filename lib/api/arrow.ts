@@ -10,7 +10,7 @@ import { DataFrame } from './dataframe.js';
 import { NDFrame, wrap } from './labelled.js';
 import { mixin } from './mixin.js';
 import { aFlag, parseOptions, satisfying } from './options.js';
-import type { Series } from './series.js';
+import { Series } from './series.js';
 import type { AnyRow } from './typing.js';
 
 export interface ToArrowOptions {
@@ -54,6 +54,29 @@ export function fromArrow<Row = AnyRow>(table: ArrowTable): DataFrame<Row> {
   if (!Array.isArray(table?.batches) || !Array.isArray(table.schema?.fields))
     throw new ValueError(`fromArrow: expected an apache-arrow Table, found ${quote(table)}`);
   return wrap<DataFrame<Row>>(DataFrame, Recipe.of(fromTable(table as Arrow.Table)));
+}
+
+/**
+ * A copy of an apache-arrow vector, or of a table of one column.
+ * @example sb.Series.fromArrow(new sb.Series([1, 2]).toArrow().getChildAt(0)).toArray() // [1, 2]
+ */
+export function seriesFromArrow<T = unknown>(
+  data: ArrowTable | { readonly data: readonly unknown[] },
+): Series<T> {
+  const { type, data: chunks } = Object(data) as Arrow.Vector;
+  const isVector = type !== undefined && Array.isArray(chunks);
+  const df = fromArrow(isVector ? tableOfChunks(type, chunks) : (data as ArrowTable));
+  const { length } = df.frame.labels;
+  if (length !== 1) throw new ValueError(`fromArrow: expected one column, found ${length}`);
+  const series = df.deriveAs(Series, (frame) => frame) as Series<T>;
+  return isVector ? series.rename(null) : series;
+}
+
+/** As much of a table as is read. */
+function tableOfChunks(type: Arrow.DataType, chunks: readonly Arrow.Data[]): ArrowTable {
+  const schema = { fields: [{ name: '', type, metadata: new Map() }], metadata: new Map() };
+  const batches = chunks.map((chunk) => ({ numRows: chunk.length, data: { children: [chunk] } }));
+  return { schema, batches };
 }
 
 mixin(NDFrame, {

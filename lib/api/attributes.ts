@@ -28,6 +28,16 @@ declare module './labelled.js' {
     readonly size: number;
     /** Whether there are no cells. */
     readonly empty: boolean;
+    /**
+     * The row labels and, of a DataFrame, the column labels.
+     * @example new sb.DataFrame({ a: [1] }).axes.map((axis) => axis.toArray()) // [[0], ['a']]
+     */
+    readonly axes: Index[];
+    /**
+     * The labels that `get` takes: a DataFrame's columns, or a Series' index.
+     * @example new sb.DataFrame({ a: [1] }).keys().toArray() // ['a']
+     */
+    keys(): Index;
   }
 }
 
@@ -55,6 +65,11 @@ declare module './series.js' {
     readonly shape: [rows: number];
     /** The name of the cells' type, such as `'int64'`. */
     readonly dtype: string;
+    /**
+     * The same as `dtype`.
+     * @example new sb.Series([1]).dtypes // 'int64'
+     */
+    readonly dtypes: string;
     /** The cells. A missing one is `null`. */
     readonly values: (T | null)[];
     /**
@@ -97,6 +112,12 @@ mixin(NDFrame, {
   get empty() {
     return this.size === 0;
   },
+  get axes() {
+    return this instanceof DataFrame ? [this.index, this.columns] : [this.index];
+  },
+  keys() {
+    return this.axes.at(-1);
+  },
 });
 
 mixin(DataFrame, {
@@ -124,6 +145,9 @@ mixin(Series, {
   },
   get shape() {
     return [this.length];
+  },
+  get dtypes() {
+    return this.dtype;
   },
   get dtype() {
     return this.look(function* ({ columns }: Frame) {

@@ -1,13 +1,19 @@
-import type { Frame } from '../algebra/frame.js';
+import { cast } from '../algebra/cast.js';
+import { listedCategories } from '../algebra/categories.js';
+import { type Frame, withColumns } from '../algebra/frame.js';
+import { retype } from '../algebra/primitives.js';
 import { resultOf, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
+import { INT32 } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
-import type { IntervalEnd as Edge, Interval } from '../values/interval.js';
+import type { AnyInterval, IntervalEnd as Edge, Interval } from '../values/interval.js';
 import { Timedelta } from '../values/timedelta.js';
 import { Timestamp } from '../values/timestamp.js';
 import { isList, isMissing, type TypedArray } from '../values/value.js';
 import { type Binning, binned, distinctEdges, equalCounts, equalWidths } from '../verbs/bins.js';
+import { positionsAmong } from '../verbs/intervals.js';
 import { Index } from './index-class.js';
+import { intervalsIn } from './interval-index.js';
 import { aCount, aFlag, type Check, oneOf, parseOptions } from './options.js';
 import { Series } from './series.js';
 
@@ -102,8 +108,26 @@ function bin(
   return known ? [bins, [...known]] : bins;
 }
 
+function amongIntervals(
+  data: unknown,
+  bins: Index,
+  intervals: readonly (AnyInterval | null)[],
+  { labels, right, includeLowest, retbins }: Binning & { retbins: boolean },
+): unknown {
+  if (labels !== undefined || !right || includeLowest)
+    throw new ValueError('cut: labels, right and includeLowest do not go with an IntervalIndex');
+  const type = listedCategories(intervals, true);
+  const series = (data instanceof Series ? data : new Series(data as Numbers)).derive(
+    function* (frame) {
+      const positions = yield* positionsAmong(intervals, frame.columns[0]);
+      return withColumns(frame, [retype(cast(positions, INT32), type)]);
+    },
+  );
+  return retbins ? [series, bins] : series;
+}
+
 /**
- * Each number's or time's bin, as an ordered categorical. `bins` is their edges, or how many of one width.
+ * Each number's or time's bin, as an ordered categorical. `bins` is their edges, how many of one width, or an IntervalIndex.
  * @example sb.cut([5, 40, 200], [0, 18, 65], { labels: ['young', 'adult'] }).toArray() // ['young', 'adult', null]
  */
 export function cut<const Options extends CutOptions = CutOptions, Data extends Cells = Cells>(
@@ -119,6 +143,9 @@ export function cut<const Options extends CutOptions = CutOptions, Data extends 
   });
   if (!how.ordered && how.labels === undefined)
     throw new ValueError('cut: ordered: false needs labels');
+  const intervals = intervalsIn(bins);
+  if (intervals?.length)
+    return amongIntervals(data, bins as Index, intervals, how) as Binned<Options, Data>;
   const division = divisionIn<Edge>(
     'cut',
     bins,

@@ -30,14 +30,15 @@ export function callEach<T>(
   try {
     for (; position < count; position++) results[position] = call(position);
   } catch (error) {
-    if (error instanceof Error) annotate(error, `${kind} ${quote(labelAt(position))}`);
+    annotate(error, `${kind} ${quote(labelAt(position))}`);
     throw error;
   }
   return results;
 }
 
 /** A frozen error stays as it is. */
-function annotate(error: Error, place: string): void {
+export function annotate(error: unknown, place: string): void {
+  if (!(error instanceof Error)) return;
   const { message, stack } = error;
   const noted = `${message} (at ${place})`;
   if (Reflect.set(error, 'message', noted) && message !== '')

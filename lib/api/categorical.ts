@@ -180,15 +180,22 @@ export class CategoricalAccessor<T = unknown> {
   }
 
   /**
-   * Replaces the categories. A cell that is none of the new ones becomes missing.
+   * Replaces the categories. A cell that is none of the new ones becomes missing; with `rename`, cells keep their codes.
    * @example new sb.Series(['a', 'b'], { dtype: 'category' }).cat.setCategories(['b']).toArray() // [null, 'b']
    */
-  setCategories(categories: IndexLike, options?: { ordered?: boolean }): Series<T> {
+  setCategories(
+    categories: IndexLike,
+    options?: { ordered?: boolean; rename?: boolean },
+  ): Series<T> {
     const listed = valuesIn('setCategories', categories);
-    return this.#changed(
-      () => listed,
-      parseOptions('setCategories', options, { ordered: aFlag() }).ordered,
-    );
+    const { ordered, rename } = parseOptions('setCategories', options, {
+      ordered: aFlag(),
+      rename: aFlag(false),
+    });
+    if (!rename) return this.#changed(() => listed, ordered);
+    return this.#series.derive((frame) =>
+      verbs.replaceCategories(frame, listed, ordered),
+    ) as Series<T>;
   }
 
   /**

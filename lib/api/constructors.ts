@@ -1,6 +1,7 @@
 // The classes as users see them. A class's own constructor has one type argument to infer from all
 // kinds of data; these signatures take each kind by itself.
 import type { Label, TypedArray } from '../values/value.js';
+import { fromArrow, seriesFromArrow } from './arrow.js';
 import type { Categorical } from './categorical.js';
 import type { Converted } from './conversion.js';
 import { DataFrame as DataFrameClass, type DataFrameOptions } from './dataframe.js';
@@ -45,6 +46,8 @@ type Keeping<Options> = Options & { columns?: undefined; dtype?: undefined };
 
 interface SeriesConstructor {
   readonly prototype: Series;
+  /** A copy of an apache-arrow vector, or of a table of one column. */
+  readonly fromArrow: typeof seriesFromArrow;
   /**
    * From a list, from values by label, or from one value for every label. The data is copied.
    * @example new sb.Series([1.5, null], { index: ['a', 'b'] }).toArray() // [1.5, null]
@@ -67,6 +70,11 @@ interface SeriesConstructor {
 
 interface DataFrameConstructor extends Pick<typeof DataFrameClass, 'fromDict' | 'fromRecords'> {
   readonly prototype: DataFrame;
+  /**
+   * The same as `sb.fromArrow`.
+   * @example sb.DataFrame.fromArrow(new sb.DataFrame({ a: [1] }).toArrow()).values // [[1]]
+   */
+  readonly fromArrow: typeof fromArrow;
   /**
    * From row arrays, from Series as rows, from one column, or from columns in a Map. The data is copied.
    * @example new sb.DataFrame([[1, 'x']], { columns: ['n', 's'] }).get('s').toArray() // ['x']
@@ -105,5 +113,7 @@ interface DataFrameConstructor extends Pick<typeof DataFrameClass, 'fromDict' | 
   new <Row = AnyRow>(data?: unknown, options?: DataFrameOptions): DataFrame<Row>;
 }
 
-export const Series = SeriesClass as SeriesConstructor;
-export const DataFrame = DataFrameClass as DataFrameConstructor;
+export const Series = Object.assign(SeriesClass, {
+  fromArrow: seriesFromArrow,
+}) as SeriesConstructor;
+export const DataFrame = Object.assign(DataFrameClass, { fromArrow }) as DataFrameConstructor;

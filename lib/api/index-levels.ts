@@ -99,6 +99,12 @@ function codesOf(level: Expr): Expr {
   return retype(cast(level, categoryOf(level)));
 }
 
+function codesByLevel(self: Index): number[][] {
+  return self.look(({ index }) =>
+    read(index.map((level) => coalesce(codesOf(level), literal(-1)))),
+  ) as number[][];
+}
+
 /** `items`, with `given` in the places of `level`, or of them all. */
 function placed<T>(
   method: string,
@@ -165,10 +171,9 @@ mixin(Index, {
       ),
     );
   },
-  get codes(): unknown[][] {
-    return this.look(({ index }) =>
-      read(index.map((level) => coalesce(codesOf(level), literal(-1)))),
-    );
+  get codes(): unknown[] {
+    const codes = codesByLevel(this);
+    return this.nlevels === 1 && this.dtype === 'category' ? codes[0] : codes;
   },
   get levshape(): number[] {
     return this.levels.map(({ length }) => length);
@@ -184,7 +189,9 @@ mixin(Index, {
   },
 
   setLevels(levels: unknown, options?: unknown) {
-    return recoded(this, 'setLevels', levels, options, (given, k) => decoded(given, this.codes[k]));
+    return recoded(this, 'setLevels', levels, options, (given, k) =>
+      decoded(given, codesByLevel(this)[k]),
+    );
   },
 
   setCodes(codes: unknown, options?: unknown) {

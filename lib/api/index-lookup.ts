@@ -4,7 +4,7 @@ import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { coalesce, isna } from '../algebra/functions.js';
 import { literal } from '../algebra/primitives.js';
-import type { Task } from '../engine/task.js';
+import { after, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { lengthOf, read } from '../planner/look.js';
 import { INT64 } from '../types/dtype.js';
@@ -14,6 +14,7 @@ import { locateLabels } from '../verbs/by-label.js';
 import { locatePositions, positionAmong } from '../verbs/by-position.js';
 import { rowLabelAt } from '../verbs/cell.js';
 import { allMatches, lookupItems } from '../verbs/find-labels.js';
+import { positionsAmong } from '../verbs/intervals.js';
 import { isMonotonic } from '../verbs/label-facts.js';
 import { sliceBound } from '../verbs/label-slices.js';
 import { isChosen, numbered, readPositions, rowsAt } from '../verbs/selection.js';
@@ -21,6 +22,7 @@ import type { IndexLike } from './construct.js';
 import type { Positions } from './iloc.js';
 import { Index } from './index-class.js';
 import { labelsBeside } from './index-sets.js';
+import { intervalsIn } from './interval-index.js';
 import { isOne, Keys } from './keys.js';
 import { mixin } from './mixin.js';
 import { anything, checked, oneOf, parseOptions, satisfying, withFirst } from './options.js';
@@ -151,6 +153,12 @@ mixin(Index, {
       tolerance: anything(),
     });
     const given = labelsBeside(this, 'getIndexer', targets);
+    const intervals = how.method === undefined ? intervalsIn(this) : undefined;
+    const points = intervals?.some(Boolean) && new Index(targets as IndexLike);
+    if (points && !['str', 'bool', 'category', 'object'].includes(points.dtype))
+      return points.look(({ index }) =>
+        after(positionsAmong(intervals ?? [], index[0]), orMinusOne),
+      );
     const positions = this.deriveAs(Series, numbered).reindex(given, how as NeighbourOptions);
     return positions.look(({ columns }) => orMinusOne(columns[0]));
   },

@@ -5,10 +5,21 @@ import { ifElse, isna } from '../algebra/functions.js';
 import { maskColumns } from '../algebra/operators/mask.js';
 import { gather, literal, zip } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
+import { quote } from '../values/describe.js';
 import { type Label, tuple } from '../values/value.js';
 import { rowLabelAt } from '../verbs/cell.js';
 import { positionsByLabel } from '../verbs/conform.js';
-import { ARGS, type ArgsOption, aFunction, callEach, columnOfResults } from './callbacks.js';
+import { valuesToMap, withMappedCategories } from '../verbs/map-categories.js';
+import { callOnFrame, columnOfParts, valuesOfParts } from '../verbs/udf/run.js';
+import type { UdfCall } from '../verbs/udf/step.js';
+import {
+  ARGS,
+  type ArgsOption,
+  aFunction,
+  annotate,
+  callEach,
+  columnOfResults,
+} from './callbacks.js';
 import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { Index, indexOf } from './index-class.js';
@@ -17,6 +28,7 @@ import { mixin } from './mixin.js';
 import { oneOf, orNull, parseOptions } from './options.js';
 import { Series } from './series.js';
 import type { AnyCell, Holding } from './typing.js';
+import { udfCall, wrapResult } from './udf.js';
 
 /** Missing cells stay missing, and the function never sees one. */
 type Ignoring = ArgsOption & { naAction: 'ignore' };
@@ -112,6 +124,32 @@ export function withResults<T extends NDFrame>(object: T, columns: readonly Expr
   );
 }
 
+/** A udf of each cell of each column, when the result is needed. */
+export function mapLater<T extends NDFrame>(method: string, object: T, call: UdfCall): T {
+  return object.derive(function* (frame) {
+    const columns: Expr[] = [];
+    for (let j = 0; j < frame.labels.length; j++) {
+      const series = maskColumns(frame, [j]);
+      try {
+        const parts = yield* callOnFrame(call, series, wrapResult);
+        const column =
+          columnOfParts(parts) ??
+          columnOfResults(method, valuesOfParts(parts), series.columns[0].type);
+        columns.push(zip(frame.rows, column));
+      } catch (error) {
+        if (object.ndim === 2) annotate(error, `column ${quote(frame.labels.at(j))}`);
+        throw error;
+      }
+    }
+    return withColumns(frame, columns);
+  });
+}
+
+function cellUdf(func: unknown, options: unknown): UdfCall | undefined {
+  const { args, naAction } = parseOptions('map', options, OPTIONS);
+  return udfCall(func, args, { each: 'cell', skipsMissing: naAction === 'ignore' });
+}
+
 /** The mapping's value for some keys, which are over the same rows. */
 function* lookUp(keys: readonly Expr[], mapping: Frame, ignore: boolean): Task<Expr> {
   const found = yield* positionsByLabel(mapping, indexFrame(keys, []));
@@ -129,17 +167,32 @@ function ignoresMissing(options: unknown): boolean {
   return parseOptions('map', options, { naAction: OPTIONS.naAction }).naAction === 'ignore';
 }
 
+function mapCells(series: Series, func: unknown, options: unknown): Series {
+  const mapping = mappingIn(func);
+  if (mapping) {
+    const ignore = ignoresMissing(options);
+    return series.derive(function* (frame, table) {
+      return withColumns(frame, [yield* lookUp(frame.columns, table, ignore)]);
+    }, mapping);
+  }
+  const later = cellUdf(func, options);
+  if (later) return mapLater('map', series, later);
+  const results = callOnCells(series, cellFunction(func, options));
+  return withResults(series, [columnFrom('map', series, results)]);
+}
+
+const isCategorical = ({ columns }: Frame): boolean => columns[0].type.kind === 'category';
+
 mixin(Series, {
   map(func: unknown, options?: unknown) {
-    const mapping = mappingIn(func);
-    if (mapping) {
-      const ignore = ignoresMissing(options);
-      return this.derive(function* (frame, table) {
-        return withColumns(frame, [yield* lookUp(frame.columns, table, ignore)]);
-      }, mapping);
-    }
-    const results = callOnCells(this, cellFunction(func, options));
-    return withResults(this, [columnFrom('map', this, results)]);
+    const ignore = parseOptions('map', options, OPTIONS).naAction === 'ignore';
+    const values = this.derive((frame) =>
+      isCategorical(frame) ? valuesToMap(frame, ignore) : frame,
+    );
+    return this.derive(
+      (frame, mapped) => (isCategorical(frame) ? withMappedCategories(frame, mapped) : mapped),
+      mapCells(values, func, options),
+    );
   },
 });
 
@@ -174,6 +227,8 @@ mixin(Index, {
 
 mixin(DataFrame, {
   map(func: unknown, options?: unknown) {
+    const later = cellUdf(func, options);
+    if (later) return mapLater('map', this, later);
     const call = cellFunction(func, options);
     const { labels } = this.cache().frame;
     const mapColumn = (j: number): Expr => {

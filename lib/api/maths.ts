@@ -1,6 +1,6 @@
 // Functions of each cell.
 import type { Expr } from '../algebra/expr.js';
-import { type MathFunction, math } from '../algebra/functions.js';
+import { MATH_FUNCTIONS, math } from '../algebra/functions.js';
 import { map } from '../algebra/operators/map.js';
 import { columnAt } from '../algebra/runs.js';
 import type { Label } from '../values/value.js';
@@ -51,6 +51,56 @@ declare module './labelled.js' {
     cos(): this;
     /** @example new sb.Series([0]).tan().toArray() // [0] */
     tan(): this;
+    /**
+     * `exp` minus 1, which is accurate near 0.
+     * @example new sb.Series([0]).expm1().toArray() // [0]
+     */
+    expm1(): this;
+    /**
+     * The hyperbolic sine.
+     * @example new sb.Series([0]).sinh().toArray() // [0]
+     */
+    sinh(): this;
+    /**
+     * The hyperbolic cosine.
+     * @example new sb.Series([0]).cosh().toArray() // [1]
+     */
+    cosh(): this;
+    /**
+     * The hyperbolic tangent.
+     * @example new sb.Series([0]).tanh().toArray() // [0]
+     */
+    tanh(): this;
+    /**
+     * The inverse of `sin`, in radians.
+     * @example new sb.Series([0]).arcsin().toArray() // [0]
+     */
+    arcsin(): this;
+    /**
+     * The inverse of `cos`, in radians.
+     * @example new sb.Series([1]).arccos().toArray() // [0]
+     */
+    arccos(): this;
+    /**
+     * The inverse of `tan`, in radians.
+     * @example new sb.Series([0]).arctan().toArray() // [0]
+     */
+    arctan(): this;
+    /**
+     * The inverse of `sinh`.
+     * @example new sb.Series([0]).arcsinh().toArray() // [0]
+     */
+    arcsinh(): this;
+    /**
+     * The inverse of `cosh`.
+     * @example new sb.Series([1]).arccosh().toArray() // [0]
+     */
+    arccosh(): this;
+    /**
+     * The inverse of `tanh`.
+     * @example new sb.Series([0]).arctanh().toArray() // [0]
+     */
+    arctanh(): this;
   }
 }
 
@@ -95,18 +145,7 @@ const FUNCTIONS: Record<string, (run: Expr) => Expr> = {
   floor: (run) => toWhole('floor', run),
   ceil: (run) => toWhole('ceil', run),
 };
-for (const fn of [
-  'sqrt',
-  'exp',
-  'log',
-  'log2',
-  'log10',
-  'log1p',
-  'sin',
-  'cos',
-  'tan',
-] satisfies MathFunction[])
-  FUNCTIONS[fn] = (run) => math(fn, run);
+for (const fn of MATH_FUNCTIONS) FUNCTIONS[fn] = (run) => math(fn, run);
 
 for (const [name, fn] of Object.entries(FUNCTIONS)) {
   mixin(NDFrame, {

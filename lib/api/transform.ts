@@ -1,12 +1,17 @@
 // Functions of whole columns that keep the row labels.
 import { withColumns } from '../algebra/frame.js';
 import { zip } from '../algebra/primitives.js';
+import { runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
+import { Recipe } from '../planner/recipe.js';
 import type { Label } from '../values/value.js';
 import { rowLabelsEqual } from '../verbs/conform.js';
+import type { Axis } from '../verbs/reduce.js';
+import { callOnFrame, valuesOfParts } from '../verbs/udf/run.js';
+import type { UdfCall } from '../verbs/udf/step.js';
 import type { Several } from './agg.js';
 import { type AggSpec, aggSpecOf, jobsOf, labelsOfJobs } from './agg-spec.js';
-import { columnsOf } from './apply.js';
+import { assemble, columnsOf } from './apply.js';
 import { ARGS, type ArgsOption, aFunction, callEach, callNamed } from './callbacks.js';
 import { DataFrame } from './dataframe.js';
 import { NDFrame } from './labelled.js';
@@ -14,6 +19,7 @@ import { mixin } from './mixin.js';
 import { type AxisName, anAxis, parseOptions } from './options.js';
 import { Series } from './series.js';
 import type { AnyCell, OfSeries, OneOrMore, SomeColumns } from './typing.js';
+import { frameOf, udfCall, wrapResult } from './udf.js';
 
 /** The name of a Series' method, or a function of one. */
 type HowOf<T> = string | OfSeries<T, NDFrame>;
@@ -51,12 +57,26 @@ declare module './dataframe.js' {
   }
 }
 
-function checked(source: NDFrame, result: unknown): NDFrame {
+function* alike(source: NDFrame, result: unknown): Task<NDFrame> {
   const isAlike = result instanceof NDFrame && result.ndim === source.ndim;
-  if (isAlike && source.look(rowLabelsEqual, result)) return result;
+  if (isAlike && (yield* Recipe.look([source.recipe, result.recipe], rowLabelsEqual)))
+    return result;
   throw new ValueError(
     `transform: expected a ${source.constructor.name} with the same row labels. To aggregate, use agg`,
   );
+}
+
+function checked(source: NDFrame, result: unknown): NDFrame {
+  return runSync(alike(source, result));
+}
+
+function transformLater(source: NDFrame, call: UdfCall, axis: Axis): NDFrame {
+  return source.derive(function* (frame) {
+    const results = valuesOfParts(yield* callOnFrame(call, frame, wrapResult));
+    const result =
+      source instanceof DataFrame ? assemble(source, results, { axis, raw: false }) : results[0];
+    return yield* frameOf(yield* alike(source, result));
+  });
 }
 
 function transformEach(source: NDFrame, spec: AggSpec, args: readonly unknown[]): DataFrame {
@@ -91,6 +111,9 @@ function transform(this: NDFrame, func: unknown, options?: unknown): NDFrame {
   const spec = aggSpecOf('transform', func, this.ndim);
   if (!spec) {
     const fn = aFunction('transform', func);
+    const each = this.ndim === 1 ? 'whole' : axis === 0 ? 'column' : 'row';
+    const later = udfCall(fn, args, { each });
+    if (later) return transformLater(this, later, axis);
     const result = this instanceof DataFrame ? this.apply(fn, { axis, args }) : fn(this, ...args);
     return checked(this, result);
   }

@@ -16,6 +16,17 @@ function areInOrder(left: unknown, right: unknown): boolean {
   return typeof left === 'number' && typeof right === 'number' && left <= right;
 }
 
+export type AnyInterval = Interval<IntervalEnd>;
+
+/** What ends and points are compared by. */
+export function placeOf(point: IntervalEnd): number | bigint {
+  return typeof point === 'object' ? point.value : point;
+}
+
+function precedes(a: IntervalEnd, b: IntervalEnd, orEqual: boolean): boolean {
+  return orEqual ? placeOf(a) <= placeOf(b) : placeOf(a) < placeOf(b);
+}
+
 /** Literal types would make an interval of `0 | 18`. */
 type Widened<T> = T extends number ? number : T;
 
@@ -24,7 +35,9 @@ type Widened<T> = T extends number ? number : T;
  * @example String(new sb.Interval(0, 18)) // '(0, 18]'
  */
 export class Interval<T extends IntervalEnd = number> {
+  /** The lower end. */
   readonly left: Widened<T>;
+  /** The upper end. */
   readonly right: Widened<T>;
   /** Which ends are in it. */
   readonly closed: Closed;
@@ -44,12 +57,14 @@ export class Interval<T extends IntervalEnd = number> {
     Object.freeze(this);
   }
 
+  /** The point half way between the ends. */
   get mid(): Widened<T> {
     const [left, right] = [this.left, this.right] as IntervalEnd[];
     if (typeof left === 'number') return ((left + (right as number)) / 2) as Widened<T>;
     return (left as Timedelta).add((this.length as Timedelta).div(2)) as Widened<T>;
   }
 
+  /** The distance between the ends. */
   get length(): T extends number ? number : Timedelta {
     const [left, right] = [this.left, this.right] as IntervalEnd[];
     return (
@@ -57,6 +72,45 @@ export class Interval<T extends IntervalEnd = number> {
         ? (right as number) - left
         : new Timedelta((right as Timedelta).value - left.value)
     ) as never;
+  }
+
+  /** Whether it holds its left end. */
+  get closedLeft(): boolean {
+    return this.closed === 'left' || this.closed === 'both';
+  }
+
+  /** Whether it holds its right end. */
+  get closedRight(): boolean {
+    return this.closed === 'right' || this.closed === 'both';
+  }
+
+  /** Whether it holds no point. */
+  get isEmpty(): boolean {
+    return placeOf(this.left) === placeOf(this.right) && this.closed !== 'both';
+  }
+
+  /**
+   * Whether it holds a point: Python's `point in interval`. It holds none of another kind than its ends.
+   * @example new sb.Interval(0, 18).contains(0) // false
+   */
+  contains(point: Widened<T>): boolean {
+    if (Object(point).constructor !== this.left.constructor) return false;
+    return (
+      precedes(this.left, point, this.closedLeft) && precedes(point, this.right, this.closedRight)
+    );
+  }
+
+  /**
+   * Whether it shares a point with another.
+   * @example new sb.Interval(0, 2).overlaps(new sb.Interval(2, 3)) // false
+   */
+  overlaps(other: AnyInterval): boolean {
+    if (!(other instanceof Interval))
+      throw new ValueError(`overlaps: expected an Interval, found ${quote(other)}`);
+    return (
+      precedes(this.left, other.right, this.closedLeft && other.closedRight) &&
+      precedes(other.left, this.right, other.closedLeft && this.closedRight)
+    );
   }
 
   /** Whether `other` has the same ends, closed on the same sides. */

@@ -8,7 +8,10 @@ import { sortBy } from '../algebra/operators/sort-by.js';
 import { literal, over, rowNumbers } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { IndexError, KeyError, ValueError } from '../errors.js';
+import { valueType } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
+import { Timedelta } from '../values/timedelta.js';
+import { Timestamp } from '../values/timestamp.js';
 import {
   byPosition,
   conform,
@@ -29,6 +32,7 @@ import {
   partsOf,
   placesWhere,
 } from './find-labels.js';
+import { holdsPoint } from './intervals.js';
 import { isMonotonic, labelsAreUnique } from './label-facts.js';
 import { isBetween, placesOfSlice } from './label-slices.js';
 import { firstLevels } from './levels.js';
@@ -78,10 +82,16 @@ export function* crossSection(
   return { places, single };
 }
 
-/** The rows of a whole label, or of its first levels. Undefined if there are none. */
-export function rowsLabelled(axis: Frame, label: unknown): Task<Selection | undefined> {
+/** The rows of a whole label, of its first levels, or of the intervals that hold it. Undefined if there are none. */
+export function* rowsLabelled(axis: Frame, label: unknown): Task<Selection | undefined> {
   const parts = partsOf(label, axis.index.length);
-  return crossSection(axis, firstLevels(parts.length), parts);
+  const found = yield* crossSection(axis, firstLevels(parts.length), parts);
+  const isPoint =
+    typeof label === 'number' || label instanceof Timestamp || label instanceof Timedelta;
+  if (found || !isPoint || axis.index.length > 1 || valueType(axis.index[0].type).kind !== 'object')
+    return found;
+  const places = yield* placesWhere(holdsPoint(axis.index[0], label));
+  return places && { places, single: places.by === 'slice' };
 }
 
 /** A mask as a predicate over an axis' rows. A Series is aligned, and must have all their labels. */

@@ -80,6 +80,14 @@ export function* renameCategories(series: Frame, change: Change): Task<Frame> {
   return withColumns(series, [retype(series.columns[0], listedCategories(names, type.ordered))]);
 }
 
+/** Cells keep their codes, and are missing where the list is too short for those. */
+export function replaceCategories(series: Frame, list: readonly Label[], ordered?: boolean): Frame {
+  const type = listedCategories(list, ordered ?? categoryTypeOf(series).ordered);
+  const codes = retype(series.columns[0]);
+  const kept = ifElse(compare('lt', codes, literal(list.length)), codes, literal(null));
+  return withColumns(series, [retype(kept, type)]);
+}
+
 export function removeUnusedCategories(series: Frame): Frame {
   const { ordered } = categoryTypeOf(series);
   const all = categoriesOf(series);

@@ -40,3 +40,20 @@ test('changing the categories keeps values, and renaming keeps codes', () => {
   expect(() => size.cat.addCategories('M')).toThrow("found 'M' twice");
   expect(() => size.cat.removeCategories('XL')).toThrow(sb.ValueError);
 });
+
+test('map keeps a categorical whose categories stay distinct', () => {
+  const lower = size.map((it) => it.toLowerCase(), { naAction: 'ignore' });
+  expect([lower.cat.categories.toArray(), lower.max()]).toEqual([['s', 'm', 'l'], 'l']);
+  expect(size.map({ S: 1, L: 1 }).dtype).toBe('int64');
+  expect(size.map((it) => it ?? '?').toArray()).toEqual(['L', '?', 'S', '?']);
+  expect(() => size.map((it) => it.length)).toThrow('(at row 1)');
+});
+
+test('setCategories can rename by position', () => {
+  expect(size.cat.setCategories(['s'], { rename: true }).toArray()).toEqual([
+    null,
+    null,
+    's',
+    null,
+  ]);
+});

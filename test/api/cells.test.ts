@@ -83,3 +83,8 @@ describe('a collected transpose', () => {
     expect(back.dtypes.toArray()).toEqual(['int64', 'float64', 'category']);
   });
 });
+
+it('a constant column of floats makes integers floats', () => {
+  const df = new sb.DataFrame({ n: [1, 2] }).assign({ c: 2 }).astype({ c: 'float64' });
+  expect(df.get('n').mul(df.get('c')).dtype).toBe('float64');
+});

@@ -102,7 +102,9 @@ function onCells(df) {
   const objects = new sb.Series([[1, 2], 'a', null, [[3]], 2.5]);
   return [
     ...each(k, 'add sub mul div mod pow eq le', 2),
+    ...each(x, 'arccos arccosh arcsin arcsinh arctan arctanh cosh expm1 sinh tanh'),
     ...each(x, 'abs ceil cos exp floor log log10 log1p log2 round sign sin sqrt tan'),
+    df.eval('arctan2(x, k)'),
     ...each(b, 'or xor', b.not()),
     s.add(s).mul(2).where(b).fillna('z'),
     sb.toNumeric(x.astype('str')),

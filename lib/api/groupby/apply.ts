@@ -6,6 +6,7 @@ import { filter } from '../../algebra/operators/filter.js';
 import { map } from '../../algebra/operators/map.js';
 import { maskColumns } from '../../algebra/operators/mask.js';
 import { fromValues, gather, literal, zip } from '../../algebra/primitives.js';
+import { after, type Task } from '../../engine/task.js';
 import { DTypeError, ValueError } from '../../errors.js';
 
 import { Recipe } from '../../planner/recipe.js';
@@ -14,7 +15,7 @@ import { quote } from '../../values/describe.js';
 import { isList, isMissing, type Label } from '../../values/value.js';
 import { concatenate, inRowOrder, underKeys, unsplit } from '../../verbs/groupby/apply.js';
 import { groupNumbers, groupsOf, keysAsColumns } from '../../verbs/groupby/groups.js';
-import { type Split, split } from '../../verbs/groupby/split.js';
+import type { Split } from '../../verbs/groupby/split.js';
 import { AS_FOUND, broadcast } from '../../verbs/groupby/transform.js';
 import { isReducerName } from '../../verbs/reducers.js';
 import { labelledBy } from '../../verbs/results.js';
@@ -36,7 +37,7 @@ import { Series } from '../series.js';
 import type { CellsIn, OfSeries } from '../typing.js';
 import type { AggName } from './agg.js';
 import { GroupBy } from './classes.js';
-import { eachGroup, namedGroup } from './each-group.js';
+import { type Calls, eachGroup, withCalls } from './each-group.js';
 import type { GroupShape, Transformed } from './typing.js';
 
 const TRANSFORMS = [
@@ -121,12 +122,7 @@ function transformByName(grouped: GroupBy, name: string, options: unknown): unkn
 }
 
 /** The function's results for one column, as a Series over the rows that were grouped. */
-function transformColumn(
-  grouped: GroupBy,
-  groups: Split,
-  call: (group: NDFrame) => unknown,
-): Series {
-  const results = eachGroup(groups, (g) => call(namedGroup(Series, groups, g)));
+function transformColumn(grouped: GroupBy, groups: Split, results: readonly unknown[]): Series {
   const { selected } = grouped;
   if (!results.some((result) => result instanceof NDFrame || isList(result))) {
     const values = columnOfResults('transform', results, groups.sorted.columns[0].type);
@@ -190,56 +186,74 @@ function combineResults(grouped: GroupBy, groups: Split, results: readonly unkno
   return summary(Series, seriesOver(groups.axis, zip(groups.axis.rows, column), name));
 }
 
+function* transformAll(grouped: GroupBy, groups: Split, calls: Calls): Task<NDFrame> {
+  const columns: Series[] = [];
+  for (let j = 0; j < groups.sorted.labels.length; j++) {
+    const column = { ...groups, sorted: maskColumns(groups.sorted, [j]) };
+    columns.push(transformColumn(grouped, column, yield* calls(column, 1)));
+  }
+  return grouped.values.derive(
+    (frame, ...series) =>
+      withColumns(
+        frame,
+        series.map(({ columns: [column] }) => zip(frame.rows, column)),
+      ),
+    ...columns,
+  );
+}
+
+function keepPassing(
+  observed: GroupBy,
+  groups: Split,
+  results: readonly unknown[],
+  dropna: boolean,
+): NDFrame {
+  const passes = eachGroup(groups, (g) => {
+    if (typeof results[g] === 'boolean' || results[g] === null) return results[g];
+    throw new DTypeError(
+      `filter: expected the function to give true or false, found ${quote(results[g])}`,
+    );
+  });
+  const flags = fromValues(passes, BOOL);
+  return observed.derive(observed.selected, (frame, grouping) => {
+    const kept = gather(flags, groupNumbers(grouping, groupsOf(grouping)));
+    if (dropna) return filter(frame, kept);
+    return map(frame, (run) => ifElse(kept, run, literal(null, run.type)));
+  });
+}
+
 mixin(GroupBy, {
   transform(func: unknown, options?: unknown) {
     if (typeof func === 'string') return transformByName(this, func, options);
     const fn = aFunction('transform', func);
     const { args } = parseOptions('transform', options, ARGS);
-    const groups = this.with({ observed: true }).look(this.values, split);
-    const columns = groups.sorted.labels.values.map((_, j) =>
-      transformColumn(this, { ...groups, sorted: maskColumns(groups.sorted, [j]) }, (group) =>
-        fn(group, ...args),
-      ),
-    );
-    return this.values.derive(
-      (frame, ...series) =>
-        withColumns(
-          frame,
-          series.map(({ columns: [column] }) => zip(frame.rows, column)),
-        ),
-      ...columns,
+    return withCalls(
+      this.with({ observed: true }),
+      this.values,
+      [fn, args],
+      true,
+      (groups, calls) => transformAll(this, groups, calls),
     );
   },
 
   filter(func: unknown, options?: unknown) {
     const test = aFunction('filter', func);
     const { args, dropna } = parseOptions('filter', options, { ...ARGS, dropna: aFlag(true) });
-    const observed = this.with({ observed: true });
-    const groups = observed.look(this.selected, split);
-    const passes = eachGroup(groups, (g) => {
-      const result = test(namedGroup(this.selected.constructor, groups, g), ...args);
-      if (typeof result === 'boolean' || result === null) return result;
-      throw new DTypeError(
-        `filter: expected the function to give true or false, found ${quote(result)}`,
-      );
-    });
-    const flags = fromValues(passes, BOOL);
-    return observed.derive(this.selected, (frame, grouping) => {
-      const kept = gather(flags, groupNumbers(grouping, groupsOf(grouping)));
-      if (dropna) return filter(frame, kept);
-      return map(frame, (run) => ifElse(kept, run, literal(null, run.type)));
-    });
+    const [observed, { selected }] = [this.with({ observed: true }), this];
+    return withCalls(observed, selected, [test, args], true, (groups, calls) =>
+      after(calls(groups, selected.ndim), (results) =>
+        keepPassing(observed, groups, results, dropna),
+      ),
+    );
   },
 
   apply(func: unknown, options?: unknown) {
     if (typeof func === 'string') return callNamed('apply', this, func, options);
     const fn = aFunction('apply', func);
     const { args } = parseOptions('apply', options, { ...ARGS, includeGroups: oneOf([false]) });
-    const groups = this.look(this.values, split);
-    const results = eachGroup(groups, (g) =>
-      fn(namedGroup(this.values.constructor, groups, g), ...args),
+    return withCalls(this, this.values, [fn, args], false, (groups, calls) =>
+      after(calls(groups, this.values.ndim), (results) => combineResults(this, groups, results)),
     );
-    return combineResults(this, groups, results);
   },
 
   pipe(func: unknown, ...args: unknown[]) {

@@ -1,6 +1,8 @@
 // Quantiles, extremes, summaries and correlations of each group.
 import { Labels } from '../../algebra/labels.js';
 import { maskColumns } from '../../algebra/operators/mask.js';
+import { literal } from '../../algebra/primitives.js';
+import { confirmTypes } from '../../planner/guesses.js';
 import { isList } from '../../values/value.js';
 import { columnFor } from '../../verbs/conform.js';
 import { described } from '../../verbs/describe.js';
@@ -13,6 +15,7 @@ import {
 import {
   describeGroups,
   labelsOfExtremes,
+  pairedByName,
   pairedWith,
   pairMatrices,
   placeOfExtreme,
@@ -20,6 +23,7 @@ import {
 } from '../../verbs/groupby/statistics.js';
 import { type Interpolation, reducerNamed } from '../../verbs/reducers.js';
 import { DataFrame } from '../dataframe.js';
+import { NDFrame } from '../labelled.js';
 import { mixin } from '../mixin.js';
 import {
   aCount,
@@ -36,6 +40,7 @@ import { type ReduceOptions, selected } from '../reductions.js';
 import { Series } from '../series.js';
 import { PERCENTILES, percentilesOf, QUANTILE, quantilesOf } from '../statistics.js';
 import type { OneOrMore } from '../typing.js';
+import type { GroupVerb } from './classes.js';
 import { DataFrameGroupBy, GroupBy, SeriesGroupBy } from './classes.js';
 import type { Aggregated, GroupShape, SeriesShape, Summary } from './typing.js';
 
@@ -86,6 +91,11 @@ declare module './classes.js' {
 
   interface SeriesGroupBy<T, Lead, Name> {
     /**
+     * The name of the cells' type, for each group.
+     * @example new sb.Series([1, 2]).groupby([0, 1]).dtype.toArray() // ['int64', 'int64']
+     */
+    readonly dtype: Lead extends undefined ? Series<string> : DataFrame;
+    /**
      * Each group's Pearson correlation with a Series, which is aligned by label.
      * @example new sb.Series([1, 1, 3, 3]).groupby([0, 0, 0, 0]).corr(new sb.Series([4, 4, 2, 2])).toArray() // [-1]
      */
@@ -108,6 +118,15 @@ declare module './classes.js' {
      * @example new sb.DataFrame({ k: [0, 0], a: [1, 3] }).groupby('k').cov().values // [[2]]
      */
     cov(options?: CovOptions & { numericOnly?: boolean }): DataFrame;
+    /**
+     * Each group's Pearson correlation of each column with a Series, or with its namesake in a frame.
+     * With `drop`, a column that has no namesake is left out.
+     * @example new sb.DataFrame({ k: [0, 0, 0, 0], a: [1, 1, 3, 3] }).groupby('k').corrwith(new sb.Series([4, 4, 2, 2])).values // [[-1]]
+     */
+    corrwith(
+      other: NDFrame,
+      options?: CorrOptions & { drop?: boolean; numericOnly?: boolean },
+    ): DataFrame;
   }
 }
 
@@ -211,3 +230,38 @@ for (const fn of ['corr', 'cov'] as const) {
     },
   });
 }
+
+mixin(SeriesGroupBy, {
+  get dtype() {
+    return this.summarize(Series, this.values, function* (frame, grouping) {
+      yield* confirmTypes(frame.columns);
+      return aggregateEach(frame, grouping, (_, { type }) => literal(type.name));
+    });
+  },
+});
+
+mixin(DataFrameGroupBy, {
+  corrwith(other: unknown, given?: unknown) {
+    const options = parseOptions('corrwith', given, {
+      ...PAIRINGS.corr,
+      ...NUMERIC,
+      drop: aFlag(false),
+    });
+    const isFrame = satisfying<NDFrame>('a DataFrame or a Series', (it) => it instanceof NDFrame);
+    const partner = checked('corrwith', 'other', other ?? null, isFrame) as NDFrame;
+    const pairing = { ...options, fn: 'corr' } as const;
+    const verb: GroupVerb = function* (values, grouping, others) {
+      const frame = yield* selected(values, options);
+      if (partner.ndim === 1)
+        return aggregateEach(frame, grouping, pairedWith(yield* columnFor(others, frame), pairing));
+      return yield* pairedByName(
+        frame,
+        yield* selected(others, options),
+        grouping,
+        pairing,
+        options.drop,
+      );
+    };
+    return this.summarize(DataFrame, this.values, verb, partner);
+  },
+});

@@ -57,6 +57,9 @@ export function* split(frame: Frame, grouping: Grouping): Task<Split> {
   };
 }
 
-export function groupAt({ sorted, starts }: Split, group: number): Frame {
+/** What is needed to call a function on each group. */
+export type Slices = Pick<Split, 'sorted' | 'starts' | 'names'>;
+
+export function groupAt({ sorted, starts }: Slices, group: number): Frame {
   return maskSlice(sorted, starts[group], starts[group + 1]);
 }

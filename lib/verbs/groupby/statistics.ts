@@ -1,4 +1,5 @@
 // Aggregates of groups that are more than one reducer of one column.
+
 import { decategorize } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { type Frame, indexFrame, withColumns } from '../../algebra/frame.js';
@@ -13,6 +14,8 @@ import { gather, literal, over, rowNumbers } from '../../algebra/primitives.js';
 import { singleColumns } from '../../algebra/runs.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
+import { alignColumns } from '../align.js';
+import { conform } from '../conform.js';
 import { isMeasure, measures } from '../describe.js';
 import { checkedPlace, labelsAt } from '../extremes.js';
 import { cellsDown } from '../reduce.js';
@@ -100,6 +103,29 @@ export function pairedWith(other: Expr, { fn, ddof = 1, minPeriods }: Pairing): 
     const pairs = aggregate('sum', [logical('and', notna(run), notna(other))]);
     return ifElse(compare('lt', pairs, literal(minPeriods)), literal(null), result);
   };
+}
+
+/** Each column with its namesake. Unless `drop`, those that have none follow, with no value. */
+export function* pairedByName(
+  frame: Frame,
+  other: Frame,
+  grouping: Grouping,
+  pairing: Pairing,
+  drop: boolean,
+): Task<Frame> {
+  const groups = groupsOf(grouping);
+  const [left, right] = alignColumns(frame, yield* conform(other, frame), { join: 'inner' });
+  const partners = singleColumns(right.columns);
+  const shared = singleColumns(left.columns).map((column, j) =>
+    pairedWith(partners[j], pairing)(groups, column),
+  );
+  const all = drop ? [] : alignColumns(frame, other, { join: 'outer' })[0].labels.values;
+  const alone = all.filter((label) => left.labels.positionsOf(label).length === 0);
+  return withColumns(
+    groups.axis,
+    [...shared, ...alone.map(() => literal(null))],
+    left.labels.append(alone),
+  );
 }
 
 /** Each group's matrix of every column with every column. */

@@ -33,6 +33,16 @@ Array round_to(Arguments in, const Spec& call) {
   });
 }
 
+Array arctan2(Arguments in, const Spec&) {
+  expect(in[0].type == Type::Float64 && in[1].type == Type::Float64, "float64");
+  Array result = Array::of<double>(in[0].length);
+  simd::generate(result.data<double>(), result.length,
+                 [y = in[0].data<double>(), x = in[1].data<double>()](int64_t i) {
+                   return std::atan2(y[i], x[i]);
+                 });
+  return result;
+}
+
 /// A number in [0, 1) that depends only on the seed and the row's number.
 Array uniform(Arguments in, const Spec& call) {
   expect(in[0].type == Type::Int64, "row numbers");
@@ -56,9 +66,18 @@ std::span<const Function> math_functions() {
   using enum Function::Takes;
   static constexpr Function kFunctions[] = {
       {"abs", 1, Columns, of_floats<[](auto x) { return std::abs(x); }>},
+      {"arccos", 1, Columns, of_floats<[](auto x) { return std::acos(x); }>},
+      {"arccosh", 1, Columns, of_floats<[](auto x) { return std::acosh(x); }>},
+      {"arcsin", 1, Columns, of_floats<[](auto x) { return std::asin(x); }>},
+      {"arcsinh", 1, Columns, of_floats<[](auto x) { return std::asinh(x); }>},
+      {"arctan", 1, Columns, of_floats<[](auto x) { return std::atan(x); }>},
+      {"arctan2", 2, Columns, arctan2},
+      {"arctanh", 1, Columns, of_floats<[](auto x) { return std::atanh(x); }>},
       {"ceil", 1, Columns, of_floats<[](auto x) { return std::ceil(x); }>},
       {"cos", 1, Columns, of_floats<[](auto x) { return std::cos(x); }>},
+      {"cosh", 1, Columns, of_floats<[](auto x) { return std::cosh(x); }>},
       {"exp", 1, Columns, of_floats<[](auto x) { return std::exp(x); }>},
+      {"expm1", 1, Columns, of_floats<[](auto x) { return std::expm1(x); }>},
       {"floor", 1, Columns, of_floats<[](auto x) { return std::floor(x); }>},
       {"log", 1, Columns, of_floats<[](auto x) { return std::log(x); }>},
       {"log10", 1, Columns, of_floats<[](auto x) { return std::log10(x); }>},
@@ -69,8 +88,10 @@ std::span<const Function> math_functions() {
                                                           : x < 0 ? -1
                                                                   : x + 0); }>},
       {"sin", 1, Columns, of_floats<[](auto x) { return std::sin(x); }>},
+      {"sinh", 1, Columns, of_floats<[](auto x) { return std::sinh(x); }>},
       {"sqrt", 1, Columns, of_floats<[](auto x) { return std::sqrt(x); }>},
       {"tan", 1, Columns, of_floats<[](auto x) { return std::tan(x); }>},
+      {"tanh", 1, Columns, of_floats<[](auto x) { return std::tanh(x); }>},
       {"uniform", 1, Columns, uniform},
   };
   return kFunctions;

@@ -1,0 +1,182 @@
+import { execFileSync } from 'node:child_process';
+import { deserialize, serialize } from 'node:v8';
+import { describe, expect, test } from 'vitest';
+import * as sb from '../../lib/index.js';
+import { runStep } from '../../lib/udf/run-step.js';
+import { packFrame, packValue } from '../../lib/verbs/udf/parcel.js';
+import { withOptions } from '../configurations.js';
+
+const N = 50;
+const of = (cell) => Array.from({ length: N }, (_, i) => cell(i));
+const df = new sb.DataFrame(
+  {
+    k: of((i) => (i === 7 ? null : 'abc'[i % 3])),
+    n: of((i) => (i % 9 === 4 ? null : i)),
+    x: of((i) => i / 4),
+  },
+  { index: of((i) => `r${i}`) },
+);
+const numbers = df.get(['n', 'x']);
+const n = df.get('n');
+
+const seen = (it) => ({
+  kind: it.constructor.name,
+  labels: [it.index.names, it.index.toArray(), it.ndim === 1 ? it.name : it.columns.toArray()],
+  types: it.ndim === 1 ? it.dtype : it.dtypes.toArray(),
+  cells: it.toArray(),
+});
+
+/** Each takes what to wrap its function in. */
+const CALLS = {
+  'numbers that become fractions late': (f) => n.map(f((v) => (v > 40 ? v + 0.5 : v))),
+  'results that are missing at first': (f) => n.map(f((v) => (v > 40 ? `#${v}` : null))),
+  'mixed results': (f) => n.map(f((v) => (v > 20 ? [v, { v }] : v > 10))),
+  'ignored cells and args': (f) =>
+    n.map(
+      f((v, k) => v * k.by),
+      { naAction: 'ignore', args: [{ by: 3 }] },
+    ),
+  'blank results': (f) => df.groupby('k').apply(f((g) => g.assign({ z: null }))),
+  'no rows': (f) => n.head(0).apply(f((v) => v)),
+  'cells of a frame': (f) => df.map(f((v) => `${v}`)),
+  'cells of a block': (f) => numbers.T.head(1).T.map(f((v) => v)),
+  rows: (f) =>
+    df.apply(
+      f((row) => `${row.name}${row.get('k')}`),
+      { axis: 1 },
+    ),
+  'raw rows': (f) =>
+    numbers.apply(
+      f(([a, b]) => a + b),
+      { axis: 1, raw: true },
+    ),
+  'expanded rows': (f) =>
+    df.apply(
+      f((row) => [row.get('x'), 1]),
+      { axis: 1, resultType: 'expand' },
+    ),
+  'columns to values': (f) => numbers.apply(f((s) => s.sum())),
+  'columns to columns': (f) => numbers.apply(f((s) => s.cumsum())),
+  'a whole Series': (f) => n.transform(f((s) => s.sub(s.mean()))),
+  'a transformed frame': (f) => numbers.transform(f((s) => s.mul(2))),
+  'groups to values': (f) => df.groupby('k').apply(f((g) => `${g.name}${g.length}`)),
+  'groups to rows': (f) => df.groupby('k').apply(f((g) => g.sum())),
+  'groups to frames': (f) => df.groupby(['k', 'n']).apply(f((g) => g.head(1))),
+  'transformed groups': (f) => df.groupby('k').transform(f((s) => s.sub(s.min()))),
+  'filtered groups': (f) => df.groupby('k').filter(f((g) => g.length > 16)),
+};
+
+describe('a udf gives what the plain function does', () => {
+  test.each(Object.entries(CALLS))('for %s', async (_, call) => {
+    const expected = seen(call((fn) => fn));
+    expect(seen(call(sb.udf))).toEqual(expected);
+    expect(seen(await call(sb.udf).collect())).toEqual(expected);
+    expect(withOptions({ chunkRows: 3, threads: 1 }, () => seen(call(sb.udf)))).toEqual(expected);
+  });
+
+  test.each(
+    [
+      new sb.Series([2n ** 60n, null, 1]),
+      new sb.Series([true, null, false]),
+      new sb.Series(['😀', null, '']),
+      new sb.Series(['b', null, 'a'], { dtype: 'category' }),
+      new sb.Series(['1.50', null]).astype('decimal(9, 2)'),
+      new sb.Series(sb.dateRange('2024-03-30', { periods: 3, tz: 'Europe/Paris' })),
+      new sb.Series(sb.periodRange('2024-01', { periods: 3, freq: 'M' })),
+      new sb.Series([
+        { at: new sb.Timedelta('1h') },
+        new Map([[1, 2]]),
+        [1],
+        new sb.Interval(0, 1),
+      ]),
+      sb.cut(new sb.Series([1, 5]), [0, 2, 9]),
+    ].map((series) => [series.dtype, series]),
+  )('for cells of %s', (_, series) => {
+    expect(seen(series.map(sb.udf((v) => v)))).toEqual(seen(series.map((v) => v)));
+    expect(seen(series.transform(sb.udf((s) => s)))).toEqual(seen(series));
+  });
+});
+
+describe('a udf', () => {
+  const failing = sb.udf(function check(v) {
+    if (v >= 30) throw Object.assign(new RangeError('too big'), { code: 'BIG' });
+    return v;
+  });
+
+  test('does not run until its result is needed', () => {
+    const fails = sb.udf(() => null.x);
+    df.assign({ a: n.map(fails).add(1), b: df.apply(fails, { axis: 1 }) });
+    for (const method of ['apply', 'transform', 'filter']) df.groupby('k')[method](fails);
+    expect(() => df.apply(fails).length).toThrow(TypeError);
+  });
+
+  test('reports its first error, with the stack and the label', async () => {
+    const error = await n
+      .map(failing)
+      .collect()
+      .catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(RangeError);
+    expect(error).toMatchObject({ message: "too big (at row 'r30')", code: 'BIG' });
+    expect(error.stack).toContain('at check');
+    expect(() => numbers.map(failing).values).toThrow("(at row 'r30') (at column 'n')");
+  });
+
+  test('must be self-contained', () => {
+    const outside = N + 1;
+    expect(() => n.map(sb.udf((v) => v + outside)).toArray()).toThrow(
+      /not self-contained.*'outside'/,
+    );
+    expect(() => sb.udf(Math.abs)).toThrow('not self-contained');
+    expect(() => sb.udf(async (v) => v)).toThrow('returns its result');
+    expect(() => n.map(sb.udf(() => () => 1)).toArray()).toThrow('Only plain data');
+  });
+
+  test('must say if its rows make a frame', () => {
+    expect(
+      () =>
+        df.apply(
+          sb.udf((row) => row),
+          { axis: 1 },
+        ).length,
+    ).toThrow("'expand'");
+  });
+
+  test('is stopped by a signal, even in an endless loop', async () => {
+    const endless = n.map(
+      sb.udf(() => {
+        for (;;);
+      }),
+    );
+    await expect(endless.collect({ signal: AbortSignal.timeout(100) })).rejects.toThrow(
+      sb.AbortError,
+    );
+    expect(n.head(2).map(failing).toArray()).toEqual([0, 1]);
+  });
+
+  test('that ends its thread is an error, even to a caller that blocks', () => {
+    expect(() =>
+      n
+        .head(1)
+        .map(sb.udf(() => process.exit(3)))
+        .toArray(),
+    ).toThrow('exit code 3');
+  });
+
+  test('sees sb, and lets the process end', () => {
+    const script = `import * as sb from 'sunbear';
+      const days = new sb.Series([1]).map(sb.udf((n) => new sb.Timedelta(n + 'D')));
+      console.log((await days.collect()).dtype);`;
+    const cwd = new URL('../..', import.meta.url);
+    const printed = execFileSync(process.execPath, ['--input-type=module', '-e', script], {
+      cwd,
+      timeout: 9000,
+    });
+    expect(String(printed)).toBe('timedelta64[us]\n');
+  });
+
+  test('has steps that survive being written as bytes', () => {
+    const frame = packFrame(n.head(2).collectSync().frame);
+    const step = { source: '(v, k) => [v + k]', args: packValue([5]), each: 'cell', frame };
+    expect(runStep(deserialize(serialize(step)))).toEqual({ results: [[5], [6]].map(packValue) });
+  });
+});
