@@ -1,4 +1,5 @@
-// Runs each `@example code // result` of the doc comments, which users see in their editors.
+// Checks that all that is public has a doc comment, which users see in their editors, and runs each
+// `@example code // result` in those.
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as sb from '../lib/index.js';
@@ -25,3 +26,78 @@ for (const source of sources.filter((name) => name.endsWith('.ts')).sort()) {
     }
   });
 }
+
+const DECLARATION =
+  /^ *(?:(?:export|declare|abstract|static|protected|override|readonly|async|get|class|const|function\*?) )*\*?(\w+)/;
+
+/** `Owner.member`, or a bare name at the top level, for each declaration that follows a doc comment. */
+function documentedIn(text: string): string[] {
+  const names: string[] = [];
+  let [owner, previous] = ['', ''];
+  for (const line of text.split('\n').filter((it) => !/^ *\/\//.test(it))) {
+    const [, name] = DECLARATION.exec(line) ?? [];
+    if (name && previous.endsWith('*/'))
+      names.push(line.startsWith(' ') ? `${owner}.${name}` : name);
+    [owner, previous] = [/^ *(?:\w+ )*(?:class|interface) (\w+)/.exec(line)?.[1] ?? owner, line];
+  }
+  return names;
+}
+
+/** The interfaces in which a class's other members are declared. */
+const DECLARED_IN: Record<string, string> = {
+  DataFrame: 'DataFrameConstructor MarkupMethods ExcelMethods',
+  Series: 'SeriesConstructor MarkupMethods ExcelMethods Countable Orderable',
+  Index:
+    'RangeIndex IntervalIndex CategoricalIndex CategoricalAccessor TimeMembers Series NDFrame Countable Orderable',
+  DatetimeAccessor: 'TimeMembers',
+  Period: 'ClockTime',
+  Resampler: 'GroupBy DataFrameGroupByMethods FrameResampler',
+};
+
+/** A class and those of ours that it extends. */
+function lineageOf(kind) {
+  const isOurs = kind.prototype && globalThis[kind.name] !== kind;
+  return isOurs ? [kind, ...lineageOf(Object.getPrototypeOf(kind))] : [];
+}
+
+function membersOf(kind): string[] {
+  const statics = Object.getOwnPropertyNames(kind).filter((name) => !Object.hasOwn(class {}, name));
+  return [...statics, ...Object.getOwnPropertyNames(kind.prototype)].filter(
+    (name) => name !== 'constructor',
+  );
+}
+
+test('every public function, class and member has a doc comment', async () => {
+  const texts = sources
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => readFileSync(new URL(name, LIB), 'utf8'));
+  const documented = new Set(texts.flatMap(documentedIn));
+  const entries = sources.filter((name) => /^(\w+[\\/])?index\.ts$/.test(name));
+  const modules = await Promise.all(entries.map((name) => import(new URL(name, LIB).href)));
+  const exported = [...modules, sb.offsets]
+    .flatMap(Object.entries)
+    .filter(([, it]) => typeof it === 'function');
+  const lacking = exported
+    .filter(([name, fn]) => !documented.has(name) && !documented.has(fn.name))
+    .map(([name]) => name);
+
+  const times = new sb.Series(sb.dateRange('2024-01-01', { periods: 2 }));
+  const numbers = new sb.Series([1, 2], { index: times });
+  const unexported = [
+    ...[times.dt, times.astype('str').str, times.astype('category').cat],
+    ...[new sb.Series([[1]]).list, new sb.Series([{}]).struct],
+    ...[numbers.rolling(1), numbers.ewm({ span: 2 }), numbers.resample('D')],
+  ].map((it) => it.constructor);
+  for (const lineage of [...exported.map(([, fn]) => fn), ...unexported].map(lineageOf)) {
+    const owners = lineage.flatMap(({ name }) => [name, ...(DECLARED_IN[name]?.split(' ') ?? [])]);
+    const isBare = (name: string) => !owners.some((owner) => documented.has(`${owner}.${name}`));
+    lacking.push(
+      ...lineage.flatMap((kind) =>
+        membersOf(kind)
+          .filter(isBare)
+          .map((name) => `${kind.name}.${name}`),
+      ),
+    );
+  }
+  expect([...new Set(lacking)]).toEqual([]);
+});

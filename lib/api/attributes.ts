@@ -61,7 +61,9 @@ declare module './dataframe.js' {
 
 declare module './series.js' {
   interface Series<T> {
+    /** Its label as a column; `null` if it has none. */
     readonly name: Label;
+    /** The number of rows, in an array. */
     readonly shape: [rows: number];
     /** The name of the cells' type, such as `'int64'`. */
     readonly dtype: string;

@@ -67,6 +67,7 @@ export class Categorical<T = unknown> extends Labelled {
     return wrap(Categorical, Recipe.from([new Series(codes).recipe], decode));
   }
 
+  /** The values that a cell may have, in their order. */
   get categories(): Index {
     return new Series(this).cat.categories;
   }
@@ -76,14 +77,17 @@ export class Categorical<T = unknown> extends Labelled {
     return new Series(this).cat.codes.toArray() as number[];
   }
 
+  /** Whether the order of the categories means something. */
   get ordered(): boolean {
     return new Series(this).cat.ordered;
   }
 
+  /** Always `'category'`. */
   get dtype(): 'category' {
     return 'category';
   }
 
+  /** The values. A missing one is `null`. */
   toArray(): (T | null)[] {
     return this.look(rowLabelValues) as (T | null)[];
   }
@@ -108,6 +112,7 @@ export class CategoricalAccessor<T = unknown> {
     });
   }
 
+  /** The values that a cell may have, in their order. */
   get categories(): Index {
     return this.#series.deriveAs(Index, verbs.categoriesOf);
   }

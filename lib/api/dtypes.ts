@@ -63,6 +63,7 @@ export class CategoricalDtype {
       : { kind: 'categories', ordered };
   }
 
+  /** Its name, `'category'`. */
   toString(): 'category' {
     return 'category';
   }

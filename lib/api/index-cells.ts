@@ -55,9 +55,13 @@ declare module './index-class.js' {
       Pick<Series<Label>, (typeof GIVING_VALUE)[number]> {
     /** The labels. Those of several levels are arrays. */
     readonly values: Label[];
+    /** The number of labels, in an array. */
     readonly shape: [length: number];
+    /** The number of labels. */
     readonly size: number;
+    /** Always 1, however many levels there are. */
     readonly ndim: number;
+    /** Whether there are no labels. */
     readonly empty: boolean;
     /** Whether some label is missing. */
     readonly hasnans: boolean;

@@ -29,6 +29,7 @@ declare module './index-class.js' {
   interface Index {
     /** The name of the only level; `null` if there are several. */
     readonly name: Label;
+    /** The number of levels. */
     readonly nlevels: number;
     /** For each level, its distinct labels, sorted. */
     readonly levels: Index[];

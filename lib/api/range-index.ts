@@ -45,9 +45,11 @@ function rangeOf(args: readonly unknown[]): Index {
  * @example new sb.RangeIndex(10, 0, -3).toArray() // [10, 7, 4, 1]
  */
 export class RangeIndex extends Index {
+  /** The first label. */
   declare readonly start: number;
   /** One step past the last label. */
   declare readonly stop: number;
+  /** The distance from each label to the next. */
   declare readonly step: number;
 
   /** Any Index whose labels are held as a range is one. */

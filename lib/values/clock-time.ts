@@ -36,6 +36,7 @@ export abstract class ClockTime extends Instant {
     return Number(wall - floorDivide(wall, NANOSECONDS.s) * NANOSECONDS.s);
   }
 
+  /** The year. */
   get year(): number {
     return this.#clock.getUTCFullYear();
   }
@@ -50,18 +51,22 @@ export abstract class ClockTime extends Instant {
     return this.#clock.getUTCMonth() + 1;
   }
 
+  /** The day of the month, from 1. */
   get day(): number {
     return this.#clock.getUTCDate();
   }
 
+  /** The hour, from 0 to 23. */
   get hour(): number {
     return this.#clock.getUTCHours();
   }
 
+  /** The minute of the hour. */
   get minute(): number {
     return this.#clock.getUTCMinutes();
   }
 
+  /** The second of the minute. */
   get second(): number {
     return this.#clock.getUTCSeconds();
   }
@@ -81,6 +86,7 @@ export abstract class ClockTime extends Instant {
     return (this.#clock.getUTCDay() + 6) % 7;
   }
 
+  /** The same as `dayOfWeek`. */
   get dayofweek(): number {
     return this.dayOfWeek;
   }
@@ -90,14 +96,17 @@ export abstract class ClockTime extends Instant {
     return dayOfYearOf(this.#clock);
   }
 
+  /** The same as `dayOfYear`. */
   get dayofyear(): number {
     return this.dayOfYear;
   }
 
+  /** How many days the month has. */
   get daysInMonth(): number {
     return new Date(midnightOf(this.year, this.month + 1, 0)).getUTCDate();
   }
 
+  /** The same as `daysInMonth`. */
   get daysinmonth(): number {
     return this.daysInMonth;
   }
@@ -107,34 +116,42 @@ export abstract class ClockTime extends Instant {
     return this.isocalendar()[1];
   }
 
+  /** The same as `week`. */
   get weekofyear(): number {
     return this.week;
   }
 
+  /** Whether it is on the first day of a month. */
   get isMonthStart(): boolean {
     return this.day === 1;
   }
 
+  /** Whether it is on the last day of a month. */
   get isMonthEnd(): boolean {
     return this.day === this.daysInMonth;
   }
 
+  /** Whether it is on the first day of a quarter. */
   get isQuarterStart(): boolean {
     return this.isMonthStart && this.month % 3 === 1;
   }
 
+  /** Whether it is on the last day of a quarter. */
   get isQuarterEnd(): boolean {
     return this.isMonthEnd && this.month % 3 === 0;
   }
 
+  /** Whether it is on the first day of a year. */
   get isYearStart(): boolean {
     return this.isMonthStart && this.month === 1;
   }
 
+  /** Whether it is on the last day of a year. */
   get isYearEnd(): boolean {
     return this.isMonthEnd && this.month === 12;
   }
 
+  /** Whether the year has 366 days. */
   get isLeapYear(): boolean {
     return new Date(midnightOf(this.year, 2, 29)).getUTCDate() === 29;
   }

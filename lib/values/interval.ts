@@ -118,10 +118,12 @@ export class Interval<T extends IntervalEnd = number> {
     return other instanceof Interval && String(this) === String(other);
   }
 
+  /** The opposite of `eq`. */
   ne(other: unknown): boolean {
     return !this.eq(other);
   }
 
+  /** As pandas prints it. */
   toString(): string {
     const [open, close] = BRACKETS[this.closed];
     const [left, right] = [this.left, this.right].map((end) =>
@@ -130,6 +132,7 @@ export class Interval<T extends IntervalEnd = number> {
     return `${open}${left}, ${right}${close}`;
   }
 
+  /** The text that stands for it in JSON. */
   toJSON(): string {
     return this.toString();
   }

@@ -103,14 +103,17 @@ export class Timedelta {
     return Number(floorDivide(this.value, DAY));
   }
 
+  /** The whole seconds past `days`. */
   get seconds(): number {
     return Number(this.#withinDay / NANOSECONDS.s);
   }
 
+  /** The microseconds past `seconds`. */
   get microseconds(): number {
     return Number((this.#withinDay % NANOSECONDS.s) / NANOSECONDS.us);
   }
 
+  /** The nanoseconds past `microseconds`. */
   get nanoseconds(): number {
     return Number(this.#withinDay % NANOSECONDS.us);
   }
@@ -335,6 +338,7 @@ export class Timedelta {
     return `${this.days} days ${this.value < 0n ? '+' : ''}${clock}${fraction}`;
   }
 
+  /** The text that stands for it in JSON. */
   toJSON(): string {
     return this.toString();
   }

@@ -105,6 +105,7 @@ describe("a stranger's formula", () => {
     ],
     ...['9 ** 9 ** 9', 's * 1000000000', '"a" * 1000000000', '[1] * 1000000000', 's.str.repeat(9)'],
     's.str.contains("((a{999}){999}){999}")',
+    `s.str.contains("${'a|'.repeat(40_000)}")`,
     's = s + s\n'.repeat(50),
     '('.repeat(5000),
     `${'-'.repeat(5000)}a`,
@@ -152,6 +153,6 @@ describe("a stranger's formula", () => {
         }
       },
     );
-    fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 4000) });
+    fc.assert(property, { seed: 1, numRuns: 4000 });
   });
 });

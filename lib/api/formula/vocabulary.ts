@@ -26,6 +26,7 @@ export interface Given {
 type Table = Readonly<Record<string, string>>;
 
 const PROPERTY = '.';
+const LONGEST_PLAIN = 1000;
 const PATTERNS = ['contains', 'match', 'fullmatch'];
 const SUMMARIES = 'sum prod mean median min max std var count nunique any all quantile';
 
@@ -111,11 +112,16 @@ function callArguments(signature: string, values: ReadonlyMap<string, unknown>):
   return options.length > 0 ? [...list, Object.fromEntries(options)] : list;
 }
 
+/** A few texts to look for, which the native kernels find. */
+function isPlain(pattern: string): boolean {
+  return pattern.length <= LONGEST_PLAIN && literalsIn(pattern) !== undefined;
+}
+
 /** Undefined for a RegExp, which only the programmer can give, and for plain text, which needs no care. */
 function linearMatch(series: Series, reach: Reach, values: ReadonlyMap<string, unknown>) {
   const source = values.get('pat');
   const flag = (name: string) => checked(reach, name, values.get(name), orAbsent(aFlag()));
-  if (typeof source !== 'string' || flag('regex') === false || literalsIn(source)) return undefined;
+  if (typeof source !== 'string' || flag('regex') === false || isPlain(source)) return undefined;
   return series.str.test(linearTest(source, reach, flag('case') === false), flag('na')) as Series;
 }
 

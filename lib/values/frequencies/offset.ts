@@ -201,10 +201,12 @@ export class BaseOffset {
     return String(this) === String(other);
   }
 
+  /** The opposite of `eq`. */
   ne(other: unknown): boolean {
     return !this.eq(other);
   }
 
+  /** As pandas prints it. */
   toString(): string {
     const kind = this.constructor.name;
     const options = Object.entries(this.rule.kwds).map(([name, value]) => `${name}=${value}`);
@@ -212,6 +214,7 @@ export class BaseOffset {
     return `<${title}${options.length > 0 ? `: ${options.join(', ')}` : ''}>`;
   }
 
+  /** The text that stands for it in JSON. */
   toJSON(): string {
     return this.freqstr;
   }

@@ -41,11 +41,17 @@ function custom(name: string, code: 'C' | 'CBMS' | 'CBME') {
  */
 export const DateOffset = offsetClass('DateOffset', rules.relative, rules.RELATIVE_OPTIONS);
 
+/** A fixed number of nanoseconds. */
 export const Nano = tick('Nano', 'ns');
+/** A fixed number of microseconds. */
 export const Micro = tick('Micro', 'us');
+/** A fixed number of milliseconds. */
 export const Milli = tick('Milli', 'ms');
+/** A fixed number of seconds. */
 export const Second = tick('Second', 's');
+/** A fixed number of minutes. */
 export const Minute = tick('Minute', 'min');
+/** A fixed number of hours. */
 export const Hour = tick('Hour', 'h');
 /** To the same time on the clock, however long the day is. */
 export const Day = offsetClass('Day', () => rules.anchored('D', EVERY_DAY));
@@ -57,29 +63,47 @@ export const CustomBusinessDay = custom('CustomBusinessDay', 'C');
 export const Week = offsetClass('Week', rules.weekly, ['weekday']);
 /** A `weekday` in one `week` of each month. Both count from 0. */
 export const WeekOfMonth = offsetClass('WeekOfMonth', rules.weekOfMonth, ['week', 'weekday']);
+/** The last `weekday` of each month. */
 export const LastWeekOfMonth = offsetClass('LastWeekOfMonth', rules.lastWeekOfMonth, ['weekday']);
 /** The 1st and `dayOfMonth`, by default the 15th. */
 export const SemiMonthBegin = semiMonth('SemiMonthBegin', 'SMS');
 /** `dayOfMonth`, by default the 15th, and the last. */
 export const SemiMonthEnd = semiMonth('SemiMonthEnd', 'SME');
+/** The first day of each month. */
 export const MonthBegin = month('MonthBegin', 'MS');
+/** The last day of each month. */
 export const MonthEnd = month('MonthEnd', 'ME');
+/** The first weekday of each month. */
 export const BusinessMonthBegin = month('BusinessMonthBegin', 'BMS');
+/** The last weekday of each month. */
 export const BusinessMonthEnd = month('BusinessMonthEnd', 'BME');
+/** The first day of each month that is in `weekmask` and not in `holidays`. */
 export const CustomBusinessMonthBegin = custom('CustomBusinessMonthBegin', 'CBMS');
+/** The last day of each month that is in `weekmask` and not in `holidays`. */
 export const CustomBusinessMonthEnd = custom('CustomBusinessMonthEnd', 'CBME');
 /** As in pandas, `startingMonth` is March by default. The frequency `'QS'` starts in January. */
 export const QuarterBegin = season('QuarterBegin', 'QS', 3, 3);
+/** The last day of every third month, of which `startingMonth` is one. */
 export const QuarterEnd = season('QuarterEnd', 'QE', 3, 3);
+/** The first weekday of every third month, of which `startingMonth` is one. */
 export const BQuarterBegin = season('BusinessQuarterBegin', 'BQS', 3, 3);
+/** The last weekday of every third month, of which `startingMonth` is one. */
 export const BQuarterEnd = season('BusinessQuarterEnd', 'BQE', 3, 3);
+/** The first day of every sixth month, of which `startingMonth` is one. */
 export const HalfYearBegin = season('HalfYearBegin', 'HYS', 6, 1);
+/** The last day of every sixth month, of which `startingMonth` is one. */
 export const HalfYearEnd = season('HalfYearEnd', 'HYE', 6, 6);
+/** The first weekday of every sixth month, of which `startingMonth` is one. */
 export const BHalfYearBegin = season('BusinessHalfYearBegin', 'BHYS', 6, 1);
+/** The last weekday of every sixth month, of which `startingMonth` is one. */
 export const BHalfYearEnd = season('BusinessHalfYearEnd', 'BHYE', 6, 6);
+/** The first day of `month`, by default January. */
 export const YearBegin = year('YearBegin', 'YS', 1);
+/** The last day of `month`, by default December. */
 export const YearEnd = year('YearEnd', 'YE', 12);
+/** The first weekday of `month`, by default January. */
 export const BYearBegin = year('BYearBegin', 'BYS', 1);
+/** The last weekday of `month`, by default December. */
 export const BYearEnd = year('BYearEnd', 'BYE', 12);
 
 export {

@@ -97,9 +97,10 @@ const TIME_FIELDS = [
 ] as const;
 
 /** Those of the period's start; or if it has several days, of its last. */
-type TimeFields = { readonly [Name in (typeof TIME_FIELDS)[number]]: number };
+type TimeFields = Pick<Timestamp, (typeof TIME_FIELDS)[number]>;
 
 export interface Period extends TimeFields {
+  /** Whether the year has 366 days. */
   readonly isLeapYear: boolean;
 }
 
@@ -130,6 +131,7 @@ export class Period {
     return fromBigInt(this.value);
   }
 
+  /** Its length, as an offset. */
   get freq(): BaseOffset {
     return this.unit.offset;
   }
@@ -205,26 +207,32 @@ export class Period {
     return Period.of(2n * this.value - this.add(other).value, this.unit);
   }
 
+  /** Whether another is the same span. */
   eq(other: unknown): boolean {
     return other instanceof Period && other.freqstr === this.freqstr && other.value === this.value;
   }
 
+  /** The opposite of `eq`. */
   ne(other: unknown): boolean {
     return !this.eq(other);
   }
 
+  /** Whether it is before another of its frequency. */
   lt(other: Period): boolean {
     return since(this, other) < 0n;
   }
 
+  /** Whether it is not after another of its frequency. */
   le(other: Period): boolean {
     return since(this, other) <= 0n;
   }
 
+  /** Whether it is after another of its frequency. */
   gt(other: Period): boolean {
     return !this.le(other);
   }
 
+  /** Whether it is not before another of its frequency. */
   ge(other: Period): boolean {
     return !this.lt(other);
   }
@@ -242,6 +250,7 @@ export class Period {
     return [startOf, markOf].map((edge) => written(edge(unit, value), SHOWN.D)).join('/');
   }
 
+  /** The text that stands for it in JSON. */
   toJSON(): string {
     return this.toString();
   }
