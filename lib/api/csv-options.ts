@@ -2,7 +2,7 @@
 import { ValueError } from '../errors.js';
 import type { ByColumn, ColumnKey } from '../io/column-options.js';
 import { parseSeparator, type Separator } from '../io/csv/dialect.js';
-import { CsvReader, type ReadOptions } from '../io/csv/read.js';
+import { type CsvReader, openCsv, type ReadOptions } from '../io/csv/read.js';
 import { contentsOf } from '../io/dataset/contents.js';
 import { isEncoding } from '../io/encoding.js';
 import { entriesOf } from './construct.js';
@@ -178,7 +178,7 @@ export function readerWith(
     dtype: byColumn(options.dtype, targetOf),
     naValues: byColumn(options.naValues, (value) => checked(method, 'naValues', value, spellings)),
   };
-  return new CsvReader(contentsOf(method, source), settled);
+  return openCsv(contentsOf(method, source), settled);
 }
 
 /** @param usual The separator if none is given. By default it is found from the file. */

@@ -3,7 +3,7 @@
 import { type InspectOptionsStylized, inspect } from 'node:util';
 import { settings } from '../engine/settings.js';
 import { excerptOf } from '../io/display/excerpt.js';
-import { AT_A_GLANCE, type Layout, tableText } from '../io/display/table.js';
+import { glanceText, type Layout, tableText } from '../io/display/table.js';
 import { DataFrame } from './dataframe.js';
 import { Labelled, NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
@@ -82,7 +82,7 @@ function layoutOf(object: Labelled): Layout {
 function glance(object: Labelled): string {
   const [rows, columns] = [settings['display.maxRows'], settings['display.maxColumns']];
   const excerpt = object.look((frame) => excerptOf(frame, rows, columns));
-  return tableText(excerpt, layoutOf(object), AT_A_GLANCE);
+  return glanceText(excerpt, layoutOf(object));
 }
 
 mixin(Labelled, {

@@ -1,7 +1,7 @@
 // Arrow's IPC format, which pandas calls Feather.
 import { contentOf } from '../io/content.js';
 import { readIpc } from '../io/ipc/read.js';
-import { CODECS, type FeatherOptions, writeIpc } from '../io/ipc/write.js';
+import { COMPRESSIONS, type FeatherOptions, writeIpc } from '../io/ipc/write.js';
 import { Recipe } from '../planner/recipe.js';
 import type { Label } from '../values/value.js';
 import { selectColumns } from '../verbs/columns.js';
@@ -65,7 +65,7 @@ declare module './dataframe.js' {
 }
 
 const OPTIONS = {
-  compression: orNull(oneOf(Object.keys(CODECS) as (keyof typeof CODECS)[], 'uncompressed')),
+  compression: orNull(oneOf(COMPRESSIONS, 'uncompressed')),
   compressionLevel: anInteger(),
   format: oneOf(['file', 'stream'], 'file'),
   index: aFlag(),

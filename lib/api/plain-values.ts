@@ -3,7 +3,7 @@
 import type { Frame } from '../algebra/frame.js';
 import { maskColumns, maskSlice } from '../algebra/operators/mask.js';
 import { ValueError } from '../errors.js';
-import { type Dict, dictMaker, ORIENTS } from '../io/dicts.js';
+import { type Dict, dictMaker, dictOf } from '../io/dicts.js';
 import { asFields } from '../io/fields.js';
 import { type Fields, forJson, recordBatches, recordsOf } from '../io/records.js';
 import { typedArrayOf } from '../io/shared-chunks.js';
@@ -194,7 +194,7 @@ mixin(DataFrame, {
     if (orient === 'series') return dictMaker(columns)(columnsOf(this));
     const index = labelled && orient !== 'list' && orient !== 'records' ? this.index.toArray() : [];
     const data = this.toArray();
-    if (!split) return ORIENTS[orient]({ index, columns, data });
+    if (!split) return dictOf(orient, { index, columns, data });
     const names = {
       ...(labelled && { indexNames: [...indexNames] }),
       columnNames: [...labels.names],

@@ -5,7 +5,7 @@ import type { ColumnKey } from '../io/column-options.js';
 import { contentOf } from '../io/content.js';
 import { type Dict, dictMaker } from '../io/dicts.js';
 import { readSheets, type SheetKey } from '../io/excel/read.js';
-import { columnOf, MOST_COLUMNS } from '../io/excel/spelling.js';
+import { columnOf, isInSheet } from '../io/excel/spelling.js';
 import type { TableOptions } from '../io/excel/table.js';
 import { Recipe } from '../planner/recipe.js';
 import { listOf } from '../values/value.js';
@@ -69,7 +69,7 @@ const someColumns: Check<TableOptions['usecols']> = (value, reject) => {
   const keys = value.split(',').flatMap((range) => {
     const [, from = '', to = from] = /^\s*([A-Z]{1,3})(?::([A-Z]{1,3}))?\s*$/i.exec(range) ?? [];
     const [first, last] = [columnOf(from), columnOf(to)];
-    if (first < 0 || last < first || last >= MOST_COLUMNS)
+    if (first < 0 || last < first || !isInSheet(0, last))
       reject("letters such as 'A:C,F', or a list");
     return Array.from({ length: last - first + 1 }, (_, j) => first + j);
   });

@@ -1,7 +1,7 @@
 // Reading JSON and JSON Lines.
 import { ValueError } from '../errors.js';
-import { contentOf } from '../io/content.js';
-import { ORIENTS, type Orient, readJsonContent } from '../io/json/read.js';
+import { contentsOf } from '../io/dataset/contents.js';
+import { ORIENTS, type Orient, readJsonContents } from '../io/json/read.js';
 import type { Dating } from '../io/json/readings.js';
 import type { TimeUnit } from '../values/time-unit.js';
 import type { Target } from '../verbs/astype.js';
@@ -11,7 +11,7 @@ import { DataFrame } from './dataframe.js';
 import { type DTypeLike, targetOf } from './dtypes.js';
 import { wrap } from './labelled.js';
 import { aCount, aFlag, anything, oneOf, parseOptions, satisfying } from './options.js';
-import type { FileSource } from './read-csv.js';
+import type { DataSetSource, FileSource } from './read-csv.js';
 import { Series } from './series.js';
 import type { AnyRow } from './typing.js';
 
@@ -71,12 +71,13 @@ function targetsOf(dtype: unknown): (key: string) => Target | undefined {
 }
 
 /**
- * Reads JSON or JSON Lines, which may be compressed with gzip. Rows are parsed on every core when the
- * frame is looked at or collected, straight into columns. Nested values are `object` cells.
+ * Reads JSON or JSON Lines, which may be compressed with gzip; or a folder, a glob or a list of such
+ * files. Rows are parsed on every core when the frame is looked at or collected, straight into columns.
+ * Nested values are `object` cells.
  * @example sb.readJson(Buffer.from('[{"n": 3}, {"n": 7, "tags": ["a"]}]')).get('n').sum() // 10
  */
 export function readJson<Row = AnyRow>(
-  source: FileSource,
+  source: FileSource | DataSetSource,
   options?: ReadJsonOptions & { typ?: 'frame' },
 ): DataFrame<Row>;
 /**
@@ -84,7 +85,7 @@ export function readJson<Row = AnyRow>(
  * @example sb.readJson(Buffer.from('{"a": 1, "b": 2}'), { typ: 'series' }).get('b') // 2
  */
 export function readJson<T = unknown>(
-  source: FileSource,
+  source: FileSource | DataSetSource,
   options: ReadJsonOptions & { typ: 'series' },
 ): Series<T>;
 export function readJson(source: unknown, given?: unknown): DataFrame | Series {
@@ -104,6 +105,6 @@ export function readJson(source: unknown, given?: unknown): DataFrame | Series {
     return listed.has(key) ? 'certain' : keepDefaultDates && DATED.test(key) ? 'likely' : 'none';
   };
   const settled = { ...options, isSeries, dating, target: targetsOf(dtype) };
-  const recipe = readJsonContent(contentOf('readJson', source), settled);
+  const recipe = readJsonContents(contentsOf('readJson', source), settled);
   return isSeries ? wrap<Series>(Series, recipe) : wrap<DataFrame>(DataFrame, recipe);
 }

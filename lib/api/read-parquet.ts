@@ -2,7 +2,7 @@
 import { contentOf } from '../io/content.js';
 import { dataSetOf } from '../io/dataset/find-files.js';
 import { readParquetSet } from '../io/dataset/read-parquet.js';
-import { type Filter, TESTS } from '../io/parquet/filters.js';
+import { type Filter, TEST_NAMES } from '../io/parquet/filters.js';
 import { readFile } from '../io/parquet/read.js';
 import { Recipe } from '../planner/recipe.js';
 import { DataFrame } from './dataframe.js';
@@ -28,8 +28,7 @@ export interface ReadParquetOptions {
 function isFilter(given: unknown): given is Filter {
   if (!Array.isArray(given) || given.length !== 3) return false;
   const [name, test, value] = given;
-  if (typeof name !== 'string' || typeof test !== 'string' || !Object.hasOwn(TESTS, test))
-    return false;
+  if (typeof name !== 'string' || !TEST_NAMES.includes(test)) return false;
   return test.endsWith('in') === (Array.isArray(value) || value instanceof Set);
 }
 
@@ -42,7 +41,7 @@ const someFilters: Check<Filter[][] | undefined> = (given, reject) => {
   if (given === undefined || given === null) return undefined;
   if (isConjunction(given)) return [given];
   if (isListOf(given, isConjunction)) return given;
-  const tests = Object.keys(TESTS).join(', ');
+  const tests = TEST_NAMES.join(', ');
   return reject(
     `a list of [column, test, value], or a list of such lists, where a test is one of ${tests}`,
   );

@@ -1,7 +1,7 @@
 // Streaming in.
 import { settings } from '../engine/settings.js';
 import { ValueError } from '../errors.js';
-import { Opened } from '../io/content.js';
+import { asSource } from '../io/content.js';
 import { type Readable, withContentOf } from '../io/readable.js';
 import { quote } from '../values/describe.js';
 import { isPlainObject } from '../values/value.js';
@@ -69,7 +69,7 @@ export async function readStream<Row = AnyRow>(
   parseOptions('readStream', { format, maxBytes, signal, onProgress, progress, engine }, own);
   const limits = { maxBytes: maxBytes ?? settings.memoryLimit, signal };
   return withContentOf(stream, limits, (content) => {
-    const frame = READERS[format](new Opened(content) as never, others as never);
+    const frame = READERS[format](asSource(content) as never, others as never);
     return (frame as DataFrame<Row>).collect({ signal, onProgress, progress, engine });
   });
 }

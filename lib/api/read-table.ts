@@ -1,9 +1,7 @@
 // Reading tables whose fields are parted by tabs, or have fixed widths.
 import { ValueError } from '../errors.js';
-import type { Content } from '../io/content.js';
-import { inferSpans } from '../io/csv/dialect.js';
+import { firstLines, inferSpans } from '../io/csv/dialect.js';
 import type { ReadOptions } from '../io/csv/read.js';
-import { SAMPLE_BYTES } from '../io/text-content.js';
 import { readerOf, readerWith, TABLE_OPTIONS } from './csv-options.js';
 import { DataFrame } from './dataframe.js';
 import { wrap } from './labelled.js';
@@ -72,27 +70,11 @@ export function readFwf<Row = AnyRow>(source: FileSource, given?: ReadFwfOptions
     throw new ValueError('readFwf: colspecs and widths are both given');
   }
 
-  const firstLines = (content: Content): string[] => {
-    const { skiprows = 0, skipfooter, comment } = options;
-    const { bytes, whole } = content.head(
-      Math.max(SAMPLE_BYTES, Math.min(1024 * inferNrows, 2 ** 28)),
-    );
-    const lines = bytes
-      .toString()
-      .replace(/^\ufeff|(\r\n?|\n)$/g, '')
-      .split(/\r\n?|\n/);
-    const skipped = new Set(Array.isArray(skiprows) ? skiprows : []);
-    return lines
-      .slice(0, Math.max(1, lines.length - (whole ? skipfooter : 1)))
-      .filter((_, i) => (typeof skiprows === 'number' ? i >= skiprows : !skipped.has(i)))
-      .map((line) => (comment ? line.split(comment, 1)[0] : line))
-      .slice(0, inferNrows);
-  };
   const spans: ReadOptions['spans'] = (content) => {
     if (colspecs !== 'infer')
       return { spans: colspecs.map(([from, to]) => [from ?? 0, to ?? END]) };
     if (widths) return { spans: adjoining(widths) };
-    const found = inferSpans(firstLines(content));
+    const found = inferSpans(firstLines(content, inferNrows, options));
     return { spans: found.length > 0 ? found : [[0, END]], inferred: true };
   };
   const parting = {

@@ -1,7 +1,7 @@
 // Writing Excel workbooks.
 import { ValueError } from '../errors.js';
-import { MOST_COLUMNS, MOST_ROWS } from '../io/excel/spelling.js';
-import { Sheets } from '../io/excel/write.js';
+import { isInSheet } from '../io/excel/spelling.js';
+import { noSheets } from '../io/excel/write.js';
 import { bytesOf, type Writer, writeTo } from '../io/outlet.js';
 import { DataFrame } from './dataframe.js';
 import type { NDFrame } from './labelled.js';
@@ -49,9 +49,6 @@ declare module './series.js' {
   interface Series<T> extends ExcelMethods<Omit<ToExcelOptions, 'columns'>> {}
 }
 
-const isBelow = (value: unknown, most: number): boolean =>
-  Number.isInteger(value) && (value as number) >= 0 && (value as number) < most;
-
 const OPTIONS = {
   sheetName: aString('Sheet1'),
   index: aFlag(true),
@@ -65,11 +62,7 @@ const OPTIONS = {
   startcol: aCount(0),
   freezePanes: satisfying<number[]>(
     'a count of rows and one of columns',
-    (value) =>
-      Array.isArray(value) &&
-      value.length === 2 &&
-      isBelow(value[0], MOST_ROWS) &&
-      isBelow(value[1], MOST_COLUMNS),
+    (value) => Array.isArray(value) && value.length === 2 && isInSheet(value[0], value[1]),
   ),
 };
 
@@ -79,7 +72,7 @@ const OPTIONS = {
  */
 export class ExcelWriter {
   readonly #destination: Destination | undefined;
-  readonly #sheets = new Sheets();
+  readonly #sheets = noSheets();
   readonly #writer: Writer = (_, outlet) => this.#sheets.write(outlet);
   #closed = false;
 
@@ -113,7 +106,7 @@ const toOneSheet = writerMethod({
   gives: 'bytes',
   prepare(object, options) {
     const table = chosen('toExcel', object, options.columns);
-    const sheets = new Sheets().add(options.sheetName, table.recipe, options);
+    const sheets = noSheets().add(options.sheetName, table.recipe, options);
     return [table, (_, outlet) => sheets.write(outlet)];
   },
 });

@@ -1,5 +1,6 @@
-// Many files as the source of one stage. See native/io/files_source.cc.
-import type { Storage } from './stage.js';
+// Many files as the source of one stage, and a packed one. See native/io.
+import type { CsvBytes } from './csv.js';
+import type { OutletSpec, Storage } from './stage.js';
 
 export type FilePart = {
   /** What this file's source has that `common` lacks, or has otherwise. */
@@ -21,4 +22,19 @@ export type FilesSource = {
   parts: FilePart[];
   /** Whether it numbers rows by counting them, for files that do not know their lengths. */
   counts: boolean;
+};
+
+/**
+ * Unpacks some gzip into its outlet, and takes no rows. It reports `'whole'`; `'cramped'` or
+ * `'excessive'` if it stopped early; or else what is wrong with the bytes.
+ */
+export type GunzipSink = CsvBytes & {
+  kind: 'gunzip';
+  name: string;
+  outlet: OutletSpec;
+  /** It is cramped past this many bytes. */
+  room: number;
+  /** It is excessive past `spare` bytes, and `ratio` for each that it has read. */
+  spare: number;
+  ratio: number;
 };

@@ -14,7 +14,7 @@ export type ParquetNode = {
   repetition: number;
 } & (
   | { kind: 'struct' | 'list' | 'map'; children: number }
-  /** A struct of two numbers. `closed` is as in an `object` cell. */
+  /** A struct of two ends. `closed` is as in an `object` cell. */
   | { kind: 'interval'; children: 2; closed: number }
   /** `steps` take it from `physical` to `type`. Byte arrays are `str`, and may have one `size`. */
   | { kind: 'leaf'; physical: Storage; size?: number; steps: ParquetStep[]; type: Storage }

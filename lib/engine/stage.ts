@@ -1,11 +1,12 @@
 // A stage is a source, a program that each morsel goes through, and a sink. It is plain data that
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
 import type { CsvSink, CsvSource, RewrittenSource } from './csv.js';
-import type { FilesSource } from './files.js';
+import type { FilesSource, GunzipSink } from './files.js';
 import type { IpcSink, IpcSource } from './ipc.js';
 import type { JsonSink, JsonSource } from './json.js';
-import type { ParquetSink, ShapesSink } from './parquet-sink.js';
+import type { ParquetSink } from './parquet-sink.js';
 import type { ParquetSource } from './parquet-source.js';
+import type { ShapesSink } from './shapes.js';
 import type { SpilledSource, SpillSink } from './spill.js';
 
 /** How cells are stored. See native/core/array.h. */
@@ -84,6 +85,7 @@ export type Sink =
   /** The outputs, sent through the job's channel in parts that end at so many morsels, or bytes. */
   | { kind: 'batches'; morsels?: number; bytes?: number }
   | CsvSink
+  | GunzipSink
   | IpcSink
   | JsonSink
   | ParquetSink

@@ -8,15 +8,20 @@ import {
   readSync,
   statSync,
 } from 'node:fs';
+import type { Column } from '../engine/addon.js';
 import { perform, type Task } from '../engine/task.js';
 import { FileError } from '../errors.js';
 import { fileError, type Place, placeOf } from './paths.js';
+import type { ScratchFile } from './scratch-file.js';
 
 export interface Head {
   readonly bytes: Buffer;
   /** Whether that is all there is. */
   readonly whole: boolean;
 }
+
+/** Bytes in native memory; or in a file, which lasts as long as this does. */
+export type Held = Column | { readonly file: ScratchFile; readonly size: number };
 
 export interface Content {
   /** What errors call it. */
@@ -25,6 +30,8 @@ export interface Content {
   readonly size: number;
   /** A file that holds exactly these bytes, for native code to read by itself. */
   readonly path?: string;
+  /** If these bytes are unpacked from others: does so, to where native code can read them. */
+  unpack?(): Task<Held>;
   /** About `count` of the first bytes, or more. */
   head(count: number): Head;
   read(): Task<Buffer>;
@@ -120,17 +127,20 @@ class FileContent implements Content {
 }
 
 /** Content that is open already, as one of our own callers passes it to a reader. */
-export class Opened {
-  readonly content: Content;
+const opened = new WeakSet<object>();
 
-  constructor(content: Content) {
-    this.content = content;
-  }
+export function asSource(content: Content): object {
+  opened.add(content);
+  return content;
+}
+
+export function isOpened(source: unknown): source is Content {
+  return opened.has(source as object);
 }
 
 /** From a path, a file URL or bytes, which are copied. */
 export function contentOf(method: string, source: unknown): Content {
-  if (source instanceof Opened) return source.content;
+  if (isOpened(source)) return source;
   if (source instanceof Uint8Array) return contentInMemory('the given bytes', Buffer.from(source));
   return contentOfFile(placeOf(method, source, 'a path, a file URL or a Uint8Array'));
 }

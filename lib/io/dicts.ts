@@ -30,7 +30,7 @@ function byColumn({ columns, data }: Contents): unknown[][] {
   return columns.map((_, j) => data.map((row) => row[j]));
 }
 
-export const ORIENTS = {
+const ORIENTS = {
   dict: (all) => dictMaker(all.columns)(byColumn(all).map(dictMaker(all.index))),
   list: (all) => dictMaker(all.columns)(byColumn(all)),
   records: ({ columns, data }) => data.map(dictMaker(columns)),
@@ -40,3 +40,7 @@ export const ORIENTS = {
     return dictMaker(index)(data.map(dictMaker(columns)));
   },
 } satisfies Record<string, (contents: Contents) => unknown>;
+
+export function dictOf(orient: keyof typeof ORIENTS, contents: Contents): unknown {
+  return ORIENTS[orient](contents);
+}

@@ -13,7 +13,9 @@ export function widthOf(grid: Grid): number {
 }
 
 /** Unlike a loop over its places, this takes no time for a row's holes. */
-export const filledIn = (row: Row): unknown[] => Object.values(row ?? []);
+export function filledIn(row: Row): unknown[] {
+  return Object.values(row ?? []);
+}
 
 /** One stray cell far from the rest would have a vast frame made, with nothing in it. */
 export function checkExtent(height: number, width: number, filled: number, remedy = ''): void {

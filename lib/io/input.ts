@@ -1,15 +1,15 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import type { Handle } from '../engine/addon.js';
 import type { CsvBytes } from '../engine/csv.js';
-import type { Task } from '../engine/task.js';
-import type { Content } from './content.js';
+import { after, type Task } from '../engine/task.js';
+import type { Content, Held } from './content.js';
 import { toNative } from './large-bytes.js';
 import { fileError } from './paths.js';
 
-/** The bytes of a binary file, to be read at any offset: here, and by each of its scans. */
+/** Some content's bytes, to be read at any offset: here, and by each of its scans. */
 export class Input {
   readonly content: Content;
-  #imported: Handle | undefined;
+  #held: Held | undefined;
 
   constructor(content: Content) {
     this.content = content;
@@ -38,11 +38,21 @@ export class Input {
     }
   }
 
+  /** Where a stage finds them. Bytes that are not in a file as they are, are made once and kept. */
   *locate(slot: (input: Handle) => number): Task<CsvBytes> {
-    const { path, size } = this.content;
-    this.content.verify();
+    const { content } = this;
+    const { path, size } = content;
+    this.verify();
     if (path !== undefined) return { path, size };
-    this.#imported ??= yield* toNative(yield* this.content.read());
-    return { input: slot(this.#imported) };
+    const made = this.#held ?? (yield* content.unpack?.() ?? after(content.read(), toNative));
+    // Another query may have made them meanwhile, and be reading those.
+    this.#held ??= made;
+    const held = this.#held;
+    return 'file' in held ? { path: held.file.path, size: held.size } : { input: slot(held) };
+  }
+
+  /** Throws if native code reads from a file, and that has changed. */
+  verify(): void {
+    if (!this.#held) this.content.verify();
   }
 }

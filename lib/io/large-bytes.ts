@@ -1,6 +1,7 @@
 // Copies of a whole file's bytes. Awaited, they are made a slice at a time between turns of the event loop.
 import { addon, type Column, native } from '../engine/addon.js';
 import { inSlices } from '../engine/in-slices.js';
+import { importColumn } from '../engine/local.js';
 import { reclaim, release } from '../engine/memory.js';
 import { perform, type Task } from '../engine/task.js';
 
@@ -43,10 +44,22 @@ export function* toNative(bytes: Buffer): Task<Column> {
   return column;
 }
 
-export function* fromNative({ id, rows }: Column): Task<Buffer> {
+export function* fromNative(column: Column): Task<Buffer> {
+  const { rows } = column;
   const all = Buffer.allocUnsafe(rows);
   yield* eachSlice(rows, (at, end) => {
-    if (end > at) native(() => addon.readColumn(id, at, end - at)).values.copy(all, at);
+    if (end > at) bytesIn(column, at, end - at).copy(all, at);
   });
   return all;
 }
+
+/** In one step, for a sample. The caller owns the column. */
+export function importBytes(bytes: Buffer): Column {
+  return importColumn('uint8', [{ length: bytes.length, values: bytes }]);
+}
+
+/** A copy of some of a column of bytes. */
+export function bytesIn(column: Column, first: number, count: number): Buffer {
+  return native(() => addon.readColumn(column.id, first, count)).values;
+}
+

@@ -16,7 +16,7 @@ import { promises as fs, writeSync } from 'node:fs';
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import type { Rows } from '../algebra/rows.js';
-import { addon, type Column, native } from '../engine/addon.js';
+import type { Column } from '../engine/addon.js';
 import { release } from '../engine/memory.js';
 import type { Json, OutletSpec, Sink } from '../engine/stage.js';
 import { type Control, perform, runAsync, type Task } from '../engine/task.js';
@@ -25,6 +25,7 @@ import type { Slots } from '../planner/compile.js';
 import { drain, onlyOnce } from '../planner/drain.js';
 import { confirmByScanning } from '../planner/guesses.js';
 import { Recipe } from '../planner/recipe.js';
+import { bytesIn } from './large-bytes.js';
 import { type Place, placeOf } from './paths.js';
 import { replaceFile } from './replace-file.js';
 import { isWritable, type Tap, throughGzip, type Writable, withTap } from './writable.js';
@@ -87,10 +88,6 @@ export abstract class Outlet {
       outcome.results.forEach(release);
     }
   }
-}
-
-function bytesIn(column: Column, first: number, count: number): Buffer {
-  return native(() => addon.readColumn(column.id, first, count)).values;
 }
 
 class MemoryOutlet extends Outlet {

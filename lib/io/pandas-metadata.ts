@@ -18,9 +18,7 @@ import {
   INT64,
   isInteger,
   period,
-  STR,
   timedelta,
-  valueType,
 } from '../types/dtype.js';
 import { typeOfValues } from '../types/infer.js';
 import { quote } from '../values/describe.js';
@@ -28,7 +26,7 @@ import { periodUnit } from '../values/frequencies/period-unit.js';
 import type { TimeUnit } from '../values/time-unit.js';
 import { isPlainObject, type Label } from '../values/value.js';
 import { zoneNamed } from '../values/zone.js';
-import { binsAsText, binsFromText, listedBins } from './pandas-bins.js';
+import { asListed, binsAsText, listedFor } from './pandas-categories.js';
 import { dtypeOfLabel, fieldNameOf, labelFrom, tupleItems } from './pandas-labels.js';
 
 export const PANDAS_KEY = 'pandas';
@@ -77,7 +75,7 @@ function describe(type: DType, nullable = false) {
       return described('categorical', 'int32', {
         num_categories: rows?.length ?? 0,
         ordered: type.ordered,
-        bins: listedBins(type),
+        ...listedFor(type),
         freq: own.kind === 'period' ? own.unit.name : undefined,
       });
     }
@@ -262,12 +260,10 @@ export class PandasMetadata {
     const entry = this.#fields.get(field) ?? {};
     const { ordered } = this.categorical(field) ?? {};
     if (ordered !== undefined) {
-      const { bins, freq } = entryOf(entry.metadata);
-      const binned =
-        valueType(type) === STR &&
-        Array.isArray(bins) &&
-        unlessFaulty(() => binsFromText(column, bins, ordered));
-      if (binned) return binned;
+      const metadata = entryOf(entry.metadata);
+      const exact = unlessFaulty(() => asListed(column, metadata, ordered));
+      if (exact) return exact;
+      const { freq } = metadata;
       const listed = categorize(column, ordered || undefined);
       const { categories, ordered: isOrdered } = listed.type as CategoryType;
       const periods =

@@ -6,7 +6,7 @@ import { FileError, MemoryError, SunbearError, ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import { type Content, contentInMemory, contentOfFile } from './content.js';
 import { fileError } from './paths.js';
-import { withDraftPath } from './replace-file.js';
+import { ScratchFile } from './scratch-file.js';
 
 export type Readable =
   NodeJS.ReadableStream | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array | string>;
@@ -40,33 +40,23 @@ async function* chunksOf(given: unknown, signal: AbortSignal | undefined): Async
   }
 }
 
-/** A file with no name, which only this process can reach and which no kill can leave behind. */
-async function namelessFile(): Promise<fs.FileHandle> {
-  return withDraftPath((await import('node:os')).tmpdir(), async (path) => {
-    const file = await fs.open(path, 'wx+', 0o600);
-    await fs.rm(path);
-    return file;
-  });
-}
-
 /** Reads a stream to its end, and calls `use` on its bytes, which are gone afterwards. */
 export async function withContentOf<T>(
   stream: unknown,
   { maxBytes, signal }: { maxBytes: number; signal: AbortSignal | undefined },
   use: (content: Content) => Promise<T>,
 ): Promise<T> {
-  let file: fs.FileHandle | undefined;
+  let file: ScratchFile | undefined;
   let size = 0;
   let written = 0;
   const held: Buffer[] = [];
   const spill = async (): Promise<void> => {
+    file ??= new ScratchFile(NAME);
     try {
-      file ??= await namelessFile();
-      await file.appendFile(Buffer.concat(held.splice(0)));
+      await fs.appendFile(file.path, Buffer.concat(held.splice(0)));
       written = size;
     } catch (error) {
-      const name = 'a temporary file for the stream';
-      throw fileError('write', { name, path: name }, error);
+      throw fileError('write', file, error);
     }
   };
   try {
@@ -79,8 +69,8 @@ export async function withContentOf<T>(
     }
     if (!file) return await use(contentInMemory(NAME, Buffer.concat(held)));
     await spill();
-    return await use(contentOfFile({ name: NAME, path: `/dev/fd/${file.fd}` }));
+    return await use(contentOfFile({ name: NAME, path: file.path }));
   } finally {
-    await file?.close();
+    file?.close();
   }
 }

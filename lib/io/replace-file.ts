@@ -9,7 +9,7 @@ const OWN_STREAM = /^\/dev\/(stdout|stderr|fd\/\d+)$/;
 let drafts = 0;
 
 /** A hidden name in `folder` that nothing else has. */
-function draftPath(folder: string): string {
+export function draftPath(folder: string): string {
   return join(folder, `.sunbear-${process.pid}-${drafts++}-${Math.random().toString(36).slice(2)}`);
 }
 

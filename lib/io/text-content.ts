@@ -1,7 +1,5 @@
 // The bytes of a text format, whatever they were packed or encoded in.
 import { isUtf8 } from 'node:buffer';
-import type { Column } from '../engine/addon.js';
-import { importColumn } from '../engine/local.js';
 import { ParserError } from '../errors.js';
 import type { Content } from './content.js';
 import { decoded, encodingOf } from './encoding.js';
@@ -51,8 +49,4 @@ export function asUtf8(
   const encoding = given ?? sampleEncoding(unpacked, format);
   const content = /^utf-?8(-sig)?$/i.test(encoding) ? unpacked : decoded(unpacked, encoding);
   return { content, encoding };
-}
-
-export function importBytes(bytes: Buffer): Column {
-  return importColumn('uint8', [{ length: bytes.length, values: bytes }]);
 }

@@ -24,6 +24,15 @@ export function isWorthKeeping(rows: Rows): rows is Rows<'scan'> {
   return rows.runs > 0 && rows.scan.bytes < settings.memoryLimit / 2;
 }
 
+/** Files from which rows have been promised to a consumer that cannot take them back. */
+export const streamed = new WeakSet<Rows>();
+
+/** What is parsed of a file that is kept. A wrong guess about any field has the plan made again. */
+export function fieldsToKeep(rows: Rows<'scan'>): readonly Expr[] {
+  const { scan } = rows;
+  return streamed.has(rows) ? scan.fields.filter((field) => !scan.isGuess(field)) : scan.fields;
+}
+
 /** Whether an expression looks its rows up in something that is not in memory. */
 export function needsShuffle(expr: Expr, demand: Demand): boolean {
   if (expr.op === 'match') return demand.unbuilt.has(expr.table);

@@ -6,6 +6,7 @@ import { settings } from '../engine/settings.js';
 import type { Task } from '../engine/task.js';
 import { Slots } from './compile.js';
 import { execute } from './execute.js';
+import { streamed } from './fusion.js';
 import { prefetch } from './look.js';
 import { COLLECT } from './query.js';
 import { dependenciesOf, type Node } from './splits.js';
@@ -50,6 +51,7 @@ export function* confirmTypes(exprs: readonly Expr[]): Task<void> {
 /** Checks every guess that a frame rests on, for a consumer that cannot take back what it has been given. */
 export function* confirmByScanning({ rows, columns, index }: Frame): Task<void> {
   for (const [file, fields] of guessesUnder(new Set([rows, ...columns, ...index]))) {
+    streamed.add(file);
     if (fields.length > 0 || file.scan.tentative) yield* scanThrough(file, fields);
   }
 }

@@ -8,7 +8,7 @@ import type { Aggregate } from '../engine/stage.js';
 import { descend, type Task } from '../engine/task.js';
 import { strideOf } from '../values/slice.js';
 import { Slots } from './compile.js';
-import { fuse, isWorthKeeping } from './fusion.js';
+import { fieldsToKeep, fuse, isWorthKeeping } from './fusion.js';
 import { pairs } from './partitioned/join.js';
 import { Workspace } from './partitioned/workspace.js';
 import { COLLECT, type Query } from './query.js';
@@ -202,7 +202,7 @@ const OPERATORS: { readonly [Op in Origin['op']]: Operator<Rows<Op>> } = {
 export function* computeLeaves(query: Query, rows: Rows): Task<void> {
   const { demand } = query;
   if (rows.op === 'scan' && (isWorthKeeping(rows) || !settings.rewrites))
-    demand.want(rows, rows.scan.fields);
+    demand.want(rows, fieldsToKeep(rows));
   const leaves = demand.pendingLeaves(rows);
   const outcome = yield* (OPERATORS[rows.op] as Operator<Rows>)(query, rows, leaves);
   query.noteLength(rows, outcome.rows);

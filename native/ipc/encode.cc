@@ -6,14 +6,14 @@
 
 #include "kernels/decimal.h"
 #include "kernels/functions/each_cell.h"
-#include "parquet/write/objects.h"
+#include "objects/items.h"
 
 namespace sunbear::ipc {
 namespace {
 
 using object::Cell;
+using object::Items;
 using object::Tag;
-using parquet::write::Items;
 
 /// No bytes for one that is missing.
 using Cells = std::vector<std::string_view>;
@@ -173,7 +173,7 @@ void add_structs(Message& message, std::span<const Spec>& specs, const Cells& ce
 }
 
 void add_objects(Message& message, std::span<const Spec>& specs, const Cells& cells, size_t depth) {
-  expect(depth <= parquet::write::kDeepest, "less nesting");
+  expect(depth <= object::kDeepest, "less nesting");
   const Spec& spec = take(specs);
   const std::string& kind = spec["kind"].text();
   if (kind == "Null") return message.add_node(cells.size(), presence(cells, {}).nulls);

@@ -4,6 +4,7 @@
 #include "kernels/functions/object_cell.h"
 #include "kernels/gather.h"
 #include "kernels/keys/groups.h"
+#include "objects/items.h"
 
 namespace sunbear::ipc {
 namespace {
@@ -81,7 +82,8 @@ Array lists(const Cursor& at) {
 Array list_views(const Cursor& at) {
   const Buffer offsets = at.integers(1, at["size"].count());
   const Buffer sizes = at.integers(2, at["size"].count());
-  return lists_of(at, [&](int64_t i) { return Extent{offsets.as<int64_t>()[i], sizes.as<int64_t>()[i]}; });
+  return lists_of(
+      at, [&](int64_t i) { return Extent{offsets.as<int64_t>()[i], sizes.as<int64_t>()[i]}; });
 }
 
 Array fixed_lists(const Cursor& at) {
@@ -91,7 +93,8 @@ Array fixed_lists(const Cursor& at) {
 
 std::vector<Array> members_of(const Cursor& at) {
   std::vector<Array> members;
-  for (const Field& child : at.field.children) members.push_back(at.reading.objects(child, at.rows));
+  for (const Field& child : at.field.children)
+    members.push_back(at.reading.objects(child, at.rows));
   return members;
 }
 
@@ -110,7 +113,8 @@ std::string name_cell(const std::string& name) { return static_cast<char>(Tag::T
 Array structs(const Cursor& at) {
   const std::vector<Array> members = members_of(at);
   std::vector<std::string> names;
-  for (const Field& child : at.field.children) names.push_back(name_cell(child.spec["name"].text()));
+  for (const Field& child : at.field.children)
+    names.push_back(name_cell(child.spec["name"].text()));
   return at.write_cells([&](TextBuilder& out, int64_t i) {
     object::write_tag(out, Tag::Struct);
     for (size_t k = 0; k < members.size(); ++k) {
@@ -125,12 +129,14 @@ Array intervals(const Cursor& at) {
   const std::vector<Array> ends = members_of(at);
   const int64_t closed = at["closed"].count() % 4;
   return at.write_cells([&](TextBuilder& out, int64_t i) {
-    const object::Cell left = cell_of(ends[0], i), right = cell_of(ends[1], i);
-    require(left.tag() == Tag::Number && right.tag() == Tag::Number && left.number() <= right.number(),
+    require(object::are_ends(cell_of(ends[0], i), cell_of(ends[1], i)),
             "intervals whose ends are in order");
     object::write_tag(out, Tag::Reference);
-    object::write_number(out, left.number());
-    object::write_number(out, right.number());
+    for (const Array& side : ends) {
+      const object::Cell end(cell_of(side, i));
+      end.tag() == Tag::Number ? object::write_number(out, end.number())
+                               : out.write(cell_of(side, i));
+    }
     object::write_big_endian(out, closed, 1);
   });
 }
@@ -213,10 +219,12 @@ Array runs(const Cursor& at) {
   const Array positions = Array::of<Position>(at.rows.count);
   Position run = 0;
   int64_t row = 0;
-  for (const int64_t end : ends_of({first, std::min(at.rows.count, reading.length(ends) - first)})) {
+  for (const int64_t end :
+       ends_of({first, std::min(at.rows.count, reading.length(ends) - first)})) {
     if (row == at.rows.count) break;
     require(end > at.rows.first + row, "runs whose ends ascend");
-    for (; row < at.rows.count && at.rows.first + row < end; ++row) positions.data<Position>()[row] = run;
+    for (; row < at.rows.count && at.rows.first + row < end; ++row)
+      positions.data<Position>()[row] = run;
     ++run;
   }
   require(row == at.rows.count, "runs that cover every row");
@@ -232,7 +240,9 @@ Array codes(const Cursor& at) {
   places.set_validity(at.validity());
   visit_integer(type, [&]<class T>(T) {
     const T* codes = stored.as<T>();
-    const auto is_known = [=](int64_t i) { return static_cast<uint64_t>(codes[i]) < static_cast<uint64_t>(entries.count); };
+    const auto is_known = [=](int64_t i) {
+      return static_cast<uint64_t>(codes[i]) < static_cast<uint64_t>(entries.count);
+    };
     Position* out = places.data<Position>();
     for (int64_t i = 0; i < places.length; ++i) {
       require(is_known(i) || !places.is_valid(i), "codes that are in their dictionary");
@@ -250,7 +260,8 @@ const Array& entries_of(const Cursor& at) {
   std::vector<Array> parts{Array::missing(Type::Text, 0)};
   for (const Block& block : dictionary.blocks) {
     const Body body(at.reading.input, block);
-    parts.push_back(Reading(at.reading.input, body, context).objects(at.field.children[0], {0, block.rows}));
+    parts.push_back(
+        Reading(at.reading.input, body, context).objects(at.field.children[0], {0, block.rows}));
   }
   return dictionary.cells.emplace(compact(at, concat(Type::Text, parts, context)));
 }
@@ -262,10 +273,10 @@ Array looked_up(const Cursor& at) { return gather(entries_of(at), codes(at)); }
 
 std::span<const Layout> nested_layouts() {
   static constexpr Layout kLayouts[] = {
-      {"lists", 1, lists},         {"listViews", 1, list_views}, {"fixedLists", 1, fixed_lists},
-      {"entries", 2, entries},     {"structs", -1, structs},     {"intervals", 2, intervals},
-      {"spans", 0, spans},         {"unions", -1, unions},       {"runs", 2, runs},
-      {"codes", 0, codes},         {"lookedUp", 1, looked_up},
+      {"lists", 1, lists},     {"listViews", 1, list_views}, {"fixedLists", 1, fixed_lists},
+      {"entries", 2, entries}, {"structs", -1, structs},     {"intervals", 2, intervals},
+      {"spans", 0, spans},     {"unions", -1, unions},       {"runs", 2, runs},
+      {"codes", 0, codes},     {"lookedUp", 1, looked_up},
   };
   return kLayouts;
 }

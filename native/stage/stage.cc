@@ -4,10 +4,12 @@
 #include "core/pages.h"
 #include "csv/csv.h"
 #include "io/files_source.h"
+#include "io/gunzip.h"
 #include "ipc/ipc.h"
 #include "json/json.h"
+#include "objects/shapes.h"
 #include "parquet/read/source.h"
-#include "parquet/write/sinks.h"
+#include "parquet/write/sink.h"
 #include "spill/spill.h"
 #include "stage/pipeline.h"
 #include "stage/sinks/batches.h"
@@ -52,6 +54,7 @@ constexpr struct {
     {"csv", csv_sink},
     {"gram", gram_sink},
     {"group", group_sink},
+    {"gunzip", gunzip_sink},
     {"index", index_sink},
     {"ipc", ipc_sink},
     {"isna", isna_sink},

@@ -1,5 +1,7 @@
 // Real stages with their inputs, which between them reach all that the addon has.
+
 import { readdirSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { vi } from 'vitest';
 import { addon } from '../../lib/engine/addon.js';
 import * as sb from '../../lib/index.js';
@@ -51,6 +53,7 @@ function onTables(df) {
     df.get('x').sortValues().searchsorted([1, 5]),
     sb.concat([df, df]).astype('str').T,
     sb.readCsv(Buffer.from(df.toCsv())),
+    sb.readCsv(gzipSync(df.toCsv())),
     sb.readCsv(tree({ 'p=a/0': df.toCsv(), 'p=b/0': numbers.toCsv() })),
     sb.readFeather(
       df.astype({ s: 'category', k: 'decimal(20, 2)' }).toFeather({ compression: 'lz4' }),

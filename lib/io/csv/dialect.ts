@@ -7,6 +7,7 @@ import { release } from '../../engine/memory.js';
 import { perform, runSync, type Task } from '../../engine/task.js';
 import type { Content } from '../content.js';
 import { fromNative, toNative } from '../large-bytes.js';
+import { SAMPLE_BYTES } from '../text-content.js';
 
 /** A separator as users give it: what parts fields, and whether blanks around that are dropped. */
 export interface Separator {
@@ -70,6 +71,28 @@ export function rewritten(content: Content, dialect: Dialect): Content {
     },
     verify: () => content.verify(),
   };
+}
+
+interface Skipping {
+  readonly skiprows: number | readonly number[] | undefined;
+  readonly skipfooter: number;
+  readonly comment: string | undefined;
+}
+
+/** Up to `count` of the first lines that are to be read, without their comments. */
+export function firstLines(content: Content, count: number, skipping: Skipping): string[] {
+  const { skiprows = 0, skipfooter, comment } = skipping;
+  const { bytes, whole } = content.head(Math.max(SAMPLE_BYTES, Math.min(1024 * count, 2 ** 28)));
+  const lines = bytes
+    .toString()
+    .replace(/^\ufeff|(\r\n?|\n)$/g, '')
+    .split(/\r\n?|\n/);
+  const skipped = new Set(Array.isArray(skiprows) ? skiprows : []);
+  return lines
+    .slice(0, Math.max(1, lines.length - (whole ? skipfooter : 1)))
+    .filter((_, i) => (typeof skiprows === 'number' ? i >= skiprows : !skipped.has(i)))
+    .map((line) => (comment ? line.split(comment, 1)[0] : line))
+    .slice(0, count);
 }
 
 /** The places, in characters, of the runs of columns where some of the first lines have text. */

@@ -1,12 +1,11 @@
 // One of a scan's files: where its bytes are, and what has been learnt from reading it.
-
 import { isAscii } from 'node:buffer';
-import type { Column, Handle } from '../../engine/addon.js';
+import type { Handle } from '../../engine/addon.js';
 import type { CsvBytes, CsvReport, CsvSource } from '../../engine/csv.js';
 import type { Task } from '../../engine/task.js';
 import { type Content, contentInMemory } from '../content.js';
 import { decoded, encodingOf } from '../encoding.js';
-import { toNative } from '../large-bytes.js';
+import { Input } from '../input.js';
 import { SAMPLE_BYTES } from '../text-content.js';
 import { type Request, sourceFor, survey, type Table, type Wanted } from './table.js';
 
@@ -20,8 +19,7 @@ export class CsvFile {
   complete = false;
 
   readonly #places: readonly (number | undefined)[];
-  /** The content, if native code cannot read it from a file. */
-  #unpacked: Column | undefined;
+  #input: Input;
   /** Whether the file may yet prove not to be UTF-8; and where it has. */
   #undecided: boolean;
   #foreignAt: number | undefined;
@@ -31,6 +29,7 @@ export class CsvFile {
   constructor(table: Table, places: readonly (number | undefined)[]) {
     this.table = table;
     this.#places = places;
+    this.#input = new Input(table.content);
     this.#undecided = table.undecided;
   }
 
@@ -66,18 +65,11 @@ export class CsvFile {
   }
 
   *#locate(slot: (input: Handle) => number): Task<CsvBytes> {
-    let { content } = this.table;
     if (this.#undecided && this.#foreignAt !== undefined) {
-      content = yield* this.#redecoded(this.#foreignAt);
-      this.#unpacked = yield* toNative(yield* content.read());
-      this.#undecided = false;
+      const input = new Input(yield* this.#redecoded(this.#foreignAt));
+      [this.#input, this.#undecided] = [input, false];
     }
-    if (content.path !== undefined && !this.#unpacked) {
-      content.verify();
-      return { path: content.path, size: content.size };
-    }
-    this.#unpacked ??= yield* toNative(yield* content.read());
-    return { input: slot(this.#unpacked) };
+    return yield* this.#input.locate(slot);
   }
 
   /** The content of a file whose first byte beyond ASCII comes late. One that has UTF-8 before is broken. */
@@ -92,7 +84,7 @@ export class CsvFile {
 
   /** Takes its source's report. False if the file must be read again, in another encoding. */
   settle({ rows, foreign, skipped, firstSkipped }: CsvReport): boolean {
-    if (!this.#unpacked) this.table.content.verify();
+    this.#input.verify();
     if (foreign !== null) {
       this.#foreignAt = foreign;
       return false;

@@ -230,3 +230,7 @@ export class CsvReader {
     return this.#limit === undefined ? kept : maskSlice(kept, 0, this.#limit);
   }
 }
+
+export function openCsv(contents: Contents, options: ReadOptions): CsvReader {
+  return new CsvReader(contents, options);
+}

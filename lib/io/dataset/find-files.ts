@@ -3,7 +3,7 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, relative, sep } from 'node:path';
 import { FileError, ValueError } from '../../errors.js';
-import { Opened } from '../content.js';
+import { isOpened } from '../content.js';
 import { fileError, type Place, placeOf } from '../paths.js';
 
 export interface Member extends Place {
@@ -107,7 +107,7 @@ function expanded(method: string, given: unknown): Member[] | undefined {
 
 /** Nothing, if `source` is a single file, or bytes. */
 export function dataSetOf(method: string, source: unknown): DataSet | undefined {
-  if (source instanceof Uint8Array || source instanceof Opened) return undefined;
+  if (source instanceof Uint8Array || isOpened(source)) return undefined;
   if (!Array.isArray(source)) {
     const files = expanded(method, source);
     return files && { name: placeOf(method, source, EXPECTED).name, files };

@@ -1,7 +1,9 @@
 // Partitions as `key=value` folders, in Hive's spelling.
 import { ParserError } from '../../errors.js';
 import { BOOL, type DType, FLOAT64, INT64, STR } from '../../types/dtype.js';
+import { digitsAt } from '../../values/decimal.js';
 import { quote } from '../../values/describe.js';
+import { Period } from '../../values/frequencies/period.js';
 import { Timedelta } from '../../values/timedelta.js';
 import { Timestamp } from '../../values/timestamp.js';
 import type { Member } from './find-files.js';
@@ -85,6 +87,10 @@ function parsed(text: string, type: DType): unknown {
       return new Timestamp(text, { tz: type.tz });
     case 'timedelta':
       return new Timedelta(text);
+    case 'period':
+      return new Period(text, { freq: type.unit.name });
+    case 'decimal':
+      return digitsAt(type.scale, text) === undefined ? undefined : text;
     case 'object':
       return Uint8Array.from(Buffer.from(text));
     default:

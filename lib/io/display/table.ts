@@ -26,8 +26,7 @@ export interface PlainOptions extends TextOptions {
   readonly dtype?: boolean;
 }
 
-/** What `console.log` shows. */
-export const AT_A_GLANCE: PlainOptions = {
+const AT_A_GLANCE: PlainOptions = {
   maxColwidth: 50,
   showDimensions: 'truncate',
   length: 'truncate',
@@ -72,4 +71,9 @@ export function tableText(excerpt: Excerpt, layout: Layout, options: PlainOption
     options.dtype && `dtype: ${strips.map(({ type }) => type.name).join(', ')}`,
   ].filter(Boolean);
   return [...tableLines(texts), ...(footer.length > 0 ? [footer.join(', ')] : [])].join('\n');
+}
+
+/** What `console.log` shows. */
+export function glanceText(excerpt: Excerpt, layout: Layout): string {
+  return tableText(excerpt, layout, AT_A_GLANCE);
 }

@@ -5,6 +5,14 @@ import { Timestamp } from '../../values/timestamp.js';
 
 export const [MOST_ROWS, MOST_COLUMNS] = [2 ** 20, 2 ** 14];
 
+const isBelow = (value: unknown, most: number): boolean =>
+  Number.isInteger(value) && (value as number) >= 0 && (value as number) < most;
+
+/** Both count from 0. */
+export function isInSheet(row: unknown, column: unknown): boolean {
+  return isBelow(row, MOST_ROWS) && isBelow(column, MOST_COLUMNS);
+}
+
 /** The column of `C` or `C7`, from 0. */
 export function columnOf(reference: string): number {
   let column = 0;

@@ -33,3 +33,7 @@ export class Sheets {
     yield* outlet.write(yield* workbookOf(parts));
   }
 }
+
+export function noSheets(): Sheets {
+  return new Sheets();
+}

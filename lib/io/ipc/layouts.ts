@@ -92,7 +92,7 @@ const decimals: Chooser = ({ type: { precision = 0, scale = 0, bits = 0 } }, inn
   return fixed(decimal(digits, Math.max(scale, 0)), 'decimals', params);
 };
 
-/** pandas' intervals of numbers are ours too, as its periods are. Any other extension reads as what it is stored as. */
+/** pandas' intervals are ours too, as its periods are. Any other extension reads as what it is stored as. */
 const structs: Chooser = (field) => {
   const closed = intervalSides(field);
   return closed !== undefined

@@ -90,14 +90,14 @@ export function extension(name: string, parameters: object): Map<string, string>
   ]);
 }
 
-/** If a struct is pandas' interval of numbers: the sides it is closed on, as an `object` cell has them. */
+/** If a struct is pandas' interval: the sides it is closed on, as an `object` cell has them. */
 export function intervalSides(field: Field): number | undefined {
   const sides = extensionParameter(field, EXTENSION.interval, 'closed');
   const closed = Object.keys(BRACKETS).indexOf(sides ?? '');
-  const ofNumbers = field.children.every(
-    ({ type }) => type.kind === 'Int' || type.kind === 'Float',
+  const hasEnds = field.children.every(({ type }) =>
+    ['Int', 'Float', 'Timestamp', 'Duration'].includes(type.kind),
   );
-  return closed >= 0 && ofNumbers ? closed : undefined;
+  return closed >= 0 && hasEnds ? closed : undefined;
 }
 
 /** One text parameter of a field's extension, if it is of that name. */

@@ -8,10 +8,10 @@ import { ValueError } from '../../errors.js';
 import { materialize } from '../../planner/look.js';
 import { OBJECT } from '../../types/dtype.js';
 import { NANOSECONDS } from '../../values/time-unit.js';
+import { nestedLayout } from '../objects/layout.js';
+import { surveyObjects } from '../objects/survey.js';
 import type { Outlet } from '../outlet.js';
 import { PANDAS_KEY, toStored } from '../pandas-metadata.js';
-import { nestedLayout } from '../parquet/write-nested.js';
-import { surveyObjects } from '../parquet/write-objects.js';
 import { withCells } from '../shared-chunks.js';
 import { built, type Draft, integer } from './flatbuffer.js';
 import { BLOCK_BYTES, MAGIC } from './messages.js';
@@ -28,10 +28,12 @@ import {
   V5,
 } from './schema.js';
 
-export const CODECS = { uncompressed: 'none', lz4: 'lz4_frame', zstd: 'zstd' } as const;
+export const COMPRESSIONS = ['uncompressed', 'lz4', 'zstd'] as const;
+
+const CODECS = { uncompressed: 'none', lz4: 'lz4_frame', zstd: 'zstd' } as const;
 
 export interface FeatherOptions {
-  readonly compression: keyof typeof CODECS | null;
+  readonly compression: (typeof COMPRESSIONS)[number] | null;
   readonly compressionLevel: number | undefined;
   readonly format: 'file' | 'stream';
   readonly index: boolean | undefined;
@@ -67,7 +69,7 @@ function* encoded(rows: Rows, columns: readonly Expr[], names: readonly string[]
   return columns.map((cells, j) => {
     const object = objects.get(j);
     if (!object) return { cells, field: plainField(names[j], cells.type) };
-    return { cells: object.cells, field: nestedLayout(names[j], j, object.shape).field };
+    return { cells: object.cells, field: nestedLayout(names[j], object.shape).field };
   });
 }
 

@@ -18,6 +18,7 @@ import { ticksPerSecond } from '../../values/time-unit.js';
 import { Timedelta } from '../../values/timedelta.js';
 import { isList, isPlainObject } from '../../values/value.js';
 import { asText, mapDistinct } from '../../verbs/astype.js';
+import { hasReferences, shapesOf } from '../objects/survey.js';
 
 export interface Output {
   readonly cells: Expr;
@@ -53,14 +54,18 @@ function byValue(value: unknown, handler: Handler | undefined, depth = 0): unkno
   throw new DTypeError(`toJson: ${quote(value)} has no form in JSON. Pass a { defaultHandler }`);
 }
 
-/** Whether cells may hold JavaScript's own values. Those that were read from files never do. */
-function mayRefer(cells: Expr): boolean {
+/** Whether cells may hold JavaScript's own values, or intervals or periods, which are not native. */
+function* mayRefer(cells: Expr): Task<boolean> {
   const seen = new Set<Node>([cells]);
+  let isFromText = true;
   for (const node of seen) {
     if (node.op === 'stored' && node.column?.heaps) return true;
+    // Text formats have no such cells, and are not worth parsing twice.
+    if (node.op === 'stored' || (node.op === 'scan' && node.scan.seeks)) isFromText = false;
     for (const dependency of dependenciesOf(node)) seen.add(dependency);
   }
-  return false;
+  if (isFromText || !cells.rows) return !cells.rows;
+  return (yield* shapesOf(cells.rows, [cells])).some(hasReferences);
 }
 
 function formOf({ type }: Expr): JsonForm {
@@ -76,7 +81,7 @@ export function* asValues(runs: readonly Expr[], handler?: Handler): Task<Output
     const cells = decategorize(run);
     const { type } = cells;
     // The labels of bins are intervals.
-    if (type === OBJECT && (cells !== run || mayRefer(cells))) {
+    if (type === OBJECT && (cells !== run || (yield* mayRefer(cells)))) {
       for (const column of singleColumns([cells]))
         parts.push(yield* mapDistinct(column, (value) => byValue(value, handler), OBJECT));
     } else if (isNumeric(type) || isTemporal(type) || type === STR || type === OBJECT) {

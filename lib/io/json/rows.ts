@@ -1,8 +1,9 @@
-// One region of a document as a frame: its columns' labels and types.
+// Regions of documents as a frame: their columns' labels and types.
 import type { Expr } from '../../algebra/expr.js';
 import { type Frame, newFrame } from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
 import { toLabels } from '../../algebra/operators/labels.js';
+import { maskSlice } from '../../algebra/operators/mask.js';
 import { runSync, type Task } from '../../engine/task.js';
 import { collect, rowLabelsOf } from '../../planner/look.js';
 import { Recipe } from '../../planner/recipe.js';
@@ -14,7 +15,7 @@ import { contentInMemory } from '../content.js';
 import type { Reading } from '../guessed-scan.js';
 import { JsonDocument, type Region } from './document.js';
 import { type Dating, EMPTY, forLabels, forValues } from './readings.js';
-import { JsonScan } from './scan.js';
+import { JsonScan, type Table } from './scan.js';
 
 /** How values and labels get their types. Columns are named by their keys. */
 export interface Typing {
@@ -44,7 +45,9 @@ export function labelsOfKeys(keys: readonly string[], typing: Typing): Labels {
   return new Set(labels.values).size === keys.length ? labels : Labels.of([...keys]);
 }
 
-function* frameOf(scan: JsonScan, region: Region, typing: Typing, naming: Naming): Task<Frame> {
+function* frameOf(scan: JsonScan, table: Table, typing: Typing, naming: Naming): Task<Frame> {
+  const { parts, partitions } = table;
+  const [{ region }] = parts;
   const { rows, fields, keys } = scan;
   const first = fields.length - keys.length;
   const columns: Expr[] = [];
@@ -55,25 +58,45 @@ function* frameOf(scan: JsonScan, region: Region, typing: Typing, naming: Naming
     const converts = target && !naming.readings;
     columns.push(converts ? yield* converted('readJson', field, target, key) : field);
   }
-  const labels = region.shape === 'record' ? labelsOfKeys(keys, typing) : Labels.range(keys.length);
-  const frame = newFrame(rows, columns, labels);
-  return first > 0 && scan.readingOf(0) !== EMPTY ? toLabels(frame, [fields[0]], [null]) : frame;
+  const own = region.shape === 'record' ? labelsOfKeys(keys, typing) : Labels.range(keys.length);
+  // Files that have the column themselves are believed, and not their folders.
+  const added = [...partitions.entries()].filter(([, { name }]) => !keys.includes(name));
+  for (const [j, { name }] of added) {
+    const target = typing.target(name);
+    columns.push(target ? yield* converted('readJson', fields[j], target, name) : fields[j]);
+  }
+  const names = added.map(([, { name }]) => name);
+  const frame = newFrame(
+    rows,
+    columns,
+    added.length > 0 ? Labels.of([...own.values, ...names]) : own,
+  );
+  if (region.framing === 'members' && scan.readingOf(0) !== EMPTY)
+    return toLabels(frame, [fields[0]], [null]);
+  // Each part stops at the limit by itself.
+  return parts.length > 1 && region.limit !== undefined ? maskSlice(frame, 0, region.limit) : frame;
 }
 
-/** Lazy: only the region's first bytes are read now. */
-export function rowsIn(
-  document: JsonDocument,
-  region: Region,
-  typing: Typing,
-  naming: Naming = {},
-): Recipe {
+/** Lazy: only each region's first bytes are read now. */
+export function rowsOfTable(table: Table, typing: Typing, naming: Naming = {}): Recipe {
   const { dateUnit, convertAxes } = typing;
-  const scan = new JsonScan(document, region, (own) => {
+  const scan = new JsonScan(table, (own) => {
     if (own === null) return forLabels(true, convertAxes, dateUnit);
     const key = naming.name?.(own) ?? own;
     return naming.readings ?? forValues(typing.dating(key), dateUnit, typing.target(key));
   });
-  return Recipe.fromList([], () => frameOf(scan, region, typing, naming), [scan]);
+  return Recipe.fromList([], () => frameOf(scan, table, typing, naming), [scan]);
+}
+
+/** The same, for one region. */
+export function rowsIn(
+  document: JsonDocument,
+  region: Region,
+  typing: Typing,
+  naming?: Naming,
+): Recipe {
+  const table = { name: document.content.name, parts: [{ document, region }], partitions: [] };
+  return rowsOfTable(table, typing, naming);
 }
 
 /** The same, in memory. */

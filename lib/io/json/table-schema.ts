@@ -8,6 +8,7 @@ import { BOOL, type DType, datetime, FLOAT64, INT64, STR, timedelta } from '../.
 import { quote } from '../../values/describe.js';
 import { isPlainObject, type Label, listOf } from '../../values/value.js';
 import { zoneNamed } from '../../values/zone.js';
+import { periodNamed } from '../pandas-metadata.js';
 
 export interface Schema {
   readonly fields: readonly {
@@ -24,11 +25,13 @@ export interface Schema {
 const levelName = (k: number, levels: number): string => (levels === 1 ? 'index' : `level_${k}`);
 
 function targetOf(field: Record<string, unknown>): DType | undefined {
-  const { type, tz, constraints, ordered, extDtype } = field;
+  const { type, tz, constraints, ordered, extDtype, freq } = field;
   const categories = isPlainObject(constraints) && constraints.enum;
   if (Array.isArray(categories) && typeof ordered === 'boolean') {
     return listedCategories(categories, ordered);
   }
+  const periods = type === 'datetime' && typeof freq === 'string' && periodNamed(freq);
+  if (periods) return periods;
   if (type === 'datetime') return datetime('ns', typeof tz === 'string' ? zoneNamed(tz) : null);
   if (type === 'duration') return timedelta('ns');
   if (type === 'string') return extDtype === 'str' || extDtype === 'string' ? STR : undefined;
@@ -59,15 +62,30 @@ const TYPE_NAMES: Partial<Record<DType['kind'], string>> = {
   float: 'number',
   bool: 'boolean',
   datetime: 'datetime',
+  period: 'datetime',
   timedelta: 'duration',
   category: 'any',
 };
 
+/** Without these, pandas cannot read a missing integer, and reads a missing boolean as false. */
+const NULLABLE: Partial<Record<DType['kind'], string>> = {
+  int: 'Int64',
+  uint: 'UInt64',
+  bool: 'boolean',
+};
+
 /** @param categories For a categorical. */
-export function describeField(name: unknown, type: DType, categories?: unknown[]): object {
+export function describeField(
+  name: unknown,
+  type: DType,
+  hasMissing: boolean,
+  categories?: unknown[],
+): object {
   return {
     name,
     type: TYPE_NAMES[type.kind] ?? 'string',
+    ...(hasMissing && type.kind in NULLABLE && { extDtype: NULLABLE[type.kind] }),
+    ...(type.kind === 'period' && { freq: type.unit.name }),
     ...(type.kind === 'str' && { extDtype: 'str' }),
     ...(type.kind === 'datetime' && type.tz !== null && { tz: type.tz }),
     ...(type.kind === 'category' && { constraints: { enum: categories }, ordered: type.ordered }),

@@ -2,12 +2,13 @@
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
+import { reductionOf } from '../../algebra/operators/reduce.js';
 import { fromValues } from '../../algebra/primitives.js';
 import { singleColumns } from '../../algebra/runs.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
-import { materialize, read } from '../../planner/look.js';
-import { OBJECT } from '../../types/dtype.js';
+import { materialize, read, readScalar } from '../../planner/look.js';
+import { BOOL, isInteger, OBJECT } from '../../types/dtype.js';
 import { labelsAreUnique } from '../../verbs/label-facts.js';
 import type { Outlet } from '../outlet.js';
 import { asKey, asValues, type Handler, type Output } from './cells.js';
@@ -103,9 +104,14 @@ function* bySchema(pen: Pen, given: Frame, options: WriteOptions): Task<void> {
   const frame = options.index ? withIndexAsFields(given) : given;
   const names = frame.labels.values;
   const fields: object[] = [];
-  for (const [j, { type }] of singleColumns(frame.columns).entries()) {
+  for (const [j, column] of singleColumns(frame.columns).entries()) {
+    const { type } = column;
+    const { aggregate } = reductionOf(frame.rows);
+    const isPlain = isInteger(type) || type === BOOL;
+    const hasMissing =
+      isPlain && (yield* readScalar(aggregate('count', [column]))) !== frame.rows.length;
     const [categories] = type.kind === 'category' ? yield* read([type.categories.values]) : [];
-    fields.push(describeField(names[j], type, categories));
+    fields.push(describeField(names[j], type, hasMissing, categories));
   }
   const isKeyed = options.index && (yield* labelsAreUnique(given.index));
   const key = isKeyed && { primaryKey: names.slice(0, given.index.length) };

@@ -3,10 +3,9 @@ import { boxing } from '../../algebra/objects.js';
 import type { ParquetNode, ParquetStep } from '../../engine/parquet-source.js';
 import { type DType, OBJECT } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
-import type { TimeUnit } from '../../values/time-unit.js';
 import { type Field as ArrowField, intervalSides } from '../ipc/schema.js';
 import type { Element } from './elements.js';
-import { type Reading, readingOf, storedAs } from './leaves.js';
+import { type Hints, type Reading, readingOf, storedAs } from './leaves.js';
 import { expected } from './thrift.js';
 
 export interface FileColumn {
@@ -19,6 +18,8 @@ export interface FileColumn {
   /** If it was written from an Arrow dictionary. */
   readonly dictionary: { readonly ordered: boolean } | undefined;
 }
+
+type FileHints = Omit<Hints, 'arrow'>;
 
 type Levels = Pick<ParquetNode, 'definition' | 'repetition'>;
 
@@ -51,10 +52,10 @@ class Shaper {
   readonly nodes: ParquetNode[] = [];
   /** Of the outermost node. */
   type = OBJECT;
-  readonly #int96Unit: TimeUnit;
+  readonly #hints: FileHints;
 
-  constructor(int96Unit: TimeUnit) {
-    this.#int96Unit = int96Unit;
+  constructor(hints: FileHints) {
+    this.#hints = hints;
   }
 
   add(element: Element, arrow: ArrowField | undefined, outer: Levels): void {
@@ -96,7 +97,7 @@ class Shaper {
   }
 
   #addLeaf(own: Levels & { name: string }, element: Element, arrow: ArrowField | undefined): void {
-    const reading = readingOf(element, { arrow: arrow?.type, int96Unit: this.#int96Unit });
+    const reading = readingOf(element, { ...this.#hints, arrow: arrow?.type });
     const isAlone = this.nodes.length === 0;
     if (isAlone) this.type = reading.type;
     const steps = isAlone ? [...reading.steps] : boxed(reading);
@@ -108,13 +109,13 @@ class Shaper {
 export function columnsOf(
   elements: readonly Element[],
   arrowFields: readonly ArrowField[],
-  int96Unit: TimeUnit,
+  hints: FileHints,
 ): FileColumn[] {
   let leafCount = 0;
   return elements.map((element, j) => {
     const { name } = element;
     const arrow = arrowFields[j]?.name === name ? arrowFields[j] : undefined;
-    const shaper = new Shaper(int96Unit);
+    const shaper = new Shaper(hints);
     shaper.add(element, arrow, { definition: 0, repetition: 0 });
     const { nodes: shape, type } = shaper;
     const leaves = shape.filter(({ kind }) => kind === 'leaf').map(() => leafCount++);

@@ -91,7 +91,8 @@ export class ParquetFile {
       this.writer = footer.text(6) ?? '';
       this.#orders = footer.structs(7);
       const arrowFields = arrowFieldsIn(this.metadata.get('ARROW:schema'));
-      this.columns = columnsOf(elementsIn(footer.structs(2)), arrowFields, int96Unit);
+      const hints = { int96Unit, keepsSeconds: this.writer.startsWith('sunbear') };
+      this.columns = columnsOf(elementsIn(footer.structs(2)), arrowFields, hints);
       this.groups = footer.structs(4).map((group) => this.#groupIn(group, dataEnd));
       this.length = this.groups.reduce((sum, { rows }) => sum + rows, 0);
       // Some writers leave the total at 0.

@@ -7,7 +7,11 @@ import { isInList } from '../../verbs/membership.js';
 const comparing = (fn: Comparison) => (cells: Expr, value: unknown) =>
   compare(fn, cells, literal(value));
 
-export const TESTS = {
+export const TEST_NAMES = ['=', '==', '!=', '<', '<=', '>', '>=', 'in', 'not in'] as const;
+
+type Test = (typeof TEST_NAMES)[number];
+
+const TESTS = {
   '=': comparing('eq'),
   '==': comparing('eq'),
   '!=': (cells, value) => allOf([notna(cells), comparing('ne')(cells, value)]),
@@ -17,9 +21,9 @@ export const TESTS = {
   '>=': comparing('ge'),
   in: (cells, values) => isInList(cells, [...(values as Iterable<unknown>)]),
   'not in': (cells, values) => not(isInList(cells, [...(values as Iterable<unknown>)])),
-} satisfies Record<string, (cells: Expr, value: unknown) => Expr>;
+} satisfies Record<Test, (cells: Expr, value: unknown) => Expr>;
 
-export type Filter = readonly [column: string, test: keyof typeof TESTS, value: unknown];
+export type Filter = readonly [column: string, test: Test, value: unknown];
 
 /** No list is empty. */
 export function predicateOf(

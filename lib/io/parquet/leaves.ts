@@ -29,6 +29,8 @@ export interface Hints {
   /** The type that Arrow's writer was given, which may say more than Parquet's can. */
   readonly arrow: ArrowType | undefined;
   readonly int96Unit: TimeUnit;
+  /** Whether times that were written from seconds are read as those. In pandas they are not. */
+  readonly keepsSeconds: boolean;
 }
 
 /** A double keeps this many decimal digits. */
@@ -83,7 +85,7 @@ function zoneOf(utc: boolean, arrow: ArrowType | undefined): string | null {
 function annotated(
   element: Element,
   annotation: Annotation,
-  { arrow }: Hints,
+  { arrow, keepsSeconds }: Hints,
 ): Reading | undefined {
   const { physical, size } = element;
   const bits = physical === 'INT32' ? 32 : physical === 'INT64' ? 64 : 0;
@@ -105,8 +107,13 @@ function annotated(
       const clock = { as: 'clock', perSecond: ticksPerSecond(annotation.unit) };
       return bits > 0 ? as(STR, { fn: 'cast', type: 'int64' }, clock) : undefined;
     }
-    case 'timestamp':
-      return bits === 64 ? as(datetime(annotation.unit, zoneOf(annotation.utc, arrow))) : undefined;
+    case 'timestamp': {
+      if (bits !== 64) return undefined;
+      const { unit, utc } = annotation;
+      const inSeconds = keepsSeconds && unit === 'ms' && arrow?.kind === 'Timestamp' && !arrow.unit;
+      const type = datetime(inSeconds ? 's' : unit, zoneOf(utc, arrow));
+      return inSeconds ? as(type, { as: 'seconds' }) : as(type);
+    }
     case 'null':
       return isBytes ? as(OBJECT, { as: 'bytes' }) : as(OBJECT, { fn: 'box' });
     default:

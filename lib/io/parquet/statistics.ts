@@ -27,6 +27,7 @@ function keyIn(bytes: Buffer, column: FileColumn): Key | undefined {
   const integer = isOrdered || type.kind === 'decimal' ? integerIn(bytes, column) : undefined;
   if (integer === undefined) return undefined;
   if (annotation?.kind === 'date') return integer * DAY;
+  if (annotation?.kind === 'timestamp') return integer * NANOSECONDS[annotation.unit];
   if (isTemporal(type)) return integer * NANOSECONDS[type.unit];
   const isNumber = annotation?.kind === 'decimal' && type.kind === 'float';
   return isNumber ? Number(`${integer}e-${annotation.scale}`) : integer;

@@ -12,12 +12,16 @@ import { materialize } from '../../planner/look.js';
 import { datetime, INT32, isInteger, valueType } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { dictionaryField, type Field, plainField } from '../ipc/schema.js';
+import { nestedLayout } from '../objects/layout.js';
+import { type Surveyed, surveyObjects } from '../objects/survey.js';
 import type { Outlet } from '../outlet.js';
 import { toStored } from '../pandas-metadata.js';
 import { withCells } from '../shared-chunks.js';
 import { footer, MAGIC } from './write-footer.js';
-import { nestedLayout } from './write-nested.js';
-import { surveyObjects } from './write-objects.js';
+
+export const COMPRESSIONS = ['snappy', 'zstd', 'lz4', 'gzip', 'brotli', 'none'] as const;
+
+export type Compression = (typeof COMPRESSIONS)[number];
 
 interface Codec {
   /** The addon's name for it, and the format's number. */
@@ -33,11 +37,7 @@ const CODECS = {
   gzip: { name: 'gzip', id: 2, levels: [1, 9] },
   brotli: { name: 'brotli', id: 4, levels: [0, 11] },
   none: { name: 'none', id: 0 },
-} satisfies Record<string, Codec>;
-
-export type Compression = keyof typeof CODECS;
-
-export const COMPRESSIONS = Object.keys(CODECS) as Compression[];
+} satisfies Record<Compression, Codec>;
 
 export interface ParquetOptions {
   readonly compression?: Compression | null;
@@ -84,6 +84,11 @@ interface Layout {
   readonly leaves: readonly Leaf[];
 }
 
+function objectLayout(name: string, output: number, { cells, shape }: Surveyed): Layout {
+  const { field, leaves } = nestedLayout(name, shape);
+  return { cells, field, leaves: leaves.map((leaf) => ({ ...leaf, output, form: 'object' })) };
+}
+
 function* flatLayout(name: string, output: number, column: Expr, slots: Slots): Task<Layout> {
   const { type } = column;
   const field = plainField(name, valueType(type));
@@ -122,9 +127,7 @@ export function* writeParquet(
   for (const [j, name] of stored.names.entries()) {
     const object = objects.get(j);
     layouts.push(
-      object
-        ? { cells: object.cells, ...nestedLayout(name, j, object.shape) }
-        : yield* flatLayout(name, j, columns[j], slots),
+      object ? objectLayout(name, j, object) : yield* flatLayout(name, j, columns[j], slots),
     );
   }
 

@@ -74,6 +74,11 @@ Array as_date(const Array& values, const Spec&) {
                                         [](int64_t days) { return days * kSecondsPerDay * 1000; });
 }
 
+/// From milliseconds, which is how seconds are stored.
+Array as_seconds(const Array& values, const Spec&) {
+  return numbers_from<int64_t, int64_t>(values, [](int64_t ticks) { return ticks / 1000; });
+}
+
 /// Nanoseconds of the day, and then its Julian number.
 Array as_int96(const Array& values, const Spec& step) {
   constexpr int64_t kJulianEpoch = 2'440'588;
@@ -195,6 +200,7 @@ constexpr struct {
     {"decimalText", as_decimal_text},
     {"half", as_half},
     {"int96", as_int96},
+    {"seconds", as_seconds},
     {"text", as_text},
     {"unsigned", as_unsigned},
 };

@@ -1,7 +1,7 @@
 #include "parquet/read/field_reader.h"
 
 #include "core/text_builder.h"
-#include "kernels/functions/object_cell.h"
+#include "objects/items.h"
 
 namespace sunbear::parquet::reader {
 
@@ -81,15 +81,13 @@ class FieldReader::Assembler {
 
   void write_interval(const Node& node) {
     cell_ += static_cast<char>(Tag::Reference);
-    double least = -INFINITY;
-    for (const Node& child : node.children) {
-      const size_t start = cell_.size();
-      write(child);
-      const object::Cell end(std::string_view(cell_).substr(start));
-      require(end.tag() == Tag::Number && end.number() >= least,
-              "intervals whose ends are in order");
-      least = end.number();
-    }
+    const size_t start = cell_.size();
+    write(node.children.front());
+    const size_t size = cell_.size() - start;
+    write(node.children.back());
+    const std::string_view ends = std::string_view(cell_).substr(start);
+    require(ends.size() == 2 * size && object::are_ends(ends.substr(0, size), ends.substr(size)),
+            "intervals whose ends are in order");
     cell_ += node.closed;
   }
 

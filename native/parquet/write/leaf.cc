@@ -2,6 +2,7 @@
 
 #include "kernels/concat.h"
 #include "kernels/filter.h"
+#include "objects/items.h"
 #include "parquet/write/objects.h"
 
 namespace sunbear::parquet::write {
@@ -54,7 +55,8 @@ Leaf::Leaf(const Spec& spec, const Inputs& inputs, const Context& context)
     expect(categories->type == type && type != Type::Bool && form != Form::Object,
            "categories that a dictionary page can hold");
   }
-  expect(spec["steps"].list().size() <= (form == Form::Object ? kDeepest : 0), "fewer steps");
+  expect(spec["steps"].list().size() <= (form == Form::Object ? object::kDeepest : 0),
+         "fewer steps");
   for (const Spec& step : spec["steps"].list()) {
     const Step::Kind kind = step["kind"].choose(kSteps).value;
     const bool repeats = kind != Step::Kind::Field;

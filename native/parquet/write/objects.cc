@@ -1,9 +1,12 @@
 #include "parquet/write/objects.h"
 
+#include "objects/items.h"
+
 namespace sunbear::parquet::write {
 namespace {
 
 using object::Cell;
+using object::Items;
 using object::Tag;
 
 /// A slot's levels: how many of the things on its path exist, and which list it adds an item to.

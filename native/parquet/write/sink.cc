@@ -6,7 +6,7 @@
 
 #include "parquet/write/chunk.h"
 #include "parquet/write/row_groups.h"
-#include "parquet/write/sinks.h"
+#include "parquet/write/sink.h"
 
 namespace sunbear::parquet::write {
 namespace {

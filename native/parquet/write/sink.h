@@ -3,10 +3,9 @@
 #include "stage/pipeline.h"
 #include "stage/stage.h"
 
-/// lib/engine/parquet-sink.ts says what each takes and gives.
+/// lib/engine/parquet-sink.ts says what it takes and gives.
 namespace sunbear {
 
 Outcome parquet_sink(Pipeline& pipeline, const Spec& sink);
-Outcome shapes_sink(Pipeline& pipeline, const Spec& sink);
 
 }  // namespace sunbear

@@ -1,12 +1,7 @@
 // The one type that fits all the cells of an `object` column, and the leaves that it is stored in.
 import { TAG } from '../../columns/object-cells.js';
-import {
-  type Leaf,
-  MOST_FIELDS,
-  type Shape,
-  type Step,
-  TRAITS,
-} from '../../engine/parquet-sink.js';
+import { MOST_FIELDS, type Shape, type Step, TRAITS } from '../../engine/shapes.js';
+import type { Storage } from '../../engine/stage.js';
 import {
   BOOL,
   type DType,
@@ -20,8 +15,8 @@ import {
 } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { NANOSECONDS } from '../../values/time-unit.js';
-import { EXTENSION, extension, type Field, plainField } from '../ipc/schema.js';
-import { type ColumnShape, shows, TOO_DEEP, unwritable } from './write-objects.js';
+import { EXTENSION, extension, type Field, plainField, UNITS } from '../ipc/schema.js';
+import { type ColumnShape, shows, TOO_DEEP, unwritable } from './survey.js';
 
 /** What errors call the cells of each tag. */
 const NOUNS = {
@@ -37,6 +32,15 @@ const NOUNS = {
 } as const;
 
 type Kind = keyof typeof NOUNS;
+
+/** The plain values at the end of some steps into each cell. */
+interface Leaf {
+  /** What errors call it. */
+  readonly name: string;
+  readonly type: Storage;
+  readonly steps: readonly Step[];
+  readonly nanosecondsPerTick: number | undefined;
+}
 
 const MISSING = 0;
 const NOTHING: Shape = { seen: 0, zone: '', names: [], children: [] };
@@ -73,8 +77,14 @@ const PLAIN_TYPES: Partial<Record<Kind, (shape: Shape, place: string) => DType>>
   text: () => STR,
 };
 
+/** The type of an interval's ends, as pyarrow prints it. */
+function subtypeOf({ type: { kind, unit, zone } }: Field, storage: Storage): string {
+  if (unit === undefined) return storage === 'float64' ? 'double' : storage;
+  return `${kind.toLowerCase()}[${UNITS[unit]}${zone ? `, tz=${zone}` : ''}]`;
+}
+
 /** The field for an `object` column, and its leaves in depth-first order. */
-export function nestedLayout(column: string, output: number, root: ColumnShape) {
+export function nestedLayout(column: string, root: ColumnShape) {
   const leaves: Leaf[] = [];
 
   function fieldOf(name: string, shape: Shape, place: string, steps: readonly Step[]): Field {
@@ -85,8 +95,8 @@ export function nestedLayout(column: string, output: number, root: ColumnShape) 
     });
     const child = (own: string, k: number, suffix: string, step: Step): Field =>
       fieldOf(own, shape.children[k] ?? NOTHING, place + suffix, [...steps, step]);
-    const leaf = (field: Field, type: Leaf['type'], nanosecondsPerTick?: number): Field => {
-      leaves.push({ name: place, output, type, form: 'object', steps, nanosecondsPerTick });
+    const leaf = (field: Field, type: Storage, nanosecondsPerTick?: number): Field => {
+      leaves.push({ name: place, type, steps, nanosecondsPerTick });
       return field;
     };
 
@@ -128,7 +138,7 @@ export function nestedLayout(column: string, output: number, root: ColumnShape) 
   const field = fieldOf(column, root, quote(column), []);
   const { closed } = root;
   if (!closed) return { field, leaves };
-  const subtype = leaves[0].type === 'float64' ? 'double' : leaves[0].type;
+  const subtype = subtypeOf(field.children[0], leaves[0].type);
   const metadata = extension(EXTENSION.interval, { subtype, closed });
   return { field: { ...field, metadata }, leaves };
 }

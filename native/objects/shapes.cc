@@ -1,18 +1,16 @@
 // What `object` cells hold, at every depth: the evidence from which TypeScript picks their type.
+#include "objects/shapes.h"
+
 #include <map>
 
 #include "core/parallel.h"
 #include "csv/turns.h"
-#include "parquet/write/objects.h"
-#include "parquet/write/sinks.h"
+#include "objects/items.h"
 
-namespace sunbear::parquet::write {
+namespace sunbear::object {
 namespace {
 
-using object::Cell;
-using object::Tag;
-
-/// Bits of `Shape::seen`, above those of the tags. lib/engine/parquet-sink.ts has the same.
+/// Bits of `Shape::seen`, above those of the tags. lib/engine/shapes.ts has the same.
 enum Trait {
   kFraction = 16,
   kNegative,
@@ -118,10 +116,10 @@ class Shape {
 };
 
 }  // namespace
-}  // namespace sunbear::parquet::write
+}  // namespace sunbear::object
 
 sunbear::Outcome sunbear::shapes_sink(Pipeline& pipeline, const Spec&) {
-  using parquet::write::Shape;
+  using object::Shape;
   std::vector<Shape> shapes(pipeline.outputs());
   csv::Turns<int64_t> rows(0);
   parallel_for(pipeline.context(), pipeline.morsels(), [&](int64_t morsel) {

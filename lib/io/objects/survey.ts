@@ -1,11 +1,11 @@
-// `object` columns as the sink can read them, and what they hold.
+// `object` columns as the sinks can read them, and what they hold.
 import type { Expr } from '../../algebra/expr.js';
 import { stored, zip } from '../../algebra/primitives.js';
 import { type Rows, tableRows } from '../../algebra/rows.js';
 import { chunksOf, offsetsOf } from '../../columns/encode.js';
 import { encodeCell, encodeItems, Heap, TAG } from '../../columns/object-cells.js';
 import { importColumn } from '../../engine/local.js';
-import { DEEPEST, type Shape, TRAITS } from '../../engine/parquet-sink.js';
+import { DEEPEST, type Shape, TRAITS } from '../../engine/shapes.js';
 import type { Task } from '../../engine/task.js';
 import { DTypeError } from '../../errors.js';
 import { drain } from '../../planner/drain.js';
@@ -31,7 +31,7 @@ export function unwritable(place: string, problem: string): DTypeError {
 
 export const TOO_DEEP = `has a value that nests more than ${DEEPEST} deep, or contains itself`;
 
-function hasReferences(shape: Shape): boolean {
+export function hasReferences(shape: Shape): boolean {
   return shows(shape, TAG.reference) || shape.children.some(hasReferences);
 }
 
@@ -82,7 +82,7 @@ function* withoutReferences(rows: Rows, column: Expr, name: string): Task<Survey
   return { cells, shape: { ...shape, children: [end, end], closed } };
 }
 
-function* shapesOf(rows: Rows, columns: readonly Expr[]): Task<Shape[]> {
+export function* shapesOf(rows: Rows, columns: readonly Expr[]): Task<Shape[]> {
   if (columns.length === 0) return [];
   return (yield* drain(rows, columns, { kind: 'shapes' })).sinkReport as Shape[];
 }
