@@ -62,4 +62,3 @@ export function importBytes(bytes: Buffer): Column {
 export function bytesIn(column: Column, first: number, count: number): Buffer {
   return native(() => addon.readColumn(column.id, first, count)).values;
 }
-
