@@ -38,11 +38,6 @@ type Mapped<Row, Result> = DataFrame<Holding<Row, NonNullable<Result>>>;
 
 declare module './series.js' {
   interface Series<T> {
-    /** Each cell looked up in a dict, or among a Series' labels. One that is not there is missing. */
-    map<Result>(
-      mapping: Series<Result> | ReadonlyMap<Label, Result> | Readonly<Record<string, Result>>,
-      options?: { naAction?: 'ignore' | null },
-    ): Series<NonNullable<Result>>;
     map<Result>(
       fn: (cell: T, ...args: never[]) => Result,
       options: Ignoring,
@@ -54,6 +49,11 @@ declare module './series.js' {
     map<Result>(
       fn: (cell: T | null, ...args: never[]) => Result,
       options?: Passing,
+    ): Series<NonNullable<Result>>;
+    /** Each cell looked up in a dict, or among a Series' labels. One that is not there is missing. */
+    map<Result>(
+      mapping: Series<Result> | ReadonlyMap<Label, Result> | Readonly<Record<string, Result>>,
+      options?: { naAction?: 'ignore' | null },
     ): Series<NonNullable<Result>>;
   }
 }

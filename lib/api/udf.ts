@@ -19,14 +19,16 @@ const sources = new WeakMap<object, string>();
  * `transform` and a groupby's `filter` then put it off until the result is needed, and run it on worker threads.
  * @example new sb.Series([1, 2]).map(sb.udf((n) => n * 10)).toArray() // [10, 20]
  */
-export function udf<Fn extends (...args: never[]) => unknown>(fn: Fn): Fn {
+export function udf<Subject, Args extends unknown[], Result>(
+  fn: (subject: Subject, ...args: Args) => Result,
+): (subject: Subject, ...args: Args) => Result {
   if (sources.has(fn)) return fn;
   const call = aFunction('udf', fn);
   const marked = Object.defineProperty((...args: unknown[]) => call(...args), 'name', {
     value: fn.name,
   });
   sources.set(marked, sourceOf(call));
-  return marked as unknown as Fn;
+  return marked as typeof fn;
 }
 
 /** How a udf is to be called, with a copy of `args`. Undefined for a plain function. */
@@ -45,8 +47,8 @@ export const wrapResult: Wrap = (kind, frame) =>
   wrap<NDFrame>(kind === 'Series' ? Series : DataFrame, Recipe.of(frame));
 
 /** An object that a verb has made, as that verb's result. */
-export function frameOf({ recipe }: NDFrame): Task<Frame> {
-  return Recipe.look([recipe], (frame) => frame);
+export function frameOf(made: NDFrame): Task<Frame> {
+  return Recipe.look([made.recipe], (frame) => frame);
 }
 
 /**
