@@ -134,9 +134,12 @@ function renamed<T extends NDFrame>(
   const renaming = renamingOf(mapper);
   if (!renaming)
     throw new ValueError(`rename: expected a dict or a function, found ${quote(mapper)}`);
-  return self.derive((frame) =>
+  const result = self.derive((frame) =>
     (axis === 0 ? renameRows : renameColumns)(frame, renaming, options),
   );
+  // A new label may be one that the data gives to another column.
+  if (axis === 1 && self.recipe.sketch?.fidelity === 'open') result.recipe.dropSketch();
+  return result;
 }
 
 /** What a call gives for the rows and for the columns: as `index` and `columns`, or with an `axis`. */

@@ -5,10 +5,10 @@ import type { Control, Effect } from './task.js';
 type Report = (fraction: number) => void;
 
 /**
- * A partitioned plan learns its own size as it goes. It usually passes over its rows about this
- * many times, and its fraction slows down so as to stay below 1 however many more it takes.
+ * A partitioned plan passes over its rows several times, and learns how many only as it goes. So its
+ * fraction slows down, and stays below 1 however many it takes.
  */
-const USUAL_PASSES = 4;
+const PASSES_TO_HALFWAY = 2;
 
 /** Turns the fractions of effects into those of numbered stages, which only ever grow. */
 export class Meter {
@@ -38,7 +38,7 @@ export class Meter {
     this.#most = Math.max(this.#most, rows);
     return (fraction) => {
       const passes = (before + fraction * rows) / this.#most;
-      this.#report(0.99 * (1 - Math.exp((-2 * passes) / USUAL_PASSES)));
+      this.#report(passes / (passes + PASSES_TO_HALFWAY));
     };
   }
 

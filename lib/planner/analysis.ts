@@ -66,6 +66,8 @@ class Analyst implements Runner {
   }
 
   computed(node: Node, result: Handle | number): void {
+    this.#closeGap();
+    if (typeof result !== 'number') this.#listing.credit(result);
     this.#runner.computed(node, result);
   }
 

@@ -35,8 +35,13 @@ export class Listing {
 
   /** Adds a stage. Later ones that read its results will name it. */
   add(lines: readonly string[], results: readonly Handle[] = []): void {
-    const number = this.#stages.push(lines);
-    for (const result of results) this.#stageOf.set(result, number);
+    this.#stages.push(lines);
+    for (const result of results) this.credit(result);
+  }
+
+  /** Counts a result as the last stage's, unless an earlier one made it. */
+  credit(result: Handle): void {
+    if (!this.#stageOf.has(result)) this.#stageOf.set(result, this.#stages.length);
   }
 
   toString(): string {

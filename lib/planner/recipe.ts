@@ -103,6 +103,10 @@ export class Recipe {
     this.#sketch = made && { ...made, fidelity: worstOf([made.fidelity, fidelity]) };
   }
 
+  dropSketch(): void {
+    this.#sketch = undefined;
+  }
+
   /** The most that is known of the frame without data. */
   get sketch(): Sketch | undefined {
     const frame = this.provisional;

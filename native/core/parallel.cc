@@ -48,13 +48,9 @@ class Job {
     return true;
   }
 
-  /// The caller's share. It gives way only in its outermost loop, where no task waits for it.
+  /// The caller's share.
   void lead() {
-    thread_local int depth = 0;
-    ++depth;
-    while (step())
-      if (depth == 1) turns::pass();
-    --depth;
+    while (step()) turns::pass();
   }
 
   bool wants_help() const {

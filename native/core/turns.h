@@ -4,7 +4,7 @@
 #include <memory>
 
 /// Shares the processor among awaited stages. However many there are, only a few run at once, each
-/// on a thread of its own; a long one gives way between its tasks, and a new one goes ahead of it.
+/// on a thread of its own; a long one gives way between morsels, and a new one goes ahead of it.
 namespace sunbear::turns {
 
 struct Ticket;

@@ -1,5 +1,6 @@
 #include "stage/pipeline.h"
 
+#include "core/turns.h"
 #include "kernels/gather.h"
 
 namespace sunbear {
@@ -29,6 +30,7 @@ Batch Pipeline::run(int64_t morsel) {
   if (program_.filters() && !source_->rows())
     std::ranges::for_each(batch.columns, drop_sparse_dictionary);
   if (context_.signals) context_.signals->morsels_done.fetch_add(1, std::memory_order_relaxed);
+  turns::pass();
   context_.check_cancelled();
   return batch;
 }

@@ -45,7 +45,7 @@ function labelledQuery(plan: () => sb.Series): Query {
   };
 }
 
-function load(data: DataSet, kind: 'groupby' | 'join', name: string): sb.DataFrame {
+export function load(data: DataSet, kind: 'groupby' | 'join', name: string): sb.DataFrame {
   const frame = sb.readCsv(fileIn(data, name)).collectSync();
   const types = frame.columns.toArray().flatMap((column) => {
     const type = compactType(data, kind, String(column));

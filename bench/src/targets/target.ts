@@ -13,13 +13,17 @@ export const FAMILIES = [
   'scaling',
   'objects',
   'spill',
+  'latency',
+  'aborts',
+  'crowd',
+  'soak',
 ] as const;
 
 export type Family = (typeof FAMILIES)[number];
 
 export type Measurer = (data: DataSet) => AsyncIterable<Target>;
 
-export type Target = { name: string; measured: number; unit: 'x' | ' MB' } & (
+export type Target = { name: string; measured: number; unit: 'x' | ' MB' | ' ms' | '' } & (
   | { atMost: number }
   | { atLeast: number }
 );
