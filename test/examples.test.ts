@@ -1,12 +1,14 @@
 // Checks that all that is public has a doc comment, which users see in their editors, and runs each
 // `@example code // result` in those.
 import { readdirSync, readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import * as sb from '../lib/index.js';
 import { scratchFolder } from './io/scratch-folder.js';
 
 // Some examples write files.
+const home = process.cwd();
 process.chdir(scratchFolder().folder);
+afterAll(() => process.chdir(home));
 
 const LIB = new URL('../lib/', import.meta.url);
 const EXAMPLE = /@example (.+) \/\/ (.+?)(?: \*\/)?$/gm;

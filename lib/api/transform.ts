@@ -1,7 +1,8 @@
 // Functions of whole columns that keep the row labels.
 import { withColumns } from '../algebra/frame.js';
 import { zip } from '../algebra/primitives.js';
-import { runSync, type Task } from '../engine/task.js';
+import { runBlocking } from '../engine/blocking.js';
+import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { Recipe } from '../planner/recipe.js';
 import type { Label } from '../values/value.js';
@@ -67,7 +68,7 @@ function* alike(source: NDFrame, result: unknown): Task<NDFrame> {
 }
 
 function checked(source: NDFrame, result: unknown): NDFrame {
-  return runSync(alike(source, result));
+  return runBlocking(alike(source, result));
 }
 
 function transformLater(source: NDFrame, call: UdfCall, axis: Axis): NDFrame {

@@ -121,6 +121,11 @@ describe('a udf', () => {
     expect(() => numbers.map(failing).values).toThrow("(at row 'r30') (at column 'n')");
   });
 
+  test('does not block for more than maxBlockingRows', () => {
+    const blocking = () => n.map(sb.udf((v) => v)).toArray();
+    expect(() => withOptions({ maxBlockingRows: 10 }, blocking)).toThrow(sb.BlockingError);
+  });
+
   test('must be self-contained', () => {
     const outside = N + 1;
     expect(() => n.map(sb.udf((v) => v + outside)).toArray()).toThrow(

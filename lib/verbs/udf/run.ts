@@ -50,13 +50,12 @@ function* inSteps(
 ): Task<Part[]> {
   if (count === 0) return [];
   const size = Math.ceil(count / Math.max(STEPS_PER_THREAD * settings.threads, cells / MOST_CELLS));
-  return yield* perform(
-    onWorkers({
-      count: Math.ceil(count / size),
-      stepAt: (k) => ({ ...call, ...input(k * size, Math.min(count, (k + 1) * size)) }),
-      accept: (outcome) => partOf(outcome, wrap),
-    }),
-  );
+  const effect = onWorkers({
+    count: Math.ceil(count / size),
+    stepAt: (k) => ({ ...call, ...input(k * size, Math.min(count, (k + 1) * size)) }),
+    accept: (outcome) => partOf(outcome, wrap),
+  });
+  return yield* perform({ ...effect, rows: count });
 }
 
 /** Calls a udf on each cell, row or column of a frame, or on the whole. */
