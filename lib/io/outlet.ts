@@ -20,7 +20,7 @@ import type { Column } from '../engine/addon.js';
 import { release } from '../engine/memory.js';
 import type { Json, OutletSpec, Sink } from '../engine/stage.js';
 import { type Control, perform, runAsync, type Task } from '../engine/task.js';
-import { MemoryError } from '../errors.js';
+import { MemoryError, ValueError } from '../errors.js';
 import type { Slots } from '../planner/compile.js';
 import { drain, onlyOnce } from '../planner/drain.js';
 import { confirmByScanning } from '../planner/guesses.js';
@@ -226,6 +226,9 @@ async function pour(recipe: Recipe, tap: Tap, writer: Writer, control: Control):
   );
 }
 
+/** Names for which pandas compresses text, and we do not. */
+const OTHER_PACKING = /\.(zip|bz2|xz|zst|tar|tar\.gz)$/i;
+
 /** Writes a frame to a `Destination`, on other threads. A file is replaced at one stroke. */
 export async function writeTo(
   method: string,
@@ -240,6 +243,12 @@ export async function writeTo(
     );
   if (isWritable(destination)) return toStream(destination, end);
   const place = placeOf(method, destination, 'a path, a file URL or a writable stream');
+  const [packing] = (gzip && OTHER_PACKING.exec(place.path)) || [];
+  if (packing) {
+    throw new ValueError(
+      `${method}: ${place.name} would not be a ${packing} file. To compress it, end its name in .gz`,
+    );
+  }
   return replaceFile(place, (path) =>
     gzip && place.path.endsWith('.gz')
       ? throughGzip(path, (stream) => toStream(stream, true))

@@ -1,5 +1,6 @@
 // The JSON that pandas keeps under the key `pandas` in Arrow and Parquet files. It says which
 // fields are the index, and what the column labels were before they became text.
+import { isDeepStrictEqual } from 'node:util';
 import { categorize } from '../algebra/categories.js';
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
@@ -224,13 +225,32 @@ export class PandasMetadata {
     return { ordered: entryOf(metadata).ordered === true };
   }
 
+  /** The frequency of the periods that this field's integers count, if they do. */
+  frequency(field: string): string | undefined {
+    const { numpy_type, metadata } = this.#fields.get(field) ?? {};
+    return (
+      /^period\[(.+)\]$/.exec(textIn(numpy_type))?.[1] ??
+      (textIn(entryOf(metadata).freq) || undefined)
+    );
+  }
+
+  /** Makes this describe a field in another file too. Categories stay listed only if both agree. */
+  include(field: string, other: PandasMetadata): void {
+    const [own, theirs] = [this, other].map((it) => it.#fields.get(field));
+    if (!own && theirs) this.#fields.set(field, theirs);
+    if (own?.pandas_type !== 'categorical') return;
+    const [a, b] = [own, theirs].map((entry) => entryOf(entry?.metadata));
+    if (['bins', 'booleans'].every((key) => isDeepStrictEqual(a[key], b[key]))) return;
+    this.#fields.set(field, { ...own, metadata: { ordered: false } });
+  }
+
   /**
    * The frame that was stored as these single columns. A categorical that comes as plain values gets
    * those as its categories, sorted.
    * @param length The number of rows, if `rows` does not know it. A range of another length is dropped.
    */
   restore({ rows, columns, names }: Omit<Stored, 'metadata'>, length = rows.length): Frame {
-    const typed = columns.map((column, j) => this.#typed(column, names[j]));
+    const typed = columns.map((column, j) => this.typed(column, names[j]));
     const unused = new Map(names.map((name, j): [unknown, number] => [name, j]));
     const isLevel = new Set<number>();
     const levels: [Expr, Label][] = [];
@@ -255,7 +275,7 @@ export class PandasMetadata {
   }
 
   /** Gives back what a file's own types may have lost. */
-  #typed(column: Expr, field: string): Expr {
+  typed(column: Expr, field: string): Expr {
     const { type } = column;
     const entry = this.#fields.get(field) ?? {};
     const { ordered } = this.categorical(field) ?? {};

@@ -24,13 +24,18 @@ const FORMATS: readonly (readonly [start: string, what: string])[] = [
   ['BZh91AY', 'compressed with bzip2'],
 ];
 
+/** The format, other than CSV, whose files start as this text of one byte to a character does. */
+export function formatStarting(text: string): string | undefined {
+  return FORMATS.find(([start]) => text.startsWith(start))?.[1];
+}
+
 function sampleEncoding(content: Content, format: string): string {
   const { bytes, whole } = content.head(SAMPLE_BYTES);
   const opening = bytes.toString('latin1', 0, 8);
-  const other = FORMATS.find(([start, what]) => what !== format && opening.startsWith(start));
-  if (other) {
+  const other = formatStarting(opening);
+  if (other && other !== format) {
     throw new ParserError(
-      `${content.name} is ${other[1]}, not ${format}. Convert it to plain ${format} first.`,
+      `${content.name} is ${other}, not ${format}. Convert it to plain ${format} first.`,
     );
   }
   // A sample may end within a character. UTF-16 with no mark has NULs from its first name on.

@@ -64,11 +64,26 @@ describe('JSON', () => {
       expect(frame.toJson({ orient: 'values' })).toBe('[["(0, 1]"]]');
   });
 
+  it.each(['W', 'Q-MAR', 'Y', '2h'])("keeps periods of %s in the orient 'table'", (freq) => {
+    const df = new sb.DataFrame({ p: [new sb.Period('2020-02-05', { freq }), null] });
+    const back = sb.readJson(Buffer.from(df.toJson({ orient: 'table' })), { orient: 'table' });
+    expect(described(back.get('p'))).toEqual(described(df.get('p')));
+  });
+
+  it("reads times in the orient 'table' that nanoseconds cannot count", () => {
+    const [far, fine] = ['9999-12-31', '2020-01-01 00:00:00.000000001'].map(
+      (it) => new sb.Timestamp(it),
+    );
+    const df = new sb.DataFrame({ far: [far], fine: [fine], zoned: [noon(1)] });
+    const text = df.toJson({ orient: 'table', dateUnit: 'ns' });
+    expect(sb.readJson(Buffer.from(text), { orient: 'table' }).toCsv()).toBe(df.toCsv());
+  });
+
   it("keeps periods in the orient 'table', and tells pandas of missing cells", () => {
     const df = new sb.DataFrame({ p: months, n: [1, null, 3], b: [true, null, false] });
     const text = df.toJson({ orient: 'table', index: false });
     expect(JSON.parse(text).schema.fields).toEqual([
-      { name: 'p', type: 'datetime', freq: 'M' },
+      { name: 'p', type: 'datetime', freq: 'ME' },
       { name: 'n', type: 'integer', extDtype: 'Int64' },
       { name: 'b', type: 'boolean', extDtype: 'boolean' },
     ]);
@@ -82,4 +97,53 @@ it('streams in several passes from a file whose other columns were guessed wrong
   const stream = new PassThrough();
   const [bytes] = await Promise.all([buffer(stream), df.toFeather(stream, { format: 'stream' })]);
   expect(sb.readFeather(bytes).tail(1).values).toEqual([['last']]);
+});
+
+describe('among files', () => {
+  const setOf = (...all: Record<string, unknown>[]) =>
+    tree(
+      Object.fromEntries(all.map((data, k) => [k, new sb.DataFrame(data as never).toParquet()])),
+    );
+
+  it('periods keep their frequency, and can be filtered', () => {
+    const root = setOf({ n: [1] }, { p: months });
+    expect(sb.readParquet(root).get('p').toArray()).toEqual([null, ...months]);
+    const last = sb.readParquet(root, { columns: ['p'], filters: [['p', '>', months[1]]] });
+    expect(last.values).toEqual([[months[2]]]);
+    const days = [new sb.Period('2020-01-01', { freq: 'D' })];
+    expect(() => sb.readParquet(setOf({ p: months }, { p: days }))).toThrow(
+      /'p' is period\[M\] in .*0, but period\[D\] in .*1/,
+    );
+  });
+
+  it('categories that differ are united', () => {
+    const dataOf = (flag: boolean, top: number) => ({
+      flag: new sb.Series([flag]).astype('category'),
+      bin: sb.cut(new sb.Series([1]), [0, top]),
+    });
+    expect(sb.readParquet(setOf(dataOf(true, 1), dataOf(false, 2))).values).toEqual([
+      [true, '(0, 1]'],
+      [false, '(0, 2]'],
+    ]);
+  });
+});
+
+it('keeps unused booleans among categories that had not been computed', () => {
+  const flags = new sb.DataFrame({ a: [true, false] }).astype('category').head(1);
+  expect(sb.readParquet(flags.toParquet()).get('a').cat.categories.toArray()).toEqual([
+    false,
+    true,
+  ]);
+});
+
+it.each([[['sep=;']], [['%PDF-1']], [['\ufeffa']], [['a', ' b', ' c']]])(
+  'a CSV with the header %j is read back as it was',
+  (columns) => {
+    const df = new sb.DataFrame([columns.map(() => ' x')], { columns });
+    expect(sb.readCsv(Buffer.from(df.toCsv({ index: false }))).toRecords()).toEqual(df.toRecords());
+  },
+);
+
+it('writes no plain text under the name of an archive', async () => {
+  await expect(times.toCsv(`${fresh()}/a.csv.zip`)).rejects.toThrow('would not be a .zip file');
 });

@@ -13,6 +13,7 @@ import { pythonText } from '../../values/python-text.js';
 import type { Label } from '../../values/value.js';
 import { asText, mapDistinct } from '../../verbs/astype.js';
 import type { Outlet } from '../outlet.js';
+import { formatStarting } from '../text-content.js';
 import { SEPARATORS } from './layout.js';
 
 export interface WriteOptions {
@@ -75,22 +76,30 @@ function* headerRows(frame: Frame, { header, index, indexLabel }: WriteOptions):
   return corner.some(Boolean) ? [...rows, [...corner, ...levels[0].map(() => '')]] : rows;
 }
 
+/** Whether a name in the first row would, without quotes, have the file read as something else. */
+function misleads(row: readonly string[], j: number): boolean {
+  const name = row[j];
+  // A title above a wider table; another format or encoding; and spaces that follow each separator.
+  if (j === row.length - 1 && name.trim() === '') return true;
+  if (j === 0) return name.startsWith('\ufeff') || formatStarting(name) !== undefined;
+  return j === 1 && row.slice(1).every((it) => it.startsWith(' '));
+}
+
 function* layoutOf(frame: Frame, options: WriteOptions): Task<{ header: string; sink: CsvSink }> {
   const { sep, lineterminator, naRep, decimal, floatFormat, escapeFormulas } = options;
   const alone = frame.labels.length + (options.index ? frame.index.length : 0) === 1;
   // With no separator in the file, any of those that readers look for would be taken for it. A
   // spreadsheet that expects another would start a cell there, which could be a formula.
   const special = ['"', '\r', '\n', sep, ...(alone || escapeFormulas ? SEPARATORS : [])];
-  const field = (text: string, mustShow: boolean): string =>
-    special.some((mark) => text.includes(mark)) || (mustShow && text.trim() === '')
+  const field = (text: string, isQuoted: boolean): string =>
+    isQuoted || special.some((mark) => text.includes(mark))
       ? `"${text.replaceAll('"', '""')}"`
       : text;
   const guard = (name: string): string =>
     escapeFormulas && !/^-[\d.]+$/.test(name) ? escaped(name) : name;
-  // A header that ends in a blank would pass for a title above a wider table.
   const lines = (yield* headerRows(frame, options)).map(
     (row, i) =>
-      row.map((name, j) => field(guard(name), i === 0 && j === row.length - 1)).join(sep) +
+      row.map((name, j) => field(guard(name), i === 0 && misleads(row, j))).join(sep) +
       lineterminator,
   );
   const sink: CsvSink = {
@@ -98,11 +107,13 @@ function* layoutOf(frame: Frame, options: WriteOptions): Task<{ header: string; 
     separator: sep,
     lineEnd: lineterminator,
     special: special.join(''),
-    missing: field(naRep, alone),
+    missing: field(naRep, alone && naRep.trim() === ''),
     decimal,
     floatFormat,
   };
-  return { header: lines.join(''), sink };
+  const header = lines.join('');
+  // Only a first line declares the separator, and blank ones are skipped.
+  return { header: /^"?sep=."?[,;]*[\r\n]/i.test(header) ? lineterminator + header : header, sink };
 }
 
 export function* writeCsv(frame: Frame, outlet: Outlet, options: WriteOptions): Task<void> {

@@ -51,11 +51,15 @@ function columnsIn(files: readonly (ParquetFile | ParserError)[]): Map<string, S
       if (column.stored.has(p))
         throw new ParserError(`${file.content.name} has several columns named ${quote(own.name)}`);
       if (isUntyped(own)) continue;
+      const { typedBy = file } = column;
       const type = column.typedBy ? unified(column.type, own.type) : own.type;
-      if (!type) {
+      const [was, is] = [typedBy, file].map(({ pandas }) => pandas.frequency(own.name));
+      if (!type || was !== is) {
+        const nameOf = ({ name }: DType, freq?: string): string =>
+          freq ? `period[${freq}]` : name;
         throw new DTypeError(
-          `readParquet: column ${quote(own.name)} is ${column.type.name} in ` +
-            `${column.typedBy?.content.name}, but ${own.type.name} in ${file.content.name}. ` +
+          `readParquet: column ${quote(own.name)} is ${nameOf(column.type, was)} in ` +
+            `${typedBy.content.name}, but ${nameOf(own.type, is)} in ${file.content.name}. ` +
             'Read them apart, convert one, and concat them.',
         );
       }
@@ -105,9 +109,12 @@ export function readParquetSet(set: DataSet, selection: Selection, int96Unit: Ti
   }
 
   // Row labels that only some files have would leave the others' missing.
-  const [{ pandas }] = sound;
   for (const [name, { stored }] of named)
     if (/^__index_level_\d+__$/.test(name) && stored.size < sound.length) named.delete(name);
+
+  const [{ pandas }] = sound;
+  for (const [name, { stored }] of named)
+    for (const p of stored.keys()) pandas.include(name, (files[p] as ParquetFile).pandas);
 
   const columns = [...named.values()];
   const listed = files.map((file, p): Listed => {

@@ -24,7 +24,7 @@ export const within = ({ path, name }: Place, ...names: string[]): Place => ({
   name: join(name, ...names),
 });
 
-export const logOf = (root: Place): Place => within(root, '_delta_log');
+const logOf = (root: Place): Place => within(root, '_delta_log');
 
 export const commitOf = (root: Place, version: number): Place =>
   within(logOf(root), `${String(version).padStart(20, '0')}.json`);

@@ -16,8 +16,9 @@ import { literal, over, zip } from '../../algebra/primitives.js';
 import { tableRows } from '../../algebra/rows.js';
 import type { Framing, NewKey, Shape } from '../../engine/json.js';
 import type { Task } from '../../engine/task.js';
-import { ParserError } from '../../errors.js';
+import { OverflowError, ParserError } from '../../errors.js';
 import { lengthOf as countRows, readScalar } from '../../planner/look.js';
+import { datetime } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { type Label, tuple } from '../../values/value.js';
 import { dropColumnsAt } from '../../verbs/columns.js';
@@ -27,7 +28,7 @@ import type { JsonDocument, Region } from './document.js';
 import type { ReadOptions } from './read.js';
 import { forLabels, OBJECTS } from './readings.js';
 import { collectRows, labelsOfKeys, type Typing } from './rows.js';
-import { parseSchema } from './table-schema.js';
+import { parseSchema, type Schema } from './table-schema.js';
 
 const regionOf = ({ start, end }: NewKey, framing: Framing, shape: Shape): Region => ({
   framing,
@@ -193,6 +194,36 @@ export function* bySplit(
   return toLabels(frame, levels, new Array(levels.length).fill(null));
 }
 
+/** Times are nanoseconds, as in pandas; but if some are beyond their years, as fine as they are written. */
+function* typedRecords(
+  document: JsonDocument,
+  region: Region,
+  fields: Schema['fields'],
+  options: ReadOptions,
+): Task<Frame> {
+  const targets = new Map(fields.map(({ name, target }) => [String(name), target]));
+  const target = (key: string) => targets.get(key);
+  const typing = { ...options, target, dating: () => 'none' as const, convertAxes: false };
+  try {
+    return yield* collectRows(document, region, typing);
+  } catch (error) {
+    if (!(error instanceof OverflowError)) throw error;
+  }
+  const isTime = (key: string): boolean => target(key)?.kind === 'datetime';
+  const { columns, labels } = yield* collectRows(document, region, {
+    ...typing,
+    target: (key) => (isTime(key) ? undefined : target(key)),
+    dating: (key) => (isTime(key) ? 'certain' : 'none'),
+  });
+  columns.forEach(({ type }, j) => {
+    const key = labels.at(j) as string;
+    const wanted = target(key);
+    if (wanted?.kind === 'datetime' && type.kind === 'datetime')
+      targets.set(key, datetime(type.unit, wanted.tz));
+  });
+  return yield* collectRows(document, region, typing);
+}
+
 /** Table Schema: `schema` gives the columns, their types and the index. */
 export function* bySchema(
   document: JsonDocument,
@@ -203,10 +234,7 @@ export function* bySchema(
   const { fields, index } =
     parseSchema(schema && (yield* decodeMember(document, schema, options))) ??
     refuse(document, 'expected a schema whose fields have names, and hold its primary key.');
-  const targets = new Map(fields.map(({ name, target }) => [String(name), target]));
-  const target = (key: string) => targets.get(key);
-  const typing = { ...options, target, dating: () => 'none' as const, convertAxes: false };
-  const records = yield* collectRows(document, regionOf(data, 'items', 'record'), typing);
+  const records = yield* typedRecords(document, regionOf(data, 'items', 'record'), fields, options);
   checkDensity(document, lengthOf(records), fields.length);
 
   const columns: Expr[] = [];

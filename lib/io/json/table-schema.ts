@@ -30,7 +30,11 @@ function targetOf(field: Record<string, unknown>): DType | undefined {
   if (Array.isArray(categories) && typeof ordered === 'boolean') {
     return listedCategories(categories, ordered);
   }
-  const periods = type === 'datetime' && typeof freq === 'string' && periodNamed(freq);
+  // It is spelled as an offset is: `ME` for months.
+  const periods =
+    type === 'datetime' &&
+    typeof freq === 'string' &&
+    periodNamed(freq.replace(/(?<=^\d*[MQY])E/, ''));
   if (periods) return periods;
   if (type === 'datetime') return datetime('ns', typeof tz === 'string' ? zoneNamed(tz) : null);
   if (type === 'duration') return timedelta('ns');
@@ -85,7 +89,7 @@ export function describeField(
     name,
     type: TYPE_NAMES[type.kind] ?? 'string',
     ...(hasMissing && type.kind in NULLABLE && { extDtype: NULLABLE[type.kind] }),
-    ...(type.kind === 'period' && { freq: type.unit.name }),
+    ...(type.kind === 'period' && { freq: type.unit.offset.freqstr }),
     ...(type.kind === 'str' && { extDtype: 'str' }),
     ...(type.kind === 'datetime' && type.tz !== null && { tz: type.tz }),
     ...(type.kind === 'category' && { constraints: { enum: categories }, ordered: type.ordered }),

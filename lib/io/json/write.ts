@@ -3,6 +3,7 @@ import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
 import { reductionOf } from '../../algebra/operators/reduce.js';
+import { edgesOf } from '../../algebra/periods.js';
 import { fromValues } from '../../algebra/primitives.js';
 import { singleColumns } from '../../algebra/runs.js';
 import type { Task } from '../../engine/task.js';
@@ -119,7 +120,13 @@ function* bySchema(pen: Pen, given: Frame, options: WriteOptions): Task<void> {
   const texts = names.map((name) => (typeof name === 'number' ? String(name) : name));
   const shape: string[] = [];
   for (const text of texts) shape.push(...(yield* pen.keys(Labels.of([text]))));
-  const data = { ...(yield* asLists(frame, options)), shape: distinct(shape, 'table') };
+  const columns = frame.columns.map((run) =>
+    run.type.kind === 'period' ? edgesOf(run, 'start') : run,
+  );
+  const data = {
+    ...(yield* asLists({ ...frame, columns }, options)),
+    shape: distinct(shape, 'table'),
+  };
   yield* pen.object([
     [
       '"schema"',

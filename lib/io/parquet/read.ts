@@ -69,10 +69,11 @@ export function selected(
     names: kept.map((j) => names[j]),
   });
   if (!selection.filters) return frame;
-  const passed = filter(
-    frame,
-    predicateOf(selection.filters, (name) => columns[finder('filters')(name)]),
-  );
+  const tested = (name: string): Expr => {
+    const column = columns[finder('filters')(name)];
+    return pandas.frequency(name) ? pandas.typed(column, name) : column;
+  };
+  const passed = filter(frame, predicateOf(selection.filters, tested));
   // As in pandas, rows that had no labels of their own are numbered afresh.
   return levels.length > 0 ? passed : toLabels(passed, [], []);
 }

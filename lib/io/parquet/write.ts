@@ -9,7 +9,7 @@ import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { Slots } from '../../planner/compile.js';
 import { materialize } from '../../planner/look.js';
-import { datetime, INT32, isInteger, valueType } from '../../types/dtype.js';
+import { BOOL, datetime, INT32, isInteger, valueType } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { dictionaryField, type Field, plainField } from '../ipc/schema.js';
 import { nestedLayout } from '../objects/layout.js';
@@ -120,6 +120,10 @@ export function* writeParquet(
   const { index, rowGroupSize, compressionLevel, notes, dates } = options;
   const codec = codecOf(options);
   const stored = toStored(frame, 'toParquet', index);
+  // The metadata lists these, as no dictionary will.
+  for (const { type } of stored.columns)
+    if (type.kind === 'category' && type.categories.values.type === BOOL)
+      [type.categories.values] = yield* materialize([type.categories.values]);
   const columns = stored.columns.map(withWritableCategories);
   const objects = yield* surveyObjects(stored.rows, columns, stored.names);
   const slots = new Slots();
