@@ -4,6 +4,11 @@
 cmake_minimum_required(VERSION 3.20)
 project(sunbear C CXX)
 
+if(CUDA_BACKEND)
+  add_subdirectory(native/cuda)
+  return()
+endif()
+
 set(SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 execute_process(

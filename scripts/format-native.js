@@ -1,9 +1,9 @@
 // @ts-check
 // Formats the C++, or with --check fails if it is not formatted.
 import { spawnSync } from 'node:child_process';
-import { nativeFiles, root } from './native-files.js';
+import { filesUnder, root } from './native-files.js';
 
 const mode = process.argv.includes('--check') ? ['--dry-run', '--Werror'] : ['-i'];
-const files = nativeFiles(/\.(cc|h)$/);
+const files = filesUnder('native', /\.(cc|cu|h)$/);
 const { status } = spawnSync('clang-format', [...mode, ...files], { cwd: root, stdio: 'inherit' });
 process.exitCode = status ?? 1;

@@ -17,5 +17,9 @@ export function filesUnder(folder, pattern) {
     .sort();
 }
 
-/** @param {RegExp} pattern */
-export const nativeFiles = (pattern) => filesUnder('native', pattern);
+/**
+ * Those of the main addon, which leaves native/cuda to `npm run build:cuda`.
+ * @param {RegExp} pattern
+ */
+export const nativeFiles = (pattern) =>
+  filesUnder('native', pattern).filter((file) => !file.startsWith('native/cuda/'));

@@ -4,9 +4,11 @@ import type { Frame } from '../algebra/frame.js';
 import { runBlocking } from '../engine/blocking.js';
 import { ENGINES, type Engine, isEngine } from '../engine/choice.js';
 import { release } from '../engine/memory.js';
+import { settings } from '../engine/settings.js';
 import { type Control, runAsync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { analysis } from '../planner/analysis.js';
+import { cacheOnDevice } from '../planner/cuda/cache.js';
 import { explain } from '../planner/explain.js';
 import { lookAt } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
@@ -29,9 +31,10 @@ declare module './labelled.js' {
     collectSync(options?: Pick<CollectOptions, 'engine'>): this;
     /**
      * Computes now and keeps the cells, for as long as `memoryLimit` allows. Unlike a collected frame,
-     * this one keeps its plan and is computed again if they were dropped.
+     * this one keeps its plan and is computed again if they were dropped. With the `'cuda'` engine,
+     * they are kept on the GPU.
      */
-    cache(): this;
+    cache(options?: Pick<CollectOptions, 'engine'>): this;
     /**
      * Frees the cells of a collected frame now, and not when the garbage collector gets to it. Using it
      * afterwards is an error, as is using a frame that was made from it and not collected.
@@ -42,7 +45,7 @@ declare module './labelled.js' {
      * each is given with its rows, time and peak memory, and whether it spilled.
      * @example new sb.Series([1, 2]).add(1).explain({ analyze: true }).includes('2 rows') // true
      */
-    explain(options?: { analyze?: boolean }): string;
+    explain(options?: { analyze?: boolean; engine?: Engine }): string;
   }
 }
 
@@ -97,8 +100,9 @@ mixin(NDFrame, {
   },
 
   cache(options?: unknown) {
-    parseOptions('cache', options, {});
-    this.look((frame) => lookAt(frame, () => undefined));
+    const { engine = settings.engine } = parseOptions('cache', options, ENGINE);
+    const keep = engine === 'cuda' ? cacheOnDevice : (frame: Frame) => lookAt(frame, () => {});
+    runBlocking(Recipe.look([this.recipe], keep), engine);
     return this;
   },
 
@@ -113,7 +117,9 @@ mixin(NDFrame, {
   },
 
   explain(options?: unknown) {
-    const { analyze } = parseOptions('explain', options, { analyze: aFlag(false) });
-    return this.look(analyze ? analysis : explain);
+    const given = parseOptions('explain', options, { ...ENGINE, analyze: aFlag(false) });
+    const { analyze, engine = settings.engine } = given;
+    if (!analyze) return this.look((frame) => explain(frame, engine === 'cuda'));
+    return runBlocking(Recipe.look([this.recipe], analysis), engine);
   },
 });

@@ -1,13 +1,15 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import * as errors from '../errors.js';
-import type { Json, Stage, Storage } from './stage.js';
+import type { DeviceStage, Json, Stage, Storage } from './stage.js';
 
 /** Native memory. It is freed by `release`, or by a sweep once this object has been collected. */
 export interface Handle {
   readonly id: number;
   /** Whether it is a column whose cells may be on disk. Such a column never outlives its query. */
   readonly spilled?: true;
+  /** Whether it is in a GPU's memory. No frame owns such a one. */
+  readonly onDevice?: true;
   /** JavaScript values that cells refer to, and which must live as long as they do. */
   heaps?: ReadonlySet<object>;
 }
@@ -16,7 +18,7 @@ export interface Column extends Handle {
   readonly bytes: number;
   readonly rows: number;
   readonly width: number;
-  /** Missing cells, unless it is spilled. */
+  /** Missing cells, unless it is spilled or on a device. */
   readonly nulls?: number;
 }
 
@@ -65,6 +67,8 @@ interface Addon {
   readonly simdLevels: readonly string[];
   /** For the whole process. `simd` is a place in `simdLevels`; `capacity` is in bytes. */
   configure(settings: { simd: number; capacity: number }): void;
+  /** Takes the CUDA addon's engine, for the whole process, unless it is of another version. */
+  attachDevice(engine: unknown): boolean;
   importColumn(type: Storage, width: number, chunks: Buffers[], context: Context): Column;
   /** A column of so many bytes, all of which the caller must fill. */
   allocateBytes(count: number): Column;
@@ -73,10 +77,10 @@ interface Addon {
   readColumn(id: number, first: number, count: number, plain?: boolean): Exported;
   /** Every chunk, over our own numbers and text. Encoded text is made plain. */
   shareColumn(id: number): Exported[];
-  run(stage: Stage, inputs: number[], context: Context): Outcome;
+  run(stage: Stage | DeviceStage, inputs: number[], context: Context): Outcome;
   /** Runs on other threads, and returns the job's id. */
   start(
-    stage: Stage,
+    stage: Stage | DeviceStage,
     inputs: number[],
     context: Context,
     done: (error: unknown, outcome: Outcome) => void,

@@ -10,7 +10,7 @@ import {
 } from './addon.js';
 import { reclaim, release } from './memory.js';
 import { context } from './settings.js';
-import type { Stage, Storage } from './stage.js';
+import type { DeviceStage, Stage, Storage } from './stage.js';
 import type { Effect, Receiver } from './task.js';
 
 const PROGRESS_MS = 100;
@@ -31,7 +31,7 @@ function inheritHeaps(outcome: Outcome, inputs: readonly Handle[]): Outcome {
 
 /** Runs a stage. The caller owns the results. */
 export function stageEffect(
-  stage: Stage,
+  stage: Stage | DeviceStage,
   inputs: readonly Handle[],
   rows?: number,
 ): Effect<Outcome> {

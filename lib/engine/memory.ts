@@ -16,6 +16,13 @@ const extraOwners = new Map<number, number>();
 /** The ids of results that can be computed again, least recently used first. */
 const kept = new Set<number>();
 
+/** Those of them that are on a device. */
+const keptOnDevice = new Set<number>();
+
+/** By a value's id, its copy on the device or from it. Only a lasting one outlives the query. */
+const copies = new Map<number, Handle>();
+const passingCopies = new Set<number>();
+
 export function retain<T extends Handle>(handle: T): T {
   extraOwners.set(handle.id, (extraOwners.get(handle.id) ?? 0) + 1);
   return handle;
@@ -23,14 +30,45 @@ export function retain<T extends Handle>(handle: T): T {
 
 export function release({ id }: Pick<Handle, 'id'>): void {
   const extra = extraOwners.get(id);
-  if (extra === undefined) addon.release(id);
-  else if (extra === 1) extraOwners.delete(id);
+  if (extra === undefined) {
+    addon.release(id);
+    dropCopy(id);
+  } else if (extra === 1) extraOwners.delete(id);
   else extraOwners.set(id, extra - 1);
+}
+
+export function copyOf({ id }: Handle): Handle | undefined {
+  return copies.get(id);
+}
+
+/** Takes over a value's copy, unless it has one. The caller also owns the one that it then has. */
+export function keepCopy(value: Handle, made: Handle | undefined, lasting: boolean): Handle {
+  const { id } = value;
+  if (made && copies.has(id)) release(made);
+  else if (made) {
+    copies.set(id, made);
+    passingCopies.add(id);
+  }
+  if (lasting) passingCopies.delete(id);
+  return retain(copies.get(id) as Handle);
+}
+
+function dropCopy(id: number): void {
+  const copy = copies.get(id);
+  if (!copy) return;
+  copies.delete(id);
+  passingCopies.delete(id);
+  release(copy);
+}
+
+export function dropPassingCopies(): void {
+  passingCopies.forEach(dropCopy);
 }
 
 /** Keeps a result for as long as the memory limit allows. */
 export function keep(handle: Handle): void {
   if (!isKept(handle)) kept.add(retain(handle).id);
+  if (handle.onDevice) keptOnDevice.add(handle.id);
 }
 
 /** Whether a result is still kept. Asking counts as a use. */
@@ -43,6 +81,7 @@ function evictAbove(bytes: number): void {
   while (kept.size > 0 && addon.liveBytes() > bytes) {
     const [id] = kept;
     kept.delete(id);
+    keptOnDevice.delete(id);
     release({ id });
   }
 }
@@ -85,11 +124,20 @@ function sweep(): number {
   for (const id of dropped) {
     extraOwners.delete(id);
     kept.delete(id);
+    keptOnDevice.delete(id);
+    dropCopy(id);
   }
   const live = addon.liveBytes();
   marks.minor = Math.min(marks.minor, live);
   marks.full = Math.min(marks.full, live);
   return live;
+}
+
+/** Frees all on the device that can be made again, and is not in use. */
+export function freeDevice(): void {
+  for (const [id, copy] of copies) if (copy.onDevice) dropCopy(id);
+  for (const id of keptOnDevice) if (kept.delete(id)) release({ id });
+  keptOnDevice.clear();
 }
 
 /**

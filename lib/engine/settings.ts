@@ -17,6 +17,8 @@ export interface Settings {
   spillFolder: string;
   /** A computation that blocks for more rows is an error. By default, `Infinity`. */
   maxBlockingRows: number;
+  /** The most that the `'cuda'` engine holds on the GPU, in bytes. By default, nearly all. */
+  cudaMemoryLimit: number;
   /** Rows that one thread takes through a stage at a time. */
   chunkRows: number;
   /** `'baseline'`, `'avx2'` or `'avx512'`, for the whole process. */
@@ -82,6 +84,12 @@ const DEFINITIONS: { readonly [Name in keyof Settings]: Definition<Settings[Name
     expected: "bytes, or a size such as '512MB'",
     initial: () => Math.floor(capacity / 2),
     parse: parseBytes,
+  },
+  cudaMemoryLimit: {
+    variable: 'SUNBEAR_CUDA_MEMORY_LIMIT',
+    expected: "bytes, or a size such as '512MB'",
+    initial: () => Infinity,
+    parse: (value) => (value === Infinity ? value : parseBytes(value)),
   },
   spillFolder: {
     variable: 'SUNBEAR_SPILL_FOLDER',
@@ -158,7 +166,7 @@ export function getOption<Name extends keyof Settings>(name: Name): Settings[Nam
  */
 export function setOption<Name extends keyof Settings>(
   name: Name,
-  value: Settings[Name] | (Name extends 'memoryLimit' ? string : never),
+  value: Settings[Name] | (Name extends 'memoryLimit' | 'cudaMemoryLimit' ? string : never),
 ): void {
   current[name] = parsed(definitionOf(name), value, `option ${quote(name)}`);
   configure();

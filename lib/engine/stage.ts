@@ -29,6 +29,28 @@ export interface Stage {
   readonly ceiling?: number;
 }
 
+/**
+ * Work for a GPU: see native/device. It gives up rather than hold more than `limit` bytes, and then
+ * reports `{ refused }`.
+ */
+export type DeviceStage = {
+  readonly limit?: number;
+} /** Copies the one input. `panels` uploads the cell that the sink of that name made. */ & (
+  | { readonly device: 'upload' | 'panels' | 'download' }
+  /** With `chunks`, the source and the results are the host's, and cross `chunkRows` at a time. */
+  | (Omit<Stage, 'source' | 'program'> & {
+      readonly device: 'run' | 'chunks';
+      readonly source: MemorySource;
+      readonly program: readonly DeviceInstruction[];
+      /** How many there are. */
+      readonly inputs: number;
+      readonly chunkRows?: number;
+    })
+);
+
+/** `input` is the whole of one. */
+export type DeviceInstruction = Instruction | { op: 'input'; input: number };
+
 export type Source =
   | MemorySource
   | SpilledSource

@@ -2,11 +2,12 @@ import type { Expr } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
 import { ticksOf } from '../columns/encode.js';
 import type { Handle } from '../engine/addon.js';
-import type { Instruction, Stage } from '../engine/stage.js';
+import type { Instruction, Stage, Storage } from '../engine/stage.js';
 import { isTemporal } from '../types/dtype.js';
 import { Period } from '../values/frequencies/period.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import type { Demand } from './demand.js';
+import type { PlannedStage } from './execute.js';
 import type { Fusion } from './fusion.js';
 import { isRows, type Step } from './splits.js';
 
@@ -24,7 +25,7 @@ export class Slots {
   }
 }
 
-export interface Compiled extends Omit<Stage, 'source' | 'sink'> {
+export interface Compiled extends Omit<Stage, 'source' | 'sink'>, Pick<PlannedStage, 'registers'> {
   /** What the source must supply, in the order of its fields. */
   readonly fields: readonly Expr[];
   /** The widest run that a morsel meets. */
@@ -102,6 +103,7 @@ export function compile(
   }
 
   let widest = 1;
+  const contents: { storage: Storage; width: number }[] = [];
   for (const node of [...exprs, ...steps.keys()].sort((a, b) => a.id - b.id)) {
     if (isRows(node)) {
       const step = steps.get(node) as Step;
@@ -113,6 +115,7 @@ export function compile(
       );
     } else {
       registers.set(node, lower(node));
+      contents[register(node)] ??= { storage: node.type.storage, width: node.width };
       widest = Math.max(widest, node.width);
     }
   }
@@ -120,6 +123,7 @@ export function compile(
     program,
     outputs: outputs.map((expr) => ({ register: register(expr), width: expr.width })),
     selection: selections.get(rows),
+    registers: contents,
     fields,
     widest,
   };

@@ -2,10 +2,12 @@
 import type { Connection, EngineName } from '../engine/choice.js';
 import { settings } from '../engine/settings.js';
 import { chosenEngine } from '../engine/task.js';
+import { cudaRunner } from './cuda/runner.js';
 import { localRunner, type Runner } from './runner.js';
 
 const NAMED: { readonly [Name in EngineName]: () => Runner } = {
   cpu: () => localRunner,
+  cuda: cudaRunner,
 };
 
 /** Each connection enters its own. */

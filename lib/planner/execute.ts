@@ -3,10 +3,11 @@ import type { Expr } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
 import type { Pushdown } from '../algebra/scan.js';
 import type { Column, Handle, Outcome } from '../engine/addon.js';
+import { downloaded } from '../engine/cuda.js';
 import { stageEffect } from '../engine/local.js';
 import { release } from '../engine/memory.js';
 import { settings } from '../engine/settings.js';
-import type { MemorySource, Source, Stage } from '../engine/stage.js';
+import type { MemorySource, Source, Stage, Storage } from '../engine/stage.js';
 import { mapEffects, perform, type Task } from '../engine/task.js';
 import type { Slots } from './compile.js';
 
@@ -21,6 +22,8 @@ export interface PlannedStage extends Omit<Stage, 'source' | 'ceiling'> {
         readonly pushdown: Pushdown;
       };
   readonly slots: Slots;
+  /** What each register holds, where that is known. */
+  readonly registers?: readonly { readonly storage: Storage; readonly width: number }[];
   /** Whether it makes the rows of a result that must be in memory. */
   readonly final?: boolean;
 }
@@ -49,8 +52,10 @@ function rowsRead({ source, selection, sink }: PlannedStage): number {
 }
 
 function* run(stage: Stage, inputs: Handle[], rows: number): Task<Outcome> {
-  const loaded: Column[] = [];
+  const loaded: Handle[] = [];
   try {
+    for (const [slot, input] of inputs.entries())
+      if (input.onDevice) inputs[slot] = loaded[loaded.push(yield* downloaded(input)) - 1];
     for (const instruction of stage.program) {
       if (instruction.op !== 'gather' || !inputs[instruction.input].spilled) continue;
       loaded.push(yield* load(inputs[instruction.input] as Column));

@@ -35,7 +35,8 @@ export class Listing {
 
   /** Adds a stage. Later ones that read its results will name it. */
   add(lines: readonly string[], results: readonly Handle[] = []): void {
-    this.#stages.push(lines);
+    const place = results.some(({ onDevice }) => onDevice) ? ' on the GPU' : '';
+    this.#stages.push([`stage ${this.#stages.length + 1}${place}`, ...lines]);
     for (const result of results) this.credit(result);
   }
 
@@ -45,8 +46,7 @@ export class Listing {
   }
 
   toString(): string {
-    const texts = this.#stages.map((lines, i) => [`stage ${i + 1}`, ...lines].join('\n  '));
-    return texts.join('\n') || 'in memory';
+    return this.#stages.map((lines) => lines.join('\n  ')).join('\n') || 'in memory';
   }
 
   #origin(slots: readonly number[], stage: PlannedStage): string {

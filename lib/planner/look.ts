@@ -5,7 +5,7 @@ import { isInMemory, valuesOf } from '../algebra/in-memory.js';
 import { Labels } from '../algebra/labels.js';
 import { over, rowNumbers, stored } from '../algebra/primitives.js';
 import { type Rows, tableRows } from '../algebra/rows.js';
-import { evictOverLimit, release, retain } from '../engine/memory.js';
+import { dropPassingCopies, evictOverLimit, release, retain } from '../engine/memory.js';
 import type { Task } from '../engine/task.js';
 import { beginQuery, endQuery } from './budget.js';
 import { currentRunner } from './engines.js';
@@ -30,6 +30,7 @@ export function* inQuery<T>(work: (query: Query) => Task<T>, runner = currentRun
   } finally {
     endQuery();
     query.demand.close();
+    dropPassingCopies();
     evictOverLimit();
   }
 }

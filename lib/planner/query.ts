@@ -2,6 +2,7 @@ import { type Expr, type KeyTable, rowsOf } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
 import type { RowRange } from '../algebra/scan.js';
 import type { Column, Handle, Outcome } from '../engine/addon.js';
+import { downloaded } from '../engine/cuda.js';
 import { release, retain } from '../engine/memory.js';
 import { settings } from '../engine/settings.js';
 import type { Sink } from '../engine/stage.js';
@@ -69,12 +70,14 @@ export class Query {
     return exprs.map((expr) => demand.resultOf(expr) as Column);
   }
 
-  /** The same, with none left on disk. */
+  /** The same, with none left on disk or on a device. */
   *columnsInMemory(rows: Rows, exprs: readonly Expr[]): Task<Column[]> {
     yield* this.columns(rows, exprs);
     const held = (expr: Expr): Column => this.demand.resultOf(expr) as Column;
-    for (const expr of exprs)
+    for (const expr of exprs) {
       if (held(expr).spilled) this.demand.replace(expr, yield* load(held(expr)));
+      if (held(expr).onDevice) this.demand.replace(expr, yield* downloaded(held(expr)));
+    }
     return exprs.map(held);
   }
 

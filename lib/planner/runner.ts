@@ -1,7 +1,7 @@
 import type { Expr, Script } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
 import type { Column, Handle, Outcome } from '../engine/addon.js';
-import { keep } from '../engine/memory.js';
+import { isKept, keep } from '../engine/memory.js';
 import type { Task } from '../engine/task.js';
 import { isSlight, withinBudget } from './budget.js';
 import { execute, type PlannedStage } from './execute.js';
@@ -22,7 +22,8 @@ export interface Runner {
 }
 
 export function keepResult(node: Node, result: Handle): void {
-  if (result.spilled) return;
+  // What is kept on a device keeps its own copy on the host.
+  if (result.spilled || (node.kept?.onDevice && isKept(node.kept))) return;
   keep(result);
   node.kept = result;
 }

@@ -7,6 +7,7 @@
 #include "binding/handles.h"
 #include "binding/jobs.h"
 #include "core/pages.h"
+#include "device/value.h"
 #include "kernels/concat.h"
 #include "kernels/gather.h"
 #include "simd/dispatch.h"
@@ -36,6 +37,7 @@ class Addon : public Napi::Addon<Addon> {
     DefineAddon(exports, {
                              InstanceValue("simdLevels", levels),
                              method<&Addon::configure>("configure"),
+                             method<&Addon::attach>("attachDevice"),
                              method<&Addon::import_column>("importColumn"),
                              method<&Addon::allocate_bytes>("allocateBytes"),
                              method<&Addon::fill_bytes>("fillBytes"),
@@ -78,6 +80,14 @@ class Addon : public Napi::Addon<Addon> {
     simd::level = static_cast<simd::Level>(settings["simd"].count());
     pages::set_capacity(settings["capacity"].count());
     return call.Env().Undefined();
+  }
+
+  Napi::Value attach(Call call) {
+    constexpr napi_type_tag kTag{device::kTag[0], device::kTag[1]};
+    const auto engine = call[0].As<Napi::External<device::Engine>>();
+    const bool fits = engine.IsExternal() && engine.CheckTypeTag(&kTag);
+    if (fits) attach_device(engine.Data());
+    return Napi::Boolean::New(call.Env(), fits);
   }
 
   Napi::Value import_column(Call call) {

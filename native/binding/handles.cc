@@ -1,5 +1,6 @@
 #include "binding/handles.h"
 
+#include "device/value.h"
 #include "spill/column.h"
 
 namespace sunbear {
@@ -17,6 +18,13 @@ Napi::Object Handles::hold(Napi::Env env, Resident value) {
     handle["rows"] = static_cast<double>((*spilled)->rows());
     handle["width"] = static_cast<double>((*spilled)->width());
     handle["spilled"] = true;
+  } else if (const auto* held = std::get_if<OnDevice>(&value)) {
+    if (const auto& layout = (*held)->layout) {
+      handle["bytes"] = static_cast<double>(layout->length * layout->cell_bytes());
+      handle["rows"] = static_cast<double>(layout->length / layout->width);
+      handle["width"] = static_cast<double>(layout->width);
+    }
+    handle["onDevice"] = true;
   }
   held_.emplace(next_id_++, Held{std::move(value), Napi::Weak(handle)});
   return handle;

@@ -9,12 +9,14 @@
 
 namespace sunbear {
 
+class DeviceValue;
 class KeyIndex;
 class SpilledColumn;
 
 /// What outlives a stage, and what JavaScript holds a handle to.
 using Resident =
-    std::variant<Column, std::shared_ptr<const KeyIndex>, std::shared_ptr<const SpilledColumn>>;
+    std::variant<Column, std::shared_ptr<const KeyIndex>, std::shared_ptr<const SpilledColumn>,
+                 std::shared_ptr<const DeviceValue>>;
 
 /// The results of earlier stages. A stage names them by their slot here.
 class Inputs {

@@ -3,6 +3,7 @@
 #include "core/budget.h"
 #include "core/pages.h"
 #include "csv/csv.h"
+#include "device/device.h"
 #include "io/files_source.h"
 #include "io/gunzip.h"
 #include "ipc/ipc.h"
@@ -87,6 +88,7 @@ std::unique_ptr<Source> open_source(const Spec& spec, const Inputs& inputs,
 
 Outcome run_stage(const Spec& stage, const Inputs& inputs, const Context& context) {
   const Ceiling ceiling(stage["ceiling"].integer_or(Ceiling::kNone));
+  if (!stage["device"].is_null()) return run_with_device(stage, inputs, context);
   const Spec& sink = stage["sink"];
   std::unique_ptr<Source> source = open_source(stage["source"], inputs, context);
   Program program(stage, *source, inputs, context);
