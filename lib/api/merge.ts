@@ -128,7 +128,9 @@ export function deriveMerged(
       `${method}: a Series needs a name, to label its column. Give it one with rename.`,
     );
   };
-  return sides[0].deriveAs(DataFrame, (a, b) => verb(checked(a, 0), checked(b, 1)), sides[1]);
+  return sides[0]
+    .deriveAs(DataFrame, (a, b) => verb(checked(a, 0), checked(b, 1)), sides[1])
+    .resembling(sides[0], 'rough');
 }
 
 function merged(method: string, left: unknown, right: unknown, options: Merge): DataFrame {

@@ -108,6 +108,15 @@ function collectGarbage(options?: { type: 'minor' }): void {
   else collector();
 }
 
+/**
+ * Has V8 start a full collection of its own, a little at a time. It does once it is told of some tens
+ * of megabytes; told of gigabytes, it would pause instead. Later sweeps free what it finds.
+ */
+function beginCollecting(): void {
+  addon.adjustPressure(128 * MB);
+  addon.adjustPressure(-128 * MB);
+}
+
 /** Live bytes after the last minor collection, and after the last full one. */
 const marks = { minor: 0, full: 0 };
 /** V8 may collect at any time, so sweeps are as frequent as a hundredth of the time allows. */
@@ -142,7 +151,7 @@ export function freeDevice(): void {
 
 /**
  * Frees what users have dropped. Call it before native memory is allocated.
- * @param mayPause Whether a full collection is allowed; awaited work must not stall the event loop.
+ * @param mayPause Whether a full collection may be forced; awaited work must not stall the event loop.
  */
 export function reclaim(mayPause: boolean): void {
   idleTimer ??= setTimeout(() => {
@@ -156,8 +165,9 @@ export function reclaim(mayPause: boolean): void {
     collectGarbage({ type: 'minor' });
     marks.minor = live = sweep();
   }
-  if (mayPause && live > marks.full + Math.max(384 * MB, marks.full / 2)) {
-    collectGarbage();
+  if (live > marks.full + Math.max(384 * MB, marks.full / 2)) {
+    if (mayPause) collectGarbage();
+    else beginCollecting();
     marks.full = sweep();
   }
   evictOverLimit();

@@ -65,6 +65,8 @@ describe('a column is chosen without blocking after', () => {
       df.sample(5000, { randomState: 0 }).pivotTable(spread).get('x1'),
     loc: (df) => df.loc([3, 1]).loc(sb.slice(), 'a'),
     drop: (df) => df.drop([1]).get('a'),
+    query: (df) => df.sample(5000, { randomState: 0 }).query('b > 3').get('a'),
+    mergeAsof: (df) => sb.mergeAsof(df, read().get(['a']), { on: 'a' }).get('b'),
     selectDtypes: (df) => df.selectDtypes('number').get('a'),
     'unaligned arithmetic': (df) => numbers(df).add(numbers(df).sortValues('b')).get('a'),
     'concat of columns': (df) => sb.concat([df, read().addPrefix('r')], { axis: 1 }).get('ra'),

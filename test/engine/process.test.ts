@@ -34,6 +34,20 @@ test('columns that a synchronous loop drops are freed, with no gc left in sight'
   expect(gc).toBe('undefined');
 });
 
+test('results that requests hold for a while and drop are freed, with nothing but awaited work', () => {
+  const code = `
+    import * as sb from 'sunbear';
+    const s = new sb.Series(new Float64Array(2e6));
+    const held = [];
+    for (let i = 0; i < 200; i++) {
+      held[i % 12] = await s.add(i).collect();
+      // Minor collections make what is held old.
+      for (let k = 0; k < 1e5; k++) globalThis.litter = [k, k, k, k];
+    }
+    console.log(process.resourceUsage().maxRSS / 1024);`;
+  expect(Number(run(code))).toBeLessThan(1200); // of 3,200 made
+});
+
 test('codes that are overwritten under a running query do not crash it', () => {
   const code = `
     import * as sb from 'sunbear';

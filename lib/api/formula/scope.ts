@@ -42,11 +42,11 @@ function levelNamed({ indexNames }: Frame, name: string): number {
 }
 
 function columnNamed(df: DataFrame, name: string): Term {
-  // A file that may have more columns need not be read to find one that it is known to have.
-  const isSeen = df.recipe.provisional?.labels.positionsOf(name).length;
+  // A frame whose columns depend on data need not be computed to find one that it seems to have.
+  const isSeen = df.recipe.sketch?.frame.labels.positionsOf(name).length;
   const level =
-    isSeen || df.frame.labels.positionsOf(name).length ? -1 : levelNamed(df.frame, name);
-  if (level < 0 && !isSeen) columnPosition(df.frame, name);
+    isSeen || df.outline.labels.positionsOf(name).length ? -1 : levelNamed(df.outline, name);
+  if (level < 0 && !isSeen) columnPosition(df.outline, name);
   return column(
     df.deriveAs(Series, (frame) =>
       level < 0

@@ -116,7 +116,7 @@ function transformByName(grouped: GroupBy, name: string, options: unknown): unkn
   }
   const found = grouped.with({ ...AS_FOUND, asIndex: true });
   const summary = callNamed('transform', found, name, options) as NDFrame;
-  if (summary.frame.index.length !== grouped.spec.keys.names.length)
+  if (summary.outline.index.length !== grouped.spec.keys.names.length)
     throw new ValueError(`transform: expected ${name} to give one value for each group`);
   return grouped.deriveAs<NDFrame>(summary.constructor, grouped.selected, broadcast, summary);
 }
