@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import * as sb from '../lib/index.js';
+import * as ml from '../lib/ml/index.js';
 import { scratchFolder } from './io/scratch-folder.js';
 
 // Some examples write files.
@@ -16,7 +17,7 @@ const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
 /** The value of the last statement. */
 const evaluate = (code: string): Promise<unknown> =>
-  new AsyncFunction('sb', code.replace(/^(const .*; )?/, '$1return '))(sb);
+  new AsyncFunction('sb', 'ml', code.replace(/^(const .*; )?/, '$1return '))(sb, ml);
 
 const sources = readdirSync(LIB, { recursive: true, encoding: 'utf8' });
 for (const source of sources.filter((name) => name.endsWith('.ts')).sort()) {

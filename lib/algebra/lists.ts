@@ -35,6 +35,11 @@ export function textColumns(lists: Expr, count: number): Expr[] {
   return [unbox(callAcross('listColumns', OBJECT, count, [lists], { count }), STR)];
 }
 
+/** Each row of a block of `object` cells, as a list. */
+export function listOfRow(block: Expr): Expr {
+  return callAcross('listOf', OBJECT, 1, [block], { count: block.width });
+}
+
 export function listSlice(lists: Expr, extent: Extent): Expr {
   return call('listSlice', OBJECT, [lists], extent);
 }

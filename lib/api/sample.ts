@@ -75,7 +75,7 @@ export const SAMPLING = {
   replace: aFlag(false),
 };
 
-function seedFrom(randomState: number | null | undefined): number {
+export function seedFrom(randomState: number | null | undefined): number {
   return randomState ?? Math.floor(Math.random() * 2 ** 52);
 }
 

@@ -4,6 +4,7 @@ import type { CsvSink, CsvSource, RewrittenSource } from './csv.js';
 import type { FilesSource, GunzipSink } from './files.js';
 import type { IpcSink, IpcSource } from './ipc.js';
 import type { JsonSink, JsonSource } from './json.js';
+import type { LearningSink } from './learning.js';
 import type { ParquetSink } from './parquet-sink.js';
 import type { ParquetSource } from './parquet-source.js';
 import type { ShapesSink } from './shapes.js';
@@ -110,6 +111,7 @@ export type Sink =
   | GunzipSink
   | IpcSink
   | JsonSink
+  | LearningSink
   | ParquetSink
   | ShapesSink
   | SpillSink

@@ -242,7 +242,9 @@ export class Query {
       const [cells] = yield* descend(this.columnsInMemory(rows, expr.from));
       return this.finishAll([expr], [yield* this.runner.runScript(expr.script, cells)]);
     }
-    const [column] = yield* descend(this.columns(rows, expr.from));
+    // Totals are summed as the rows go by. The other sinks would collect them anyway.
+    const streams = expr.sink.kind === 'totals';
+    const [column] = streams ? [] : yield* descend(this.columns(rows, expr.from));
     const moved = expr.sink.kind === 'collect';
     this.finishAll(
       [expr],

@@ -14,6 +14,7 @@
 #include "spill/spill.h"
 #include "stage/pipeline.h"
 #include "stage/sinks/batches.h"
+#include "stage/sinks/learning.h"
 #include "stage/sinks/sinks.h"
 
 namespace sunbear {
@@ -53,12 +54,14 @@ constexpr struct {
     {"blocks", blocks_sink},
     {"collect", collect_sink},
     {"csv", csv_sink},
+    {"dbscan", dbscan_sink},
     {"gram", gram_sink},
     {"group", group_sink},
     {"gunzip", gunzip_sink},
     {"index", index_sink},
     {"ipc", ipc_sink},
     {"isna", isna_sink},
+    {"itemsets", itemsets_sink},
     {"json", json_sink},
     {"leaders", leaders_sink},
     {"pairs", pairs_sink},
@@ -69,11 +72,14 @@ constexpr struct {
     {"repeat", repeat_sink},
     {"scatter", scatter_sink},
     {"search", search_sink},
+    {"seeds", seeds_sink},
     {"shapes", shapes_sink},
     {"sort", sort_sink},
     {"spill", spill_sink},
     {"splice", splice_sink},
+    {"totals", totals_sink},
     {"transpose", transpose_sink},
+    {"tree", tree_sink},
     {"unnest", unnest_sink},
     {"window", window_sink},
     // clang-format on

@@ -4,7 +4,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { vi } from 'vitest';
 import { addon } from '../../lib/engine/addon.js';
+import { runSync } from '../../lib/engine/task.js';
 import * as sb from '../../lib/index.js';
+import * as ml from '../../lib/ml/index.js';
 import { withOptions } from '../configurations.js';
 import { scratchFolder } from '../io/scratch-folder.js';
 
@@ -161,6 +163,32 @@ function onText() {
   ];
 }
 
+function onModels() {
+  const x = new sb.DataFrame({ a: [0, 1, 2, 3, 4, 9], b: [1, 0, 5, 2, 2, 1] });
+  const y = [0, 1, 2, 0, 1, 2];
+  const words = new sb.Series([['a', 'b'], [], ['b', 'c', 'a', 'b']]);
+  const long = new sb.Series([1, 2].map((cell) => new Array(701).fill(cell)));
+  const fit = (model, target = y, rows = x) => {
+    runSync(model.fitting(rows, new sb.Series(target)));
+    return model;
+  };
+  return [
+    fit(new ml.KMeans({ nClusters: 2, maxIter: 1, randomState: 0 })).predict(x),
+    fit(new ml.LogisticRegression({ maxIter: 1 })).predict(x),
+    fit(new ml.LinearSVC({ maxIter: 1 }), [0, 1, 1, 0, 1, 0]).predict(x),
+    fit(new ml.GaussianNB()).predict(x),
+    fit(new ml.KNeighborsRegressor({ nNeighbors: 2 })).predict(x),
+    fit(new ml.PCA()).transform(x),
+    fit(new ml.TfidfVectorizer({ stopWords: ['c'], sparseOutput: false }), y, words).transform(
+      words,
+    ),
+    fit(new ml.FPGrowth(), y, words).freqItemsets,
+    fit(new ml.SGDRegressor({ maxIter: 1 }), [1, 2], long).predict(long),
+    fit(new ml.DBSCAN({ eps: 2, minSamples: 2 })).labels,
+    new ml.VectorAssembler({ inputCols: ['a', 'b'], outputCol: 'v' }).transform(x),
+  ];
+}
+
 function spilled(df) {
   const few = df.get(['s', 'x']).head(5);
   const x = few.get('x');
@@ -190,7 +218,7 @@ export function sampleStages() {
       s: ['a', 'bb', null, 'a', '', 'é', 'a', 'bb', 'c', 'a', 'a'],
       b: [true, false, null, true, true, false, true, true, false, false, true],
     });
-    for (const query of [spilled, onTables, onWindows, onTimes, onText, onCells].flatMap(
+    for (const query of [spilled, onTables, onWindows, onTimes, onText, onModels, onCells].flatMap(
       (queries) => queries(df),
     ))
       query.collectSync?.();

@@ -17,6 +17,7 @@ export const FAMILIES = [
   'aborts',
   'crowd',
   'soak',
+  'ml',
 ] as const;
 
 export type Family = (typeof FAMILIES)[number];

@@ -39,7 +39,7 @@ export interface Dummies {
 const MOST_SINGLE = 256;
 
 /** Whether `codes` is each of `first` up to `stop`. */
-function indicatorsOf(frame: Frame, codes: Expr, first: number, stop: number): Expr[] {
+export function indicatorsOf(frame: Frame, codes: Expr, first: number, stop: number): Expr[] {
   const wanted = Int32Array.from({ length: Math.max(stop - first, 0) }, (_, j) => first + j);
   if (wanted.length <= MOST_SINGLE)
     return Array.from(wanted, (code) => compare('eq', codes, literal(code)));

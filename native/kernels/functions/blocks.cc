@@ -8,6 +8,7 @@
 #include "kernels/concat.h"
 #include "kernels/gather.h"
 #include "kernels/matrix_product.h"
+#include "kernels/shared_cell.h"
 
 namespace sunbear {
 
@@ -137,12 +138,8 @@ Array dot(Arguments in, const Spec& call) {
   check_addressable(inner);
   check_addressable(width);
   check_addressable(left.rows() * width);
-  const Array& right = in.back();
-  expect(width > 0 && right.type == Type::Text && right.dictionary, "a matrix in panels");
-  const std::string_view panels = right.dictionary->text(0);
-  expect(std::ssize(panels) / 8 == Matrix::panel_cells(width, inner) &&
-             reinterpret_cast<uintptr_t>(panels.data()) % alignof(double) == 0,
-         "a matrix with a row for each column");
+  expect(width > 0, "a width");
+  const double* panels = shared_doubles(in.back(), Matrix::panel_cells(width, inner));
 
   const Array product = Array::of<double>(Matrix::panel_cells(left.rows(), width));
   const int64_t band = Matrix::kPanel * panels_in_band(inner);
@@ -151,8 +148,8 @@ Array dot(Arguments in, const Spec& call) {
     int64_t count = 0;
     for (int64_t row = first; row < std::min(first + band, left.rows()); row += Matrix::kPanel)
       left.pack_rows(row, lines.as<double>() + count++ * Matrix::kPanel * inner);
-    multiply_panels(lines.as<double>(), count, reinterpret_cast<const double*>(panels.data()),
-                    inner, width, product.data<double>() + first * width);
+    multiply_panels(lines.as<double>(), count, panels, inner, width,
+                    product.data<double>() + first * width);
   }
   return product.slice(0, left.rows() * width);
 }

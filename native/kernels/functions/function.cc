@@ -9,6 +9,8 @@
 namespace sunbear {
 
 std::span<const Function> frequency_functions();
+std::span<const Function> model_functions();
+std::span<const Function> term_functions();
 std::span<const Function> time_field_functions();
 std::span<const Function> time_text_functions();
 
@@ -20,6 +22,7 @@ constexpr std::span<const Function> (*kFamilies[])() = {
     logic_functions,      math_functions,       object_functions,    text_functions,
     zone_functions,       time_field_functions, time_text_functions, frequency_functions,
     letter_functions,     search_functions,     split_functions,     substring_functions,
+    model_functions,      term_functions,
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "kernels/functions/lists.h"
 
 #include "kernels/functions/function.h"
-#include "kernels/functions/object_cell.h"
+#include "kernels/functions/list_items.h"
 #include "kernels/functions/slice.h"
 #include "kernels/gather.h"
 #include "kernels/strings/cells.h"
@@ -11,21 +11,10 @@ namespace {
 
 using Items = std::vector<std::string_view>;
 
-bool is_list(std::string_view cell) { return object::Cell(cell).tag() == object::Tag::List; }
+using object::for_each_in;
+using object::is_list;
 
-/// Calls `visit(bytes)` for each item of a list. A missing one has no bytes.
-template <class Visit>
-void for_each_in(std::string_view list, Visit visit) {
-  for (size_t at = 1; at < list.size();) {
-    expect(list.size() - at >= 4, "the size of an item");
-    const size_t size = object::read_big_endian(list.substr(at), 0, 4);
-    expect(list.size() - at - 4 >= size, "a whole item");
-    visit(list.substr(at + 4, size));
-    at += 4 + size;
-  }
-}
-
-/// The same for cell `i`, by the rules of `unnest`.
+/// Calls `visit(bytes)` for each item of cell `i`, by the rules of `unnest`.
 template <class Visit>
 void for_each_item(const Array& cells, int64_t i, Visit visit) {
   const std::string_view cell = cells.is_valid(i) ? cells.text(i) : std::string_view();
@@ -76,7 +65,7 @@ Array list_slice(const Array& cells, const Spec& call) {
   return rewrite_lists(cells, [wanted = Slice(call)](TextBuilder& out, Items& items) {
     object::write_tag(out, object::Tag::List);
     wanted.for_each(items.size(), [&](int64_t i) {
-      object::write_big_endian(out, items[i].size(), 4);
+      object::begin_item(out, items[i].size());
       strings::write_part(out, items[i]);
     });
     return true;
@@ -101,16 +90,8 @@ Array list_join(const Array& cells, const Spec& call) {
 Array struct_field(const Array& cells, const Spec& call) {
   const std::string_view name = call["name"].text();
   return strings::pick_from_each(cells, [=](std::string_view cell) {
-    std::optional<std::string_view> value;
-    if (object::Cell(cell).tag() != object::Tag::Struct) return value;
-    bool is_name = true;
-    bool wanted = false;
-    for_each_in(cell, [&](std::string_view item) {
-      if (wanted && !item.empty()) value = item;
-      wanted = is_name && !item.empty() && object::Cell(item).text() == name;
-      is_name = !is_name;
-    });
-    return value;
+    const std::string_view value = object::field_of(cell, name);
+    return value.empty() ? std::nullopt : std::optional(value);
   });
 }
 
@@ -127,6 +108,23 @@ Array list_columns(Arguments in, const Spec& call) {
     items.resize(count);
     for (const std::string_view item : items)
       item.empty() ? out.append_missing() : out.append(item);
+  }
+  return std::move(out).finish();
+}
+
+/// Each row of a block of `count` object cells, as a list.
+Array list_of(Arguments in, const Spec& call) {
+  const int64_t count = call["count"].count();
+  expect(in[0].type == Type::Text && count > 0 && in[0].length % count == 0, "rows of objects");
+  TextBuilder out(in[0].length / count);
+  for (int64_t first = 0; first < in[0].length; first += count) {
+    object::write_tag(out, object::Tag::List);
+    for (int64_t i = first; i < first + count; ++i) {
+      const std::string_view item = in[0].is_valid(i) ? in[0].text(i) : std::string_view();
+      object::begin_item(out, item.size());
+      out.write(item);
+    }
+    out.end_cell();
   }
   return std::move(out).finish();
 }
@@ -168,6 +166,7 @@ std::span<const Function> list_functions() {
   using strings::per_entry;
   static constexpr Function kFunctions[] = {
       {"itemCounts", 1, Columns, item_counts},
+      {"listOf", 1, Blocks, list_of},
       // These give a missing cell for one of another kind.
       {"structField", 1, Columns, per_entry<struct_field>},
       {"listLength", 1, Columns, per_entry<list_length>},

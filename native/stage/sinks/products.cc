@@ -4,6 +4,7 @@
 #include "kernels/concat.h"
 #include "kernels/gather.h"
 #include "kernels/matrix_product.h"
+#include "kernels/shared_cell.h"
 #include "stage/sinks/sinks.h"
 
 namespace sunbear {
@@ -120,18 +121,9 @@ struct Gram {
 Outcome panels_sink(Pipeline& pipeline, const Spec&) {
   expect(pipeline.outputs() > 0, "a column");
   const Table table = collect(pipeline);
-  const Array bytes{.type = Type::Text,
-                    .length = 1,
-                    .values = Buffer::filled(2 * sizeof(int64_t), 0),
-                    .bytes = panels_of(table.columns, table.rows, pipeline.context())};
-  bytes.data<int64_t>()[1] =
-      Matrix::panel_cells(width_of(table.columns), table.rows) * sizeof(double);
-  // Encoded, so that each morsel's gather of this cell shares its bytes.
-  const Array cell{.type = Type::Text,
-                   .length = 1,
-                   .values = Buffer::filled(sizeof(int32_t), 0),
-                   .dictionary = std::make_shared<const Array>(bytes)};
-  return Table{1, {Column(cell)}}.outcome();
+  const Buffer panels = panels_of(table.columns, table.rows, pipeline.context());
+  const int64_t cells = Matrix::panel_cells(width_of(table.columns), table.rows);
+  return Table{1, {shared_cell(panels, cells)}}.outcome();
 }
 
 Outcome gram_sink(Pipeline& pipeline, const Spec& sink) {
