@@ -209,7 +209,7 @@ const handles = [];
 /** Their inputs are never freed, so each can be run again. */
 export function sampleStages() {
   const runs = vi.spyOn(addon, 'run');
-  const imports = vi.spyOn(addon, 'importColumn');
+  const imports = [vi.spyOn(addon, 'importColumn'), vi.spyOn(addon, 'allocateBytes')];
   vi.spyOn(addon, 'release').mockImplementation(() => {});
   try {
     const df = new sb.DataFrame({
@@ -226,7 +226,7 @@ export function sampleStages() {
     df.filter(df.get('x').gt(1e10)).collectSync();
     const [empty, ...rest] = runs.mock.lastCall as Parameters<typeof addon.run>;
     addon.run({ ...empty, sink: { kind: 'batches', morsels: 2, bytes: 64 } }, ...rest);
-    handles.push(...runs.mock.results, ...imports.mock.results);
+    handles.push(...runs.mock.results, ...imports.flatMap(({ mock }) => mock.results));
     const onDisk = new Set(
       runs.mock.results
         .flatMap(({ value }) => value?.results ?? [])
