@@ -1,7 +1,5 @@
+import { SLICE_MS } from './event-loop.js';
 import type { Effect } from './task.js';
-
-/** How long awaited work may keep the event loop waiting. */
-const SLICE_MS = 5;
 
 /**
  * Work for this thread, which yields the fraction that it has done wherever it could pause.

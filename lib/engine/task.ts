@@ -3,6 +3,7 @@
 import { AbortError } from '../errors.js';
 import type { Outcome } from './addon.js';
 import type { Engine } from './choice.js';
+import { spentTurn } from './event-loop.js';
 import { Meter, withBar } from './progress.js';
 
 export interface Control {
@@ -177,6 +178,7 @@ async function drive<T>(
     while (!step.done) {
       const report = meter?.follow(step.value);
       const [settled] = await Promise.allSettled([step.value.start(signal, report, receive)]);
+      for (let ended = spentTurn(); ended; ended = spentTurn()) await ended;
       if (settled.status === 'rejected') checkSignal();
       step =
         settled.status === 'fulfilled' ? steps.next(settled.value) : steps.throw(settled.reason);

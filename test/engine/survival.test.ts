@@ -47,6 +47,19 @@ test('a thousand queries at once share a few threads, and may be aborted as they
   ).toEqual(Array.from({ length: 1000 }, (_, n) => (n % 100 === 99 ? 'AbortError' : 50_000 * n)));
 });
 
+test('queries that keep finishing do not keep the event loop from turning', async () => {
+  const s = new sb.Series([1, 2]);
+  const inEachTurn = [0];
+  const ticker = setInterval(() => inEachTurn.push(0), 1);
+  const onProgress = () => {
+    inEachTurn[inEachTurn.length - 1]++;
+    for (const until = performance.now() + 1; performance.now() < until; );
+  };
+  await Promise.all(Array.from({ length: 200 }, (_, n) => s.add(n).collect({ onProgress })));
+  clearInterval(ticker);
+  expect(Math.max(...inEachTurn)).toBeLessThan(30);
+});
+
 test('a small query gets past endless ones, and past streams that nobody reads', async () => {
   const stop = new AbortController();
   const endless = () => new sb.RangeIndex(0, 1e9, 1).toSeries().sin();

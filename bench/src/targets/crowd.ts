@@ -1,5 +1,5 @@
 import { matrix } from '../data/in-memory.js';
-import { slowestDuring } from '../measure/event-loop.js';
+import { slowestDuring, stallsDuring } from '../measure/event-loop.js';
 import { threadCount } from '../measure/resources.js';
 import * as sb from '../sunbear.js';
 import type { Target } from './target.js';
@@ -29,6 +29,18 @@ export default async function* crowd(): AsyncIterable<Target> {
 
   const waited = await slowestDuring(() => many(32, () => query(10)), small);
   yield { name: '32 large queries: slowest small one', measured: waited, unit: ' ms', atMost: 50 };
+
+  const { wall } = await stallsDuring(() =>
+    many(32, async () => {
+      for (let i = 0; i < 200; i++) await small();
+    }),
+  );
+  yield {
+    name: '32 clients of small queries: longest stall',
+    measured: wall,
+    unit: ' ms',
+    atMost: 20,
+  };
 
   const before = threadCount();
   let most = before;
