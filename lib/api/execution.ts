@@ -9,9 +9,11 @@ import { type Control, runAsync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { analysis } from '../planner/analysis.js';
 import { cacheOnDevice } from '../planner/cuda/cache.js';
+import { nameEngine } from '../planner/engines.js';
 import { explain } from '../planner/explain.js';
-import { lookAt } from '../planner/look.js';
+import { cacheCells } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
+import { localRayRunner } from '../ray/cluster.js';
 import { quote } from '../values/describe.js';
 import { owned } from '../verbs/own.js';
 import { Labelled, NDFrame, wrap } from './labelled.js';
@@ -32,7 +34,7 @@ declare module './labelled.js' {
     /**
      * Computes now and keeps the cells, for as long as `memoryLimit` allows. Unlike a collected frame,
      * this one keeps its plan and is computed again if they were dropped. With the `'cuda'` engine,
-     * they are kept on the GPU.
+     * they are kept on the GPU; with a cluster, there, until the frame is garbage.
      */
     cache(options?: Pick<CollectOptions, 'engine'>): this;
     /**
@@ -48,6 +50,8 @@ declare module './labelled.js' {
     explain(options?: { analyze?: boolean; engine?: Engine }): string;
   }
 }
+
+nameEngine('ray', () => localRayRunner());
 
 const ENGINE = { engine: satisfying<Engine>(ENGINES, isEngine) };
 
@@ -101,7 +105,7 @@ mixin(NDFrame, {
 
   cache(options?: unknown) {
     const { engine = settings.engine } = parseOptions('cache', options, ENGINE);
-    const keep = engine === 'cuda' ? cacheOnDevice : (frame: Frame) => lookAt(frame, () => {});
+    const keep = engine === 'cuda' ? cacheOnDevice : cacheCells;
     runBlocking(Recipe.look([this.recipe], keep), engine);
     return this;
   },

@@ -2,6 +2,13 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import * as errors from '../errors.js';
 import type { DeviceStage, Json, Stage, Storage } from './stage.js';
+import type { Task } from './task.js';
+
+/** Where columns lie that are not in this process: a cluster. */
+export interface Home {
+  /** One of them, in memory. The caller owns it. */
+  load(column: Column): Task<Column>;
+}
 
 /** Native memory. It is freed by `release`, or by a sweep once this object has been collected. */
 export interface Handle {
@@ -10,6 +17,8 @@ export interface Handle {
   readonly spilled?: true;
   /** Whether it is in a GPU's memory. No frame owns such a one. */
   readonly onDevice?: true;
+  /** For a spilled column that lies elsewhere, and so may outlive its query. */
+  readonly home?: Home;
   /** JavaScript values that cells refer to, and which must live as long as they do. */
   heaps?: ReadonlySet<object>;
 }
@@ -18,6 +27,9 @@ export interface Column extends Handle {
   readonly bytes: number;
   readonly rows: number;
   readonly width: number;
+  readonly storage: Storage;
+  /** Whether it is small enough to send whole to each task of a cluster that looks in it. */
+  readonly broadcasts?: boolean;
   /** Missing cells, unless it is spilled or on a device. */
   readonly nulls?: number;
 }
@@ -108,12 +120,12 @@ interface Addon {
 const require = createRequire(import.meta.url);
 const manifest = require.resolve('sunbear/package.json');
 
+export const packageRoot: string = dirname(manifest);
 export const version: string = require(manifest).version;
 
 function load(): Addon {
-  const root = dirname(manifest);
   try {
-    return require('node-gyp-build')(root);
+    return require('node-gyp-build')(packageRoot);
   } catch (cause) {
     throw new errors.SunbearError(
       [

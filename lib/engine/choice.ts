@@ -1,7 +1,7 @@
 // Which engine a user asks for. lib/planner/engines.ts has each one's runner.
 import { quote } from '../values/describe.js';
 
-const ENGINE_NAMES = ['cpu', 'cuda'] as const;
+const ENGINE_NAMES = ['cpu', 'cuda', 'ray'] as const;
 
 export type EngineName = (typeof ENGINE_NAMES)[number];
 

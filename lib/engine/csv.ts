@@ -31,6 +31,12 @@ export type CsvSource = CsvBytes &
     spaced: boolean;
     /** The offset of the first row. */
     start: number;
+    /** Rows that start here or later are not read. */
+    stop?: number;
+    /** `start` may be anywhere in a row, and the first is taken to start at what seems the next line. */
+    guess?: boolean;
+    /** Rows are only found and counted. */
+    locate?: boolean;
     /** The bytes are only the start of the CSV. */
     partial: boolean;
     columns: number;
@@ -52,6 +58,9 @@ export type CsvSource = CsvBytes &
 
 /** The stage's results are void if `foreign` is set, or if a field has lost its reading. */
 export type CsvReport = {
+  /** The offsets of the first row, and of the one after the last. */
+  start: number;
+  next: number;
   rows: number;
   /** The offset of the first byte that is not UTF-8. */
   foreign: number | null;

@@ -59,6 +59,8 @@ export type IpcSink = {
   level: number | undefined;
   /** The id of the dictionary whose entries the one output is. */
   dictionary: number | undefined;
+  /** The one output may be a block, whose cells are written row by row as one column. */
+  flat?: boolean;
 };
 
 export type IpcReport = {

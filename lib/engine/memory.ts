@@ -23,6 +23,30 @@ const keptOnDevice = new Set<number>();
 const copies = new Map<number, Handle>();
 const passingCopies = new Set<number>();
 
+/** What frees each result that lies outside this process. Their ids are negative. */
+const abroad = new Map<number, () => void>();
+let lastAbroad = 0;
+
+/** The id for such a result. `free` must not hold its handle. */
+export function idAbroad(free: () => void): number {
+  abroad.set(--lastAbroad, free);
+  return lastAbroad;
+}
+
+function free(id: number): void {
+  if (id < 0) abroad.get(id)?.();
+  else addon.release(id);
+  abroad.delete(id);
+}
+
+const whenGarbage = new FinalizationRegistry((id: number) => release({ id }));
+
+/** Keeps one until its handle is garbage. It takes none of this process's memory. */
+export function keepAbroad(handle: Handle): Handle {
+  whenGarbage.register(handle, handle.id);
+  return retain(handle);
+}
+
 export function retain<T extends Handle>(handle: T): T {
   extraOwners.set(handle.id, (extraOwners.get(handle.id) ?? 0) + 1);
   return handle;
@@ -31,7 +55,7 @@ export function retain<T extends Handle>(handle: T): T {
 export function release({ id }: Pick<Handle, 'id'>): void {
   const extra = extraOwners.get(id);
   if (extra === undefined) {
-    addon.release(id);
+    free(id);
     dropCopy(id);
   } else if (extra === 1) extraOwners.delete(id);
   else extraOwners.set(id, extra - 1);

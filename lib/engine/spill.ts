@@ -22,16 +22,47 @@ export type Routing = { count: number } & (
   | { kind: 'order'; keys: ({ sample: number } & Direction)[] }
 );
 
-/** Each gives spilled columns. */
+/** Some rows of longer columns, whose other rows are a halo; and what lies beyond that. */
+export type WindowPart = {
+  first: number;
+  rows: number;
+  before: number;
+  after: number;
+  /** For `search`: an input with the first and the last of all the keys, which show if they fall. */
+  ends: number | undefined;
+  /** The bytes of the states of all earlier parts, in order. */
+  states: readonly number[];
+  /** Only this part's own state is wanted. */
+  foldsOnly: boolean;
+};
+
+export type BlocksReport = {
+  /** What a block needs besides its own rows. */
+  needs: 'nothing' | 'state' | 'neighbours' | 'everything';
+  /** If so, the result is void. */
+  lacksHalo: boolean;
+  state: number[];
+};
+
+/** Each gives spilled columns, but for `fold`. With no `folder`, their pieces stay in memory. */
 export type SpillSink =
   /** The outputs. */
-  | { kind: 'spill'; folder: string }
+  | { kind: 'spill'; folder?: string }
   /**
    * The outputs and, if `numbered`, each row's number: partition by partition, and in their order
    * within each. It reports the rows in each partition, and holds `waveBytes` at a time.
    */
-  | { kind: 'scatter'; folder: string; by: Routing; numbered: boolean; waveBytes: number }
+  | { kind: 'scatter'; folder?: string; by: Routing; numbered: boolean; waveBytes: number }
   /** Each column is some ranges of inputs, one after another. No cell is read or written. */
   | { kind: 'splice'; columns: { input: number; first: number; rows: number }[][] }
+  /** The one output's cells, `width` to a row. */
+  | { kind: 'fold'; width: number }
   /** A window that has no partitions, over some inputs, `blockRows` at a time. */
-  | { kind: 'blocks'; folder: string; window: Sink; columns: number[]; blockRows: number };
+  | {
+      kind: 'blocks';
+      folder?: string;
+      window: Sink;
+      columns: number[];
+      blockRows: number;
+      part?: WindowPart;
+    };

@@ -93,6 +93,10 @@ export type Aggregate = {
   args: number[];
   /** Makes a block of `width` columns: the output `by` says which of them each row goes to. */
   spread?: { by: number; width: number };
+  /** Its result is each group's state, as bytes. */
+  saves?: boolean;
+  /** Its one argument holds such states, of a call whose arguments had these types. */
+  savedFrom?: Storage[];
 } & Params;
 
 export type Direction = { descending: boolean; missingFirst: boolean };
@@ -115,8 +119,8 @@ export type Sink =
   | ParquetSink
   | ShapesSink
   | SpillSink
-  /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. */
-  | { kind: 'aggregate'; keys: number; aggregates: Aggregate[] }
+  /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. It can report the outputs' types. */
+  | { kind: 'aggregate'; keys: number; aggregates: Aggregate[]; reportTypes?: boolean }
   /** Each row's group, numbered in that same order. */
   | { kind: 'group' }
   /** A key table over the outputs. It reports `{ unique }`. */

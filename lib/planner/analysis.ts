@@ -39,6 +39,8 @@ class Cost {
 /** Hands stages on to another runner. Each effect is charged to the stage that it is done for. */
 class Analyst implements Runner {
   readonly #runner = currentRunner();
+  readonly home = this.#runner.home;
+  readonly workspace = this.#runner.workspace?.bind(this.#runner);
   readonly #listing = new Listing();
   /** Between stages, there are only the shuffles and loads of columns that have spilled. */
   #cost = new Cost();

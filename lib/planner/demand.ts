@@ -1,7 +1,7 @@
 import type { Expr, KeyTable } from '../algebra/expr.js';
 import { columnOf } from '../algebra/in-memory.js';
 import type { Rows } from '../algebra/rows.js';
-import type { Handle } from '../engine/addon.js';
+import type { Handle, Home } from '../engine/addon.js';
 import { isKept, release, retain } from '../engine/memory.js';
 import { dependenciesOf, isLeaf, isRows, type Node } from './splits.js';
 
@@ -28,6 +28,17 @@ export class Demand {
   /** Key tables too large to build. They stay pending, and so hold on to their keys. */
   readonly unbuilt = new Set<KeyTable>();
 
+  readonly #home: Home | undefined;
+
+  /** @param home Where results that were left outside this process can be used. */
+  constructor(home?: Home) {
+    this.#home = home;
+  }
+
+  #keptOf({ kept }: Node): Handle | undefined {
+    return kept && (kept.home ? kept.home === this.#home : isKept(kept)) ? kept : undefined;
+  }
+
   /** Adds what the caller wants. It is held until `close`. */
   want(rows: Rows, nodes: readonly Node[]): void {
     this.#interestIn(rows).consumers.add(nodes);
@@ -36,8 +47,7 @@ export class Demand {
       const uses = this.#uses.get(node) ?? 0;
       this.#uses.set(node, uses + 1);
       if (uses > 0) continue;
-      const ready =
-        node.op === 'stored' ? columnOf(node) : node.kept && isKept(node.kept) && node.kept;
+      const ready = node.op === 'stored' ? columnOf(node) : this.#keptOf(node);
       if (ready) {
         this.#results.set(node, retain(ready));
         continue;

@@ -5,10 +5,15 @@ import { chosenEngine } from '../engine/task.js';
 import { cudaRunner } from './cuda/runner.js';
 import { localRunner, type Runner } from './runner.js';
 
-const NAMED: { readonly [Name in EngineName]: () => Runner } = {
+const NAMED: { [Name in EngineName]?: () => Runner } = {
   cpu: () => localRunner,
   cuda: cudaRunner,
 };
+
+/** For an engine that is built on the planner. */
+export function nameEngine(name: EngineName, runner: () => Runner): void {
+  NAMED[name] = runner;
+}
 
 /** Each connection enters its own. */
 export const runners = new WeakMap<Connection, Runner>();
@@ -16,5 +21,5 @@ export const runners = new WeakMap<Connection, Runner>();
 /** That of the call that is running, if it chose one; otherwise that of the `engine` setting. */
 export function currentRunner(): Runner {
   const engine = chosenEngine() ?? settings.engine;
-  return typeof engine === 'string' ? NAMED[engine]() : (runners.get(engine) as Runner);
+  return (typeof engine === 'string' ? NAMED[engine]?.() : runners.get(engine)) as Runner;
 }

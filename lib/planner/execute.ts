@@ -30,6 +30,7 @@ export interface PlannedStage extends Omit<Stage, 'source' | 'ceiling'> {
 
 /** A spilled column, in memory. The caller owns it. */
 export function* load(column: Column): Task<Column> {
+  if (column.home) return yield* column.home.load(column);
   const { rows, width } = column;
   const morselRows = Math.ceil(settings.chunkRows / width);
   const stage: Stage = {
@@ -45,7 +46,7 @@ const lengthOf = ({ length, scan }: Rows<'scan'>): number =>
   length ?? Math.round(scan.roughLength ?? 0);
 
 /** About how many rows a stage reads. */
-function rowsRead({ source, selection, sink }: PlannedStage): number {
+export function rowsRead({ source, selection, sink }: PlannedStage): number {
   const all =
     source.kind === 'scan' ? (source.pushdown.range?.count ?? lengthOf(source.rows)) : source.rows;
   return sink.kind === 'head' && selection === undefined ? Math.min(all, sink.stop) : all;

@@ -34,7 +34,7 @@ class Lister implements Runner {
   }
 
   #newResult(): Column {
-    return { id: -++this.#results, bytes: 0, rows: Number.NaN, width: 1 };
+    return { id: -++this.#results, bytes: 0, rows: Number.NaN, width: 1, storage: 'bool' };
   }
 
   computed(): void {}

@@ -38,7 +38,7 @@ export function needsShuffle(expr: Expr, demand: Demand): boolean {
   if (expr.op === 'match') return demand.unbuilt.has(expr.table);
   if (expr.op !== 'gather') return false;
   const source = demand.resultOf(expr.from[0]) as Column | undefined;
-  if (!source?.spilled || source.rows <= settings.chunkRows) return false;
+  if (!source?.spilled || source.broadcasts || source.rows <= settings.chunkRows) return false;
   return expr.rows !== null && expr.args[0].width === 1 && expr.width === source.width;
 }
 

@@ -5,7 +5,7 @@ import type { Rows } from '../algebra/rows.js';
 import { settings } from '../engine/settings.js';
 import type { Task } from '../engine/task.js';
 import { Slots } from './compile.js';
-import { execute } from './execute.js';
+import { currentRunner } from './engines.js';
 import { streamed } from './fusion.js';
 import { prefetch } from './look.js';
 import { COLLECT } from './query.js';
@@ -14,9 +14,11 @@ import { dependenciesOf, type Node } from './splits.js';
 /** Reads all the rows of a file, to check its guesses about some fields. It keeps no cells. */
 export function* scanThrough(file: Rows<'scan'>, fields: readonly Expr[]): Task<void> {
   const source = { kind: 'scan', rows: file, fields, pushdown: { conditions: [] } } as const;
-  yield* execute({ source, program: [], outputs: [], sink: COLLECT, slots: new Slots() });
+  const stage = { source, program: [], outputs: [], sink: COLLECT, slots: new Slots() };
+  const { runs } = file;
+  yield* currentRunner().run(stage);
   // A second use of a file has it kept whole, and this was not a use.
-  file.runs--;
+  file.runs = runs;
 }
 
 /** Adds to `nodes` all that they rest on, and gives the files among those with their guessed fields. */
@@ -42,7 +44,7 @@ export function* confirmTypes(exprs: readonly Expr[]): Task<void> {
   const nodes = new Set<Node>(exprs);
   for (const [file, fields] of guessesUnder(nodes, confirmed)) {
     if (fields.length === 0) continue;
-    const fits = file.scan.bytes < settings.memoryLimit / 2;
+    const fits = !currentRunner().home && file.scan.bytes < settings.memoryLimit / 2;
     yield* fits ? prefetch(file, fields) : scanThrough(file, fields);
   }
   for (const node of nodes) confirmed.add(node);

@@ -5,7 +5,7 @@ import { isInMemory, valuesOf } from '../algebra/in-memory.js';
 import { Labels } from '../algebra/labels.js';
 import { over, rowNumbers, stored } from '../algebra/primitives.js';
 import { type Rows, tableRows } from '../algebra/rows.js';
-import { dropPassingCopies, evictOverLimit, release, retain } from '../engine/memory.js';
+import { dropPassingCopies, evictOverLimit, keepAbroad, release, retain } from '../engine/memory.js';
 import type { Task } from '../engine/task.js';
 import { beginQuery, endQuery } from './budget.js';
 import { currentRunner } from './engines.js';
@@ -114,6 +114,21 @@ export function collect(frames: readonly Frame[]): Task<Frame[]> {
 /** Calls `use` on a frame in memory, which must not outlive the call. Its cells are kept for next time. */
 export function lookAt<T>(frame: Frame, use: (frame: Frame) => T): Task<T> {
   return withResults([requestOf(frame)], 'look', ([result]) => use(frameOf(frame, result)));
+}
+
+/** Computes a frame's cells and keeps them for later queries, wherever the engine holds them. */
+export function cacheCells(frame: Frame): Task<void> {
+  const { rows, exprs } = requestOf(frame);
+  if (!currentRunner().home) return prefetch(rows, exprs);
+  const wanted = needingCells(exprs);
+  return inQuery(function* (query) {
+    query.demand.want(rows, wanted);
+    const columns = yield* query.columns(rows, wanted);
+    if (columns.length === 0) yield* query.length(rows);
+    wanted.forEach((expr, j) => {
+      if (columns[j].home && expr.kept !== columns[j]) expr.kept = keepAbroad(columns[j]);
+    });
+  });
 }
 
 /** The same expressions in memory, over new rows, for a verb to build on. */

@@ -10,7 +10,6 @@ import { strideOf } from '../values/slice.js';
 import { Slots } from './compile.js';
 import { fieldsToKeep, fuse, isWorthKeeping } from './fusion.js';
 import { pairs } from './partitioned/join.js';
-import { Workspace } from './partitioned/workspace.js';
 import { COLLECT, type Query } from './query.js';
 import { gatherAll, keysOf } from './shuffled.js';
 
@@ -60,7 +59,9 @@ function* pairsOf(query: Query, rows: Rows<'join'>, matches: Column): Task<Colum
   const options = { keepUnmatched: !rows.keep, bytesPerRow: rows.bytesPerRow };
   const table = yield* query.keyTable(rows.table);
   if (!table)
-    return yield* Workspace.run((work) => pairs(work, matches, keysOf(query, rows.table), options));
+    return yield* query.partitioned((work) =>
+      pairs(work, matches, keysOf(query, rows.table), options),
+    );
   const slots = new Slots();
   const sink = { ...options, kind: 'pairs', input: slots.of(table) } as const;
   return (yield* query.stage(rows.input, [rows.match], sink, { slots, makes: rows })).results;

@@ -12,6 +12,7 @@ import { Demand } from './demand.js';
 import { load, type PlannedStage } from './execute.js';
 import { type Fusion, fuse, needsShuffle, repeatedWork, type Top } from './fusion.js';
 import { computeLeaves } from './operators.js';
+import { type Table, Workspace } from './partitioned/workspace.js';
 import { conditionsOf } from './pushdown.js';
 import type { Runner } from './runner.js';
 import { computeShuffled } from './shuffled.js';
@@ -38,12 +39,19 @@ export interface StageOptions {
  * depend on what an earlier one found: a length, or whether a join's keys are unique.
  */
 export class Query {
-  readonly demand = new Demand();
+  readonly demand: Demand;
   readonly runner: Runner;
   readonly #lengths = new Map<Rows, number>();
 
   constructor(runner: Runner) {
     this.runner = runner;
+    this.demand = new Demand(runner.home);
+  }
+
+  /** Runs a partitioned plan. The caller owns its results. */
+  *partitioned(plan: (work: Workspace) => Task<Table>): Task<Column[]> {
+    const work = this.runner.workspace ? yield* this.runner.workspace() : new Workspace();
+    return yield* work.run(plan);
   }
 
   /** Computes wanted expressions over `rows`. The query still owns their columns. */

@@ -1,6 +1,6 @@
 import type { Expr, Script } from '../algebra/expr.js';
 import type { Rows } from '../algebra/rows.js';
-import type { Column, Handle, Outcome } from '../engine/addon.js';
+import type { Column, Handle, Home, Outcome } from '../engine/addon.js';
 import { isKept, keep } from '../engine/memory.js';
 import type { Task } from '../engine/task.js';
 import { isSlight, withinBudget } from './budget.js';
@@ -10,8 +10,22 @@ import { partitionedPlanOf } from './partitioned/sinks.js';
 import { Workspace } from './partitioned/workspace.js';
 import type { Node } from './splits.js';
 
+/** The pieces of a udf's work. Steps and outcomes survive a structured clone. */
+export interface Steps<Step, Done, T> {
+  readonly count: number;
+  stepAt(number: number): Step;
+  /** Called in the order of the steps, so the failure that it throws is the first. */
+  accept(outcome: Done): T;
+}
+
 /** What the planner hands its stages to. `explain()` has one that only lists them. */
 export interface Runner {
+  /** Where its results lie, if not on this machine. */
+  readonly home?: Home;
+  /** Where partitioned plans run, if not on this machine. */
+  workspace?(): Task<Workspace>;
+  /** Runs a udf's steps, if this machine's threads are not to. */
+  runSteps?<Step, Done, T>(steps: Steps<Step, Done, T>): Task<T[]>;
   /** A key table that does not fit in memory is not built: its `index` stage gives no result. */
   run(stage: PlannedStage): Task<Outcome>;
   runScript(script: Script, cells: Column): Task<Column>;
@@ -35,7 +49,7 @@ export const localRunner: Runner = {
     if (!(plan || sink.kind === 'index') || isSlight(stage)) return yield* execute(stage);
     const outcome = yield* withinBudget(stage);
     if (outcome) return outcome;
-    const results = plan ? yield* Workspace.run((work) => plan(work, stage, sink)) : [];
+    const results = plan ? yield* new Workspace().run((work) => plan(work, stage, sink)) : [];
     return { rows: results[0]?.rows ?? 0, results, sinkReport: null, sourceReport: null };
   },
 

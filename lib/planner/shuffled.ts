@@ -2,10 +2,9 @@
 import { type Expr, type KeyTable, rowsOf } from '../algebra/expr.js';
 import type { Column } from '../engine/addon.js';
 import { descend, type Task } from '../engine/task.js';
-import { execute } from './execute.js';
 import { gather } from './partitioned/gather.js';
 import { match } from './partitioned/join.js';
-import { feedOf, gatherFeed, type Table, Workspace } from './partitioned/workspace.js';
+import { gatherFeed, type Table } from './partitioned/workspace.js';
 import type { Query } from './query.js';
 
 /** The keys of a table that was not built. */
@@ -14,11 +13,12 @@ export function keysOf({ demand }: Query, table: KeyTable): Table {
 }
 
 /** Each row's match in a table that was not built, which shows whether its keys are unique. */
-export function* matchIn(query: Query, table: KeyTable, keys: Table): Task<Column[]> {
-  const survey = { unique: true };
-  const found = yield* Workspace.run((work) => match(work, keys, keysOf(query, table), survey));
-  table.unique = survey.unique;
-  return found;
+export function matchIn(query: Query, table: KeyTable, keys: Table): Task<Column[]> {
+  return query.partitioned(function* (work) {
+    const found = yield* match(work, keys, keysOf(query, table));
+    table.unique = work.tally.tablesWithRepeats === 0;
+    return found;
+  });
 }
 
 function* computeMatch(query: Query, expr: Expr<'match'>): Task<void> {
@@ -28,7 +28,8 @@ function* computeMatch(query: Query, expr: Expr<'match'>): Task<void> {
     return query.finishAll([expr], yield* matchIn(query, table, keys));
   }
   // Constants and blocks cannot be partitioned by row, so the table is built after all.
-  const { results } = yield* execute({ ...feedOf(keysOf(query, table)), sink: { kind: 'index' } });
+  const keys = keysOf(query, table);
+  const results = yield* query.partitioned((work) => work.apply(keys, { kind: 'index' }));
   query.demand.unbuilt.delete(table);
   query.finishAll([table], results);
 }
@@ -42,7 +43,7 @@ export function* gatherAll(
 ): Task<Column[]> {
   if (table.length === 0) return [];
   if (table.some(({ spilled }) => spilled))
-    return yield* Workspace.run((work) => gather(work, table, positions));
+    return yield* query.partitioned((work) => gather(work, table, positions));
   const sink = { kind: 'collect' } as const;
   return (yield* query.runner.run({ ...gatherFeed(table, positions), sink, final })).results;
 }

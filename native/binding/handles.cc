@@ -13,10 +13,12 @@ Napi::Object Handles::hold(Napi::Env env, Resident value) {
     handle["rows"] = static_cast<double>(column->rows());
     handle["nulls"] = static_cast<double>(column->nulls());
     handle["width"] = static_cast<double>(column->width());
+    handle["storage"] = name_of(column->type());
   } else if (const auto* spilled = std::get_if<std::shared_ptr<const SpilledColumn>>(&value)) {
     handle["bytes"] = static_cast<double>((*spilled)->size_in_bytes());
     handle["rows"] = static_cast<double>((*spilled)->rows());
     handle["width"] = static_cast<double>((*spilled)->width());
+    handle["storage"] = name_of((*spilled)->type());
     handle["spilled"] = true;
   } else if (const auto* held = std::get_if<OnDevice>(&value)) {
     if (const auto& layout = (*held)->layout) {

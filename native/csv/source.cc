@@ -29,14 +29,24 @@ struct Field {
   std::atomic<uint32_t> candidates;
 };
 
+/// Where the first row starts: at `start` or, with `guess`, at what seems to be the next line.
+int64_t start_of(const Spec& spec, const Input& input) {
+  const int64_t start = std::min(spec["start"].count(), input.size());
+  if (!spec["guess"].flag() || start == 0) return start;
+  std::string text(std::min<int64_t>(input.size() - start + 1, 1 << 16), '\0');
+  input.read(start - 1, text.size(), text.data());
+  return start - 1 + std::max<size_t>(1, guess_line_start(text, spec["separator"].text()[0]));
+}
+
 class CsvSource final : public Source {
  public:
   CsvSource(const Spec& spec, const Inputs& inputs, const Context& context)
       : input_(spec, inputs),
-        start_(std::min(spec["start"].count(), input_.size())),
+        start_(start_of(spec, input_)),
         limit_(spec["limit"].integer_or(kNever)),
         reports_foreign_(spec["reportForeign"].flag()),
         reports_skipped_(spec["reportSkipped"].flag()),
+        locates_(spec["locate"].flag()),
         respelling_(spec),
         turns_({start_, 0}) {
     const std::string& separator = spec["separator"].text();
@@ -47,6 +57,7 @@ class CsvSource final : public Source {
                partial ? input_.size() : input_.end_of_table(start_, separator[0]),
                partial,
                spec["skipBadLines"].flag()};
+    stop_ = std::clamp(spec["stop"].integer_or(kNever), start_, layout_.end);
     expect(layout_.columns > 0 && layout_.columns <= kMaxPosition && limit_ >= 0, "a table");
     // A little under a chunk of rows, so that later stages seldom have to cut one in two.
     const int64_t row_bytes = std::clamp<int64_t>(spec["rowBytes"].count(), 2, 120);
@@ -55,7 +66,7 @@ class CsvSource final : public Source {
   }
 
   int64_t morsels() const override {
-    return std::max<int64_t>(1, divide_up(layout_.end - start_, morsel_bytes_));
+    return std::max<int64_t>(1, divide_up(stop_ - start_, morsel_bytes_));
   }
 
   Batch read(int64_t index) override {
@@ -63,14 +74,17 @@ class CsvSource final : public Source {
     if (exhausted_ < index || limit_ == 0) return nothing();
     // The byte before the range says whether a row starts with it.
     const int64_t begin = start_ + index * morsel_bytes_;
-    Morsel morsel(input_, layout_, begin - (index > 0),
-                  std::min(begin + morsel_bytes_, layout_.end));
+    Morsel morsel(input_, layout_, begin - (index > 0), std::min(begin + morsel_bytes_, stop_));
     if (index > 0) morsel.split_on_guess();
     const std::optional<Place> place = ticket.take([&](Place& next) {
       morsel.split(next.offset);
       next = {morsel.next_start(), next.row + morsel.rows()};
     });
     if (!place || place->row >= limit_) return nothing();
+    if (locates_) {
+      rows_ += morsel.rows();
+      return nothing();
+    }
 
     const int64_t rows = std::min(morsel.rows(), limit_ - place->row);
     if (place->row + rows == limit_) exhausted_ = index;
@@ -97,6 +111,8 @@ class CsvSource final : public Source {
     return Spec(
         Spec::Record{{"skipped", Spec(static_cast<double>(skipped_))},
                      {"firstSkipped", Spec(static_cast<double>(line))},
+                     {"start", Spec(static_cast<double>(start_))},
+                     {"next", Spec(static_cast<double>(turns_.last().offset))},
                      {"rows", Spec(static_cast<double>(rows_))},
                      {"foreign", foreign_ == kNever ? Spec() : Spec(static_cast<double>(foreign_))},
                      {"candidates", Spec(std::move(candidates))}});
@@ -192,8 +208,12 @@ class CsvSource final : public Source {
   const int64_t limit_;
   const bool reports_foreign_;
   const bool reports_skipped_;
+  /// Rows are only found and counted, and none is judged.
+  const bool locates_;
   const Respelling respelling_;
   Layout layout_;
+  /// Rows that start here or later are not read.
+  int64_t stop_;
   int64_t morsel_bytes_;
   std::vector<const Reading*> readings_;
   std::vector<Missing> missing_;

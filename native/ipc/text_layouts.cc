@@ -18,7 +18,8 @@ bool is_sound(const Array& cells) {
   for (int64_t at = 0; at < size; ++at) seen |= bytes[at];
   if (seen < 0x80) return true;
   const auto splits = [=](int64_t at) { return at < size && (bytes[at] & 0xc0) == 0x80; };
-  return is_utf8({bytes, static_cast<size_t>(size)}) && std::none_of(offsets, offsets + cells.length, splits);
+  return is_utf8({bytes, static_cast<size_t>(size)}) &&
+         std::none_of(offsets, offsets + cells.length, splits);
 }
 
 /// Takes cells whose offsets start at 0.
@@ -39,19 +40,34 @@ Array finished(const Cursor& at, Array cells) {
 /// An array whose offsets are `offset(i)`, and that has no bytes yet.
 template <class Offset>
 Array laid_out(int64_t length, Offset offset) {
-  const Array cells{.type = Type::Text, .length = length, .values = Buffer::of<int64_t>(length + 1)};
+  const Array cells{
+      .type = Type::Text, .length = length, .values = Buffer::of<int64_t>(length + 1)};
   int64_t* offsets = cells.data<int64_t>();
   for (int64_t i = 0; i <= length; ++i) offsets[i] = offset(i);
   return cells;
 }
 
-Array bytes(const Cursor& at) {
+Array between_offsets(const Cursor& at) {
   const Buffer stored = at.offsets();
   const int64_t* offsets = stored.as<int64_t>();
   const int64_t first = offsets[0];
   Array cells = laid_out(at.rows.count, [=](int64_t i) { return offsets[i] - first; });
   cells.bytes = at.read(2, {first, offsets[cells.length] - first});
-  return finished(at, std::move(cells));
+  return cells;
+}
+
+Array bytes(const Cursor& at) { return finished(at, between_offsets(at)); }
+
+/// Cells that we wrote as we store them, whether they are text, decimals or objects.
+Array stored_bytes(const Cursor& at) {
+  Array cells = between_offsets(at);
+  cells.set_validity(at.validity());
+  if (cells.length != 1 || cells.validity) return cells;
+  // A lone cell is there to be repeated, which shares its bytes if it is encoded.
+  return {.type = Type::Text,
+          .length = 1,
+          .values = Buffer::filled(sizeof(int32_t), 0),
+          .dictionary = std::make_shared<const Array>(std::move(cells))};
 }
 
 Array fixed_bytes(const Cursor& at) {
@@ -77,7 +93,8 @@ Array views(const Cursor& at) {
   constexpr int kOffsetBits = 33;
   const Body& body = at.reading.body;
   const int64_t place = at["views"].count();
-  const int64_t buffers = std::min<int64_t>(body.variadic(place + 1) - body.variadic(place), 1 << 29);
+  const int64_t buffers =
+      std::min<int64_t>(body.variadic(place + 1) - body.variadic(place), 1 << 29);
   const Buffer stored = at.fixed(1, sizeof(View));
   const Buffer present = at.validity();
   const View* views = stored.as<View>();
@@ -89,7 +106,8 @@ Array views(const Cursor& at) {
     const View& view = views[end - 1];
     require(view.size >= 0, "a length");
     if (view.size > View::kInline) {
-      require(view.buffer >= 0 && view.buffer < buffers && view.offset >= 0, "views of data buffers");
+      require(view.buffer >= 0 && view.buffer < buffers && view.offset >= 0,
+              "views of data buffers");
       far[end - 1] = {int64_t{view.buffer} << kOffsetBits | view.offset, view.size};
     }
     return size += view.size;
@@ -97,7 +115,9 @@ Array views(const Cursor& at) {
   at.reading.spend(size);
   cells.bytes = Buffer::allocate(size);
 
-  const auto start_of = [&](int64_t i) { return cells.bytes.as<char>() + cells.data<int64_t>()[i]; };
+  const auto start_of = [&](int64_t i) {
+    return cells.bytes.as<char>() + cells.data<int64_t>()[i];
+  };
   // What is copied too much lands on later cells or on padding.
   for (int64_t i = 0; i < cells.length; ++i)
     std::memcpy(start_of(i), stored.as<char>() + i * sizeof(View) + 4, View::kInline);
@@ -116,6 +136,7 @@ std::span<const Layout> text_layouts() {
   static constexpr Layout kLayouts[] = {
       {"bytes", 0, bytes},
       {"fixedBytes", 0, fixed_bytes},
+      {"storedBytes", 0, stored_bytes},
       {"views", 0, views},
   };
   return kLayouts;

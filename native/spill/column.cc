@@ -5,10 +5,7 @@
 namespace sunbear {
 
 SpilledColumn::SpilledColumn(const Column& column) : SpilledColumn(column.type(), column.width()) {
-  for (const Array& chunk : column.chunks()) {
-    const int64_t rows = chunk.length / width_;
-    append({chunk, 0, static_cast<double>(chunk.size_in_bytes()) / rows}, rows);
-  }
+  for (const Array& chunk : column.chunks()) append(chunk);
 }
 
 template <class Visit>
@@ -28,6 +25,12 @@ void SpilledColumn::append(Piece piece, int64_t count) {
   bytes_ += piece.bytes_per_row * count;
   pieces_.push_back(std::move(piece));
   starts_.push_back(rows() + count);
+}
+
+void SpilledColumn::append(Array cells) {
+  const int64_t count = cells.length / width_;
+  const double bytes = cells.size_in_bytes();
+  append({std::move(cells), 0, bytes / count}, count);
 }
 
 void SpilledColumn::append(std::shared_ptr<const spill::Chunk> chunk) {

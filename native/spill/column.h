@@ -25,6 +25,7 @@ class SpilledColumn {
   /// The first row of each piece, and then `rows()`.
   std::span<const int64_t> starts() const { return starts_; }
 
+  void append(Array cells);
   void append(std::shared_ptr<const spill::Chunk> chunk);
 
   /// Shares some rows of a column of the same type and width.

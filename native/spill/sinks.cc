@@ -1,4 +1,6 @@
+#include "stage/sinks/sinks.h"
 #include "core/parallel.h"
+#include "kernels/concat.h"
 #include "spill/spill.h"
 #include "spill/table_writer.h"
 
@@ -15,6 +17,14 @@ Outcome spill_sink(Pipeline& pipeline, const Spec& sink) {
     for (size_t c = 0; c < table.columns(); ++c) table.write(c, morsel, batch.columns[c]);
   });
   return std::move(table).finish(rows);
+}
+
+Outcome fold_sink(Pipeline& pipeline, const Spec& sink) {
+  const int64_t width = sink["width"].count();
+  expect(pipeline.outputs() == 1 && width > 0 && width <= kMaxPosition, "a column and a width");
+  const Array cells = contiguous(collect(pipeline).columns[0], pipeline.context());
+  expect(cells.length % width == 0, "whole rows");
+  return {cells.length / width, {chunked(cells, width, pipeline.context())}};
 }
 
 Outcome splice_sink(Pipeline& pipeline, const Spec& sink) {

@@ -13,6 +13,7 @@ std::unique_ptr<Source> open_spilled(const Spec& spec, const Inputs& inputs, con
 
 Outcome spill_sink(Pipeline& pipeline, const Spec& sink);
 Outcome scatter_sink(Pipeline& pipeline, const Spec& sink);
+Outcome fold_sink(Pipeline& pipeline, const Spec& sink);
 Outcome splice_sink(Pipeline& pipeline, const Spec& sink);
 Outcome blocks_sink(Pipeline& pipeline, const Spec& sink);
 

@@ -10,10 +10,10 @@
 namespace sunbear::spill {
 
 /// Columns on their way to disk, each as some lists of chunks that will follow one another.
-/// Threads may write to different lists at once.
+/// Threads may write to different lists at once. With no folder, the chunks stay in memory.
 class TableWriter {
  public:
-  TableWriter(const Spec& sink, int64_t lists) : folder_(sink["folder"].text()), lists_(lists) {}
+  TableWriter(const Spec& sink, int64_t lists) : folder_(sink["folder"]), lists_(lists) {}
 
   void add_column(Type type, int64_t width) {
     columns_.push_back({std::make_shared<SpilledColumn>(type, width), std::vector<List>(lists_)});
@@ -25,14 +25,19 @@ class TableWriter {
   void write(size_t column, int64_t list, const Array& cells) {
     Pending& pending = columns_[column];
     expect(cells.type == pending.result->type(), "chunks of one type");
-    if (cells.length > 0) pending.lists[list].push_back(std::make_shared<Chunk>(cells, folder_));
+    if (cells.length == 0) return;
+    if (folder_.is_null())
+      pending.lists[list].emplace_back(cells);
+    else
+      pending.lists[list].emplace_back(std::make_shared<const Chunk>(cells, folder_.text()));
   }
 
   Outcome finish(int64_t rows) && {
     Outcome outcome{rows};
     for (Pending& pending : columns_) {
       for (List& list : pending.lists) {
-        for (auto& chunk : list) pending.result->append(std::move(chunk));
+        for (auto& chunk : list)
+          std::visit([&](auto& cells) { pending.result->append(std::move(cells)); }, chunk);
       }
       outcome.results.emplace_back(std::move(pending.result));
     }
@@ -40,14 +45,14 @@ class TableWriter {
   }
 
  private:
-  using List = std::vector<std::shared_ptr<const Chunk>>;
+  using List = std::vector<std::variant<Array, std::shared_ptr<const Chunk>>>;
 
   struct Pending {
     std::shared_ptr<SpilledColumn> result;
     std::vector<List> lists;
   };
 
-  const std::string& folder_;
+  const Spec& folder_;
   const int64_t lists_;
   std::vector<Pending> columns_;
 };

@@ -1,5 +1,6 @@
 // A window function over spilled columns, a block of rows at a time. Each block borrows the rows
 // around it that its results depend on, or starts from the state that the last one left.
+// On a cluster the columns are one `part` of longer ones, with a halo of rows on each side.
 #include <ranges>
 
 #include "core/parallel.h"
@@ -25,7 +26,22 @@ class BlockWindow {
       arguments_.push_back(spilled_input(pipeline.inputs(), slot));
     expect(!arguments_.empty() && !window_["partitioned"].flag(), "cells, and no partitions");
     rows_ = arguments_[0]->rows();
-    place_.falling = window_["fn"].text() == "search" && rows_ > 0 && key_at(0) > key_at(rows_ - 1);
+    const Spec& part = sink["part"];
+    if (window_["fn"].text() == "search") {
+      const Spec& ends = part.is_null() ? sink["columns"].list()[0] : part["ends"];
+      const auto keys = spilled_input(pipeline.inputs(), ends);
+      place_.falling = keys->rows() > 0 && key_at(*keys, 0) > key_at(*keys, keys->rows() - 1);
+    }
+    if (part.is_null()) {
+      own_ = {0, rows_};
+      return;
+    }
+    own_ = {part["first"].count(), part["first"].count() + part["rows"].count()};
+    expect(own_.end <= rows_, "a part within its halo");
+    unseen_before_ = part["before"].count();
+    unseen_after_ = part["after"].count();
+    for (const Spec& byte : part["states"].list()) place_.states.push_back(byte.count());
+    place_.folds_only = part["foldsOnly"].flag() && carries();
   }
 
   Outcome run() {
@@ -34,25 +50,53 @@ class BlockWindow {
     const int64_t width = arguments_[0]->width();
     SpilledColumn result(window_["type"].type(), width);
     if (context_.signals) context_.signals->morsels = rows_;
-    for (Reach block{0, std::min(size, rows_)}; block.begin < rows_;) {
+    for (Reach block{own_.begin, std::min(own_.begin + size, own_.end)}; block.begin < own_.end;) {
       const Reach reach = reach_of(block);
+      if (passes_halo(reach)) return outcome({result.type(), width}, true);
       const int64_t first = std::clamp<int64_t>(reach.begin, 0, block.begin);
       const int64_t end = std::clamp(reach.end, block.end, rows_);
       // No block is smaller than what it borrows, so that no row is read more than a few times.
       const int64_t borrowed = end - first - (block.end - block.begin);
-      if (borrowed > block.end - block.begin && block.end < rows_) {
-        block.end = std::min(block.begin + 2 * borrowed, rows_);
+      if (borrowed > block.end - block.begin && block.end < own_.end) {
+        block.end = std::min(block.begin + 2 * borrowed, own_.end);
         continue;
       }
       const Column cells = compute({first, end - first});
-      write(cells.slice(block.begin - first, block.end - block.begin), result);
+      if (!place_.folds_only)
+        write(cells.slice(block.begin - first, block.end - block.begin), result);
       if (context_.signals) context_.signals->morsels_done = block.end;
-      block = {block.end, std::min(block.end + size, rows_)};
+      block = {block.end, std::min(block.end + size, own_.end)};
     }
-    return {rows_, {std::make_shared<const SpilledColumn>(std::move(result))}};
+    return outcome(std::move(result), false);
   }
 
  private:
+  /// What a block needs besides its own rows.
+  std::string_view needs() const {
+    const std::string& fn = window_["fn"].text();
+    if (window_["across"].flag() || fn == "position") return "nothing";
+    if (carries()) return "state";
+    return carries_state(window_) || window_["expanding"].flag() ? "everything" : "neighbours";
+  }
+
+  bool passes_halo(Reach reach) const {
+    return needs() == "neighbours" &&
+           ((reach.begin <= 0 && unseen_before_ > 0) || (reach.end >= rows_ && unseen_after_ > 0));
+  }
+
+  Outcome outcome(SpilledColumn result, bool lacks_halo) const {
+    Spec::List state;
+    if (place_.folds_only) {
+      for (const uint8_t byte : place_.states) state.emplace_back(static_cast<double>(byte));
+    }
+    const int64_t rows = result.rows();
+    return {rows,
+            {std::make_shared<const SpilledColumn>(std::move(result))},
+            Spec(Spec::Record{{"needs", Spec(std::string(needs()))},
+                              {"lacksHalo", Spec(lacks_halo)},
+                              {"state", Spec(std::move(state))}})};
+  }
+
   Reach reach_of(Reach block) const {
     const std::string& fn = window_["fn"].text();
     if (window_["across"].flag()) return block;
@@ -125,17 +169,17 @@ class BlockWindow {
     expect(offset.has_value(), "an offset");
     const int64_t flip = -int64_t{place_.falling};
     const auto found_from = [&](int64_t row) {
-      const __int128 target = __int128{key_at(row) ^ flip} + *offset;
+      const __int128 target = __int128{key_at(*arguments_[0], row) ^ flip} + *offset;
       return *std::ranges::partition_point(std::views::iota(int64_t{0}, rows_), [&](int64_t at) {
-        return (key_at(at) ^ flip) < target;
+        return (key_at(*arguments_[0], at) ^ flip) < target;
       });
     };
     return {std::min(block.begin - 1, found_from(block.begin)), found_from(block.end - 1)};
   }
 
-  int64_t key_at(int64_t row) const {
-    expect(arguments_[0]->type() == Type::Int64, "int64 keys");
-    return arguments_[0]->read({row, 1}).at<int64_t>(0);
+  static int64_t key_at(const SpilledColumn& keys, int64_t row) {
+    expect(keys.type() == Type::Int64, "int64 keys");
+    return keys.read({row, 1}).at<int64_t>(0);
   }
 
   Column load(const SpilledColumn& column, RowRange range) const {
@@ -150,9 +194,9 @@ class BlockWindow {
   Column compute(RowRange range) {
     std::vector<Column> cells;
     for (const auto& argument : arguments_) cells.push_back(load(*argument, range));
-    place_.before = range.first;
-    place_.after = rows_ - range.first - range.count;
-    if (!carries()) place_.state.reset();
+    place_.before = unseen_before_ + range.first;
+    place_.after = unseen_after_ + rows_ - range.first - range.count;
+    if (!carries()) place_.states.clear();
     return compute_window(std::move(cells), window_, context_,
                           window_["across"].flag() ? nullptr : &place_);
   }
@@ -160,6 +204,10 @@ class BlockWindow {
   void write(const Column& cells, SpilledColumn& result) const {
     std::vector<std::shared_ptr<const spill::Chunk>> chunks(cells.chunks().size());
     expect(cells.type() == result.type() && cells.width() == result.width(), "the window's type");
+    if (sink_["folder"].is_null()) {
+      for (const Array& chunk : cells.chunks()) result.append(chunk);
+      return;
+    }
     parallel_for(context_, chunks.size(), [&](int64_t c) {
       chunks[c] = std::make_shared<spill::Chunk>(cells.chunks()[c], sink_["folder"].text());
     });
@@ -171,6 +219,10 @@ class BlockWindow {
   const Context& context_;
   std::vector<std::shared_ptr<const SpilledColumn>> arguments_;
   int64_t rows_;
+  /// The rows to compute, and how many lie beyond the arguments.
+  Reach own_;
+  int64_t unseen_before_ = 0;
+  int64_t unseen_after_ = 0;
   WindowPlace place_;
 };
 

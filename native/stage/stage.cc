@@ -55,6 +55,7 @@ constexpr struct {
     {"collect", collect_sink},
     {"csv", csv_sink},
     {"dbscan", dbscan_sink},
+    {"fold", fold_sink},
     {"gram", gram_sink},
     {"group", group_sink},
     {"gunzip", gunzip_sink},

@@ -7,6 +7,7 @@ import { addon } from '../../lib/engine/addon.js';
 import { runSync } from '../../lib/engine/task.js';
 import * as sb from '../../lib/index.js';
 import * as ml from '../../lib/ml/index.js';
+import { InProcessCluster } from '../cluster/in-process.js';
 import { withOptions } from '../configurations.js';
 import { scratchFolder } from '../io/scratch-folder.js';
 
@@ -203,6 +204,13 @@ function spilled(df) {
   );
 }
 
+function onCluster(df) {
+  const few = df.get(['s', 'x']).head(6);
+  return withOptions({ engine: new InProcessCluster(0), chunkRows: 3 }, () =>
+    [few.agg(['max']), few.get('x').cumsum(), few.get(['x']).T].map((query) => query.collectSync()),
+  );
+}
+
 /** Every handle that the samples made. A sweep would free one that nothing refers to. */
 const handles = [];
 
@@ -218,7 +226,7 @@ export function sampleStages() {
       s: ['a', 'bb', null, 'a', '', 'é', 'a', 'bb', 'c', 'a', 'a'],
       b: [true, false, null, true, true, false, true, true, false, false, true],
     });
-    for (const query of [spilled, onTables, onWindows, onTimes, onText, onModels, onCells].flatMap(
+    for (const query of [spilled, onCluster, onTables, onWindows, onTimes, onText, onModels, onCells].flatMap(
       (queries) => queries(df),
     ))
       query.collectSync?.();

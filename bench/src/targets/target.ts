@@ -18,6 +18,7 @@ export const FAMILIES = [
   'crowd',
   'soak',
   'ml',
+  'cluster',
 ] as const;
 
 export type Family = (typeof FAMILIES)[number];

@@ -2,21 +2,26 @@ import type { Column } from '../../engine/addon.js';
 import type { Aggregate, Sink } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
 import { gather } from './gather.js';
+import { defineJob, type Job } from './jobs.js';
 import { match } from './join.js';
-import {
-  ASCENDING,
-  each,
-  filled,
-  fits,
-  partitionsFor,
-  restore,
-  scatter,
-  weightOf,
-} from './shuffle.js';
+import { ASCENDING, eachInOrder, filled, fits, partitionsFor, weightOf } from './shuffle.js';
 import { sort } from './sort.js';
 import { type Feed, feedOf, type Table, type Workspace } from './workspace.js';
 
-type AggregateSink = Extract<Sink, { kind: 'aggregate' }>;
+export type AggregateSink = Extract<Sink, { kind: 'aggregate' }>;
+
+/** The sink's last aggregate is each group's first row. With no `level`, no hash has parted the rows. */
+const groupPartition: Job<{ sink: AggregateSink; level?: number }> = defineJob(
+  'groupby',
+  function* (work, [table], { sink, level }) {
+    // Rows that no hash parts have few keys, and the sink streams those.
+    const groups =
+      level === undefined || fits(work, table)
+        ? yield* work.applyAndSpill(table, sink)
+        : yield* groupby(work, feedOf(table), weightOf(table), sink, level);
+    return [groups[groups.length - 1], ...groups.slice(0, -1)];
+  },
+);
 
 /** Groups by hash partitions, and restores the order of first appearance by each group's first row. */
 export function* groupby(
@@ -26,22 +31,17 @@ export function* groupby(
   sink: AggregateSink,
   level = 0,
 ): Task<Table> {
-  const by = { kind: 'hash', count: partitionsFor(weight), keys: sink.keys, level } as const;
-  const partitions = yield* scatter(work, feed, by);
-  const [{ rows }] = partitions[0].table;
+  const by = { kind: 'hash', count: partitionsFor(work, weight), keys: sink.keys, level } as const;
+  const partitions = yield* work.scatter(feed, by);
+  const { table } = partitions[0];
+  const [{ rows }] = table;
   const first = { fn: 'min', args: [feed.outputs.length] };
   const withFirst = { ...sink, aggregates: [...sink.aggregates, first] };
-  const wanted = rows === 0 ? [partitions[0]] : filled(partitions);
-  const results = yield* each(work, wanted, function* (partition) {
-    const table = yield* work.splice([partition]);
-    // Rows that no hash parts have few keys, and the sink streams those.
-    const groups =
-      fits(table) || partition.count === rows
-        ? yield* work.applyAndSpill(table, withFirst)
-        : yield* groupby(work, feedOf(table), weightOf(table), withFirst, level + 1);
-    return [groups[groups.length - 1], ...groups.slice(0, -1)];
-  });
-  return yield* restore(work, results, rows);
+  const items = (rows === 0 ? [partitions[0]] : filled(partitions)).map((partition) => ({
+    slices: [partition],
+    params: { sink: withFirst, level: partition.count === rows ? undefined : level + 1 },
+  }));
+  return yield* eachInOrder(work, groupPartition, items, rows, weightOf(table));
 }
 
 function distinct(work: Workspace, keys: Table): Task<Table> {
@@ -102,10 +102,18 @@ export const isHolistic = ({ fn }: Aggregate): boolean => Object.hasOwn(HOLISTIC
 
 /** Aggregates with no keys, one at a time. */
 export function* reduce(work: Workspace, table: Table, { aggregates }: AggregateSink): Task<Table> {
-  const results = yield* each(work, aggregates, (call) => {
+  const results: Column[] = [];
+  for (const call of aggregates) {
     const columns = call.args.map((arg) => table[arg]);
-    const splits = isHolistic(call) && !call.spread && columns[0].width === 1 && !fits(columns);
-    return splits ? HOLISTIC[call.fn](work, columns[0], call) : reduceOne(work, table, call);
-  });
-  return results.flat();
+    const own = { ...call, args: columns.map((_, k) => k) };
+    const splits =
+      isHolistic(call) && !call.spread && columns[0].width === 1 && !fits(work, columns);
+    const task = splits
+      ? HOLISTIC[call.fn](work, columns[0], call)
+      : call.spread
+        ? reduceOne(work, table, call)
+        : reduceOne(work, columns, own);
+    results.push(...(yield* work.scoped(task)));
+  }
+  return results;
 }

@@ -1,83 +1,87 @@
 // The sinks that multiply rows, run on ranges of their input whose results fit in memory.
 import { statfsSync } from 'node:fs';
-import type { RowRange } from '../../algebra/scan.js';
+import type { Handle } from '../../engine/addon.js';
 import { settings } from '../../engine/settings.js';
-import type { Sink } from '../../engine/stage.js';
+import type { Instruction, Sink } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
 import { MemoryError } from '../../errors.js';
-import type { Slots } from '../compile.js';
-import { each, rowsThatFit } from './shuffle.js';
-import { feedOf, type Table, type Workspace } from './workspace.js';
+import { Slots } from '../compile.js';
+import { defineJob, type Job } from './jobs.js';
+import { cutEvery, rangesOf, rowsThatFit } from './shuffle.js';
+import { type Feed, feedOf, type Slice, type Table, type Workspace } from './workspace.js';
 
 const MOST_ROWS = 2 ** 31 - 1;
 
-type Expansion = (slots: Slots) => Extract<Sink, { kind: 'pairs' | 'repeat' }>;
-
-/** The rows that an operator has been found to make so far, and what each will come to hold. */
-export interface Tally {
-  rows: number;
-  readonly bytesPerRow: number;
-}
+/** The key table of `pairs` is the first input. */
+type Expansion = Extract<Sink, { kind: 'pairs' | 'repeat' }>;
 
 /** Refuses a result that could not be spilled either. */
-export function checkDiskRoom({ rows, bytesPerRow }: Tally): void {
+export function checkDiskRoom({ machines }: Workspace, rows: number, bytesPerRow: number): void {
   const bytes = rows * bytesPerRow;
   if (rows <= MOST_ROWS && bytes <= settings.memoryLimit) return;
   const { bavail, bsize } = statfsSync(settings.spillFolder);
-  if (rows <= MOST_ROWS && bytes <= bavail * bsize) return;
+  if (rows <= MOST_ROWS && bytes <= machines * bavail * bsize) return;
   throw new MemoryError(
     `the result, with ${rows} rows, needs ${(bytes / 1e9).toFixed(1)} GB. Over memoryLimit, a result may have ${MOST_ROWS} rows and must fit in ${settings.spillFolder}. Select fewer rows or columns.`,
   );
 }
 
-/** Ranges that cover a table, each of which fits in memory. There is at least one. */
-export function rangesOf(table: Table): RowRange[] {
-  const [{ rows }] = table;
-  const size = rowsThatFit(table);
-  return Array.from({ length: Math.ceil(rows / size) || 1 }, (_, i) => ({
-    start: i * size,
-    count: Math.min(size, rows - i * size),
-  }));
+/** Instructions from register `next` on, the last of which is the positions in register 0 plus `shift`. */
+export function shifting(shift: number, next: number): Instruction[] {
+  return [
+    { op: 'literal', type: 'int64', value: String(shift) },
+    { op: 'call', fn: 'cast', args: [0], type: 'int64' },
+    { op: 'call', fn: 'add', args: [next + 1, next] },
+    { op: 'call', fn: 'cast', args: [next + 2], type: 'int32' },
+  ];
 }
 
-/** Each new row's origin in `input`, and the sink's other result. */
+function feedWith(inputs: readonly Handle[], table: Table): Feed {
+  const slots = new Slots();
+  inputs.forEach(slots.of);
+  return feedOf(table, undefined, slots);
+}
+
+const expandRange: Job<{ sink: Expansion; start: number }> = defineJob(
+  'expand',
+  function* (work, [range], { sink, start }, inputs) {
+    const { results } = yield* work.stage(feedWith(inputs, range), sink);
+    const program: Instruction[] = [...shifting(start, 2), { op: 'read', field: 1 }];
+    return yield* work.spill(feedOf(results, () => ({ program, widths: [1, 1] })));
+  },
+);
+
+/** Each new row's origin in `table`, and the sink's other result. */
 export function* expand(
   work: Workspace,
-  input: Table,
-  tally: Tally,
-  sinkOf: Expansion,
+  table: Table,
+  { bytesPerRow, ...rest }: Expansion,
+  inputs: readonly Handle[],
 ): Task<Table> {
-  function* run({ start, count }: RowRange, countOnly: boolean) {
-    const feed = feedOf(yield* work.slice(input, start, count));
-    return yield* work.stage(feed, { ...sinkOf(feed.slots), bytesPerRow: 0, countOnly });
+  const sink = { ...rest, bytesPerRow: 0 };
+  function* countsOf(ranges: readonly Slice[]): Task<number[]> {
+    const feeds: Feed[] = [];
+    for (const range of ranges) feeds.push(feedWith(inputs, yield* work.splice([range])));
+    return (yield* work.stages(feeds, { ...sink, countOnly: true })).map(({ rows }) => rows);
   }
 
-  function* expanded(range: RowRange, made: number): Task<Table> {
-    const { start, count } = range;
-    if (made > 4 * rowsThatFit(input) && count > 1) {
-      const half = { start, count: count >> 1 };
-      const rest = { start: start + half.count, count: count - half.count };
-      const { rows } = yield* run(half, true);
-      const first = yield* work.scoped(expanded(half, rows));
-      return yield* work.concat([first, yield* work.scoped(expanded(rest, made - rows))]);
-    }
-    const feed = feedOf((yield* run(range, false)).results, () => ({
-      program: [
-        { op: 'literal', type: 'int64', value: String(start) },
-        { op: 'call', fn: 'cast', args: [0], type: 'int64' },
-        { op: 'call', fn: 'add', args: [3, 2] },
-        { op: 'call', fn: 'cast', args: [4], type: 'int32' },
-        { op: 'read', field: 1 },
-      ],
-      widths: [1, 1],
-    }));
-    return yield* work.spill(feed);
-  }
+  let ranges = rangesOf(work, table);
+  let made = yield* countsOf(ranges);
+  work.tally.rowsMade += made.reduce((sum, rows) => sum + rows);
+  checkDiskRoom(work, work.tally.rowsMade, bytesPerRow);
 
-  const ranges = rangesOf(input);
-  const made: number[] = [];
-  for (const range of ranges) made.push((yield* run(range, true)).rows);
-  tally.rows += made.reduce((sum, rows) => sum + rows);
-  checkDiskRoom(tally);
-  return yield* work.concat(yield* each(work, ranges, (range, r) => expanded(range, made[r])));
+  const most = 4 * rowsThatFit(work, table);
+  const settled: Slice[] = [];
+  while (ranges.length > 0) {
+    const cuts = ranges.map((range, r) =>
+      made[r] > most ? cutEvery(Math.ceil((range.count * most) / (2 * made[r])), range) : [range],
+    );
+    for (const cut of cuts) if (cut.length === 1) settled.push(cut[0]);
+    ranges = cuts.filter((cut) => cut.length > 1).flat();
+    made = yield* countsOf(ranges);
+  }
+  const items = settled
+    .sort((a, b) => a.start - b.start)
+    .map((range) => ({ slices: [range], params: { sink, start: range.start }, inputs }));
+  return yield* work.concat(yield* work.each(expandRange, items));
 }

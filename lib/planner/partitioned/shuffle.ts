@@ -1,66 +1,53 @@
 // Cutting a table into partitions that fit in memory, and putting their results back in order.
 import type { Column } from '../../engine/addon.js';
 import { settings } from '../../engine/settings.js';
-import type { Routing } from '../../engine/spill.js';
 import type { Direction } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
-import {
-  type Feed,
-  feedOf,
-  gatherFeed,
-  type Slice,
-  type Table,
-  type Workspace,
-  whole,
-} from './workspace.js';
+import { defineJob, type Item, type Job } from './jobs.js';
+import { feedOf, gatherFeed, type Slice, type Table, type Workspace, whole } from './workspace.js';
 
 /** What a row costs a sort or a key table, besides its cells. */
-const ROW_BYTES = 32;
-/** With more, each one's share of a wave is too small to write. A partition is cut again instead. */
-const MOST_PARTITIONS = 256;
-const MOST_WAVE_BYTES = 64 * 2 ** 20;
+export const ROW_BYTES = 32;
 const SAMPLES_PER_PARTITION = 32;
 
 export const ASCENDING: Direction = { descending: false, missingFirst: false };
 
-/** Working on a partition takes up to twice its weight. */
-function partitionWeight(): number {
-  return Math.max(settings.memoryLimit / 4, settings.chunkRows * ROW_BYTES);
+export function partitionWeight(work: Workspace): number {
+  return Math.max(work.partitionBytes, settings.chunkRows * ROW_BYTES);
 }
 
 export function weightOf(table: Table): number {
   return table.reduce((sum, { bytes }) => sum + bytes, table[0].rows * ROW_BYTES);
 }
 
-export function fits(table: Table): boolean {
-  return table[0].rows <= settings.chunkRows || weightOf(table) <= partitionWeight();
+export function fits(work: Workspace, table: Table): boolean {
+  return table[0].rows <= settings.chunkRows || weightOf(table) <= partitionWeight(work);
 }
 
 /** How many rows of a table fit at a time. */
-export function rowsThatFit(table: Table): number {
-  const rows = Math.floor((partitionWeight() * table[0].rows) / weightOf(table)) || 0;
+export function rowsThatFit(work: Workspace, table: Table): number {
+  const rows = Math.floor((partitionWeight(work) * table[0].rows) / weightOf(table)) || 0;
   return Math.max(rows, settings.chunkRows);
 }
 
 /** Enough that chance leaves none too large. */
-export function partitionsFor(weight: number): number {
-  return Math.min(Math.max(Math.ceil((1.25 * weight) / partitionWeight()), 2), MOST_PARTITIONS);
+export function partitionsFor(work: Workspace, weight: number): number {
+  const count = Math.ceil((1.25 * weight) / partitionWeight(work));
+  return Math.min(Math.max(count, 2), work.mostPartitions);
 }
 
-/** The partitions of a feed. If `numbered`, their last column is each row's number in the feed. */
-export function* scatter(work: Workspace, feed: Feed, by: Routing, numbered = true): Task<Slice[]> {
-  const { results, sinkReport } = yield* work.stage(feed, {
-    kind: 'scatter',
-    folder: settings.spillFolder,
-    by,
-    numbered,
-    waveBytes: Math.min(Math.floor(settings.memoryLimit / 8), MOST_WAVE_BYTES),
-  });
-  let end = 0;
-  return (sinkReport as number[]).map((count) => {
-    end += count;
-    return { table: results, start: end - count, count };
-  });
+/** Slices of at most `size` rows that cover one. There is at least one. */
+export function cutEvery(size: number, { table, start, count }: Slice): Slice[] {
+  return Array.from({ length: Math.ceil(count / size) || 1 }, (_, i) => ({
+    table,
+    start: start + i * size,
+    count: Math.min(size, count - i * size),
+  }));
+}
+
+/** Slices that cover a table, each of which fits in memory. */
+export function rangesOf(work: Workspace, table: Table): Slice[] {
+  return cutEvery(rowsThatFit(work, table), whole(table));
 }
 
 /** One place in each of `size` even strides, on no fixed period, which data might share. */
@@ -80,7 +67,7 @@ export function* scatterInOrder(
   order: readonly Direction[],
 ): Task<Slice[]> {
   const [{ rows }] = table;
-  const count = partitionsFor(weightOf(table));
+  const count = partitionsFor(work, weightOf(table));
   const keys = table.slice(0, order.length);
   const places = samplePlaces(rows, Math.min(rows, count * SAMPLES_PER_PARTITION));
   const sample = yield* work.load(
@@ -88,24 +75,12 @@ export function* scatterInOrder(
   );
   const feed = feedOf(table);
   const sampled = order.map((way, k) => ({ ...way, sample: feed.slots.of(sample[k]) }));
-  return yield* scatter(work, feed, { kind: 'order', count, keys: sampled });
+  return yield* work.scatter(feed, { kind: 'order', count, keys: sampled });
 }
 
 /** A numbered partition's own columns, and its numbers. */
-export function* open(work: Workspace, partition: Slice): Task<[Table, Column]> {
-  const table = yield* work.splice([partition]);
+export function unnumbered(table: Table): [Table, Column] {
   return [table.slice(0, -1), table[table.length - 1]];
-}
-
-/** The results of `task` on each item, one at a time. What each needed is freed before the next. */
-export function* each<T>(
-  work: Workspace,
-  items: readonly T[],
-  task: (item: T, at: number) => Task<Table>,
-): Task<Table[]> {
-  const results: Table[] = [];
-  for (const [at, item] of items.entries()) results.push(yield* work.scoped(task(item, at)));
-  return results;
 }
 
 export const filled = (slices: readonly Slice[]): Slice[] =>
@@ -116,31 +91,41 @@ export function* take(work: Workspace, table: Table, positions: Column): Task<Ta
   return yield* work.spill(gatherFeed(yield* work.load(table), positions));
 }
 
-function* merged(work: Workspace, runs: readonly Slice[], span: number): Task<Table> {
-  const all = yield* work.splice(runs);
-  if (filled(runs).length <= 1) return all.slice(1);
-  if (fits(all)) {
+/** Merges runs by their first column, which it drops. That holds row numbers below `span`. */
+const merge: Job<number> = defineJob('merge', function* (work, runs, span) {
+  const all = yield* work.concat(runs);
+  if (filled(runs.map(whole)).length <= 1) return all.slice(1);
+  if (fits(work, all)) {
     const [order] = yield* work.apply([all[0]], { kind: 'sort', order: [ASCENDING] });
     return yield* take(work, all.slice(1), order);
   }
-  const count = partitionsFor(weightOf(all));
-  const by = { kind: 'position', count, size: Math.ceil(span / count) } as const;
-  // A run's numbers ascend, so only they are scattered: its other columns are cut where they lie.
-  const ranges = Array.from({ length: count }, (): Slice[] => []);
-  for (const run of filled(runs)) {
-    const [numbers, ...columns] = yield* work.splice([run]);
-    const cuts = yield* scatter(work, feedOf([numbers]), by, false);
-    for (const [r, cut] of cuts.entries())
-      if (cut.count > 0) ranges[r].push({ ...cut, table: [...cut.table, ...columns] });
-  }
-  const parts = ranges.filter((range) => range.length > 0);
-  return yield* work.concat(yield* each(work, parts, (part) => merged(work, part, by.size)));
-}
+  const items = runs.map((run) => ({ slices: [whole(run)], params: null }));
+  return yield* eachInOrder(work, unchanged, items, span, weightOf(all));
+});
+
+// biome-ignore lint/correctness/useYield: a job is a task
+const unchanged: Job<null> = defineJob('unchanged', function* (_, [table]) {
+  return table;
+});
 
 /**
- * Merges tables by their first column, which it drops. That holds row numbers below `rows`, which
- * never fall within a table; no number is in two tables.
+ * A job's results on some items, merged by their first column, which is dropped. That holds row
+ * numbers below `rows`, which never fall within a result; no number is in two results.
+ * @param weight Roughly that of all the results.
  */
-export function restore(work: Workspace, tables: readonly Table[], rows: number): Task<Table> {
-  return merged(work, tables.map(whole), rows);
+export function* eachInOrder<P>(
+  work: Workspace,
+  job: Job<P>,
+  items: readonly Item<P>[],
+  rows: number,
+  weight: number,
+): Task<Table> {
+  if (items.length === 1) return (yield* work.each(job, items))[0].slice(1);
+  const count = partitionsFor(work, weight);
+  const size = Math.ceil(rows / count) || 1;
+  const cuts = yield* work.eachCut(job, items, { kind: 'position', count, size });
+  const ranges = cuts[0].map((_, r) => filled(cuts.map((run) => run[r])));
+  const merges = ranges.flatMap((slices) => (slices.length > 0 ? { slices, params: size } : []));
+  if (merges.length === 0) return (yield* work.splice([cuts[0][0]])).slice(1);
+  return yield* work.concat(yield* work.each(merge, merges));
 }

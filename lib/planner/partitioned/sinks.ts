@@ -4,16 +4,18 @@ import type { Sink } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
 import type { PlannedStage } from '../execute.js';
 import { groupby, groupIds, isHolistic, reduce } from './aggregate.js';
-import { checkDiskRoom, expand, rangesOf } from './expand.js';
-import { each, weightOf } from './shuffle.js';
+import { checkDiskRoom, expand } from './expand.js';
+import { defineJob, type Job } from './jobs.js';
+import { rangesOf, weightOf } from './shuffle.js';
 import { sort } from './sort.js';
-import { inBlocks, withinGroups } from './window.js';
+import { transpose } from './transpose.js';
+import { alone, withinGroups } from './window.js';
 import type { Feed, Table, Workspace } from './workspace.js';
 
 type Plan<S extends Sink> = (work: Workspace, feed: Feed, sink: S) => Task<Table>;
 
 /** Roughly what a feed's outputs will weigh, before any filter. */
-function expectedWeight({ source, outputs, slots }: Feed): number {
+export function expectedWeight({ source, outputs, slots }: Feed): number {
   if (source.kind === 'scan') {
     const { bytes, fields } = source.rows.scan;
     return bytes * Math.min((outputs.length + 4) / fields.length, 2);
@@ -23,13 +25,15 @@ function expectedWeight({ source, outputs, slots }: Feed): number {
   return columns.length > 0 ? weightOf(columns) : source.rows * 64;
 }
 
+const applyToRange: Job<Sink> = defineJob('apply', (work, [range], sink) =>
+  work.applyAndSpill(range, sink),
+);
+
 /** For a sink whose results on ranges of the rows can simply follow one another. */
 function* byRanges(work: Workspace, feed: Feed, sink: Sink): Task<Table> {
   const table = yield* work.tableOf(feed);
-  const results = yield* each(work, rangesOf(table), function* ({ start, count }) {
-    return yield* work.applyAndSpill(yield* work.slice(table, start, count), sink);
-  });
-  return yield* work.concat(results);
+  const items = rangesOf(work, table).map((range) => ({ slices: [range], params: sink }));
+  return yield* work.concat(yield* work.each(applyToRange, items));
 }
 
 const PLANS: { readonly [Kind in Sink['kind']]?: Plan<Extract<Sink, { kind: Kind }>> } = {
@@ -41,7 +45,7 @@ const PLANS: { readonly [Kind in Sink['kind']]?: Plan<Extract<Sink, { kind: Kind
     const { source, outputs, selection } = feed;
     if (source.kind !== 'scan' && selection === undefined) {
       const bytesPerRow = outputs.reduce((sum, { width }) => sum + width, 0);
-      checkDiskRoom({ rows: source.rows, bytesPerRow });
+      checkDiskRoom(work, source.rows, bytesPerRow);
     }
     return work.tableOf(feed);
   },
@@ -62,27 +66,26 @@ const PLANS: { readonly [Kind in Sink['kind']]?: Plan<Extract<Sink, { kind: Kind
 
   *pairs(work, feed, sink) {
     const table = feed.slots.inputs[sink.input];
-    const tally = { rows: 0, bytesPerRow: sink.bytesPerRow };
-    const matches = yield* work.tableOf(feed);
-    return yield* expand(work, matches, tally, (slots) => ({ ...sink, input: slots.of(table) }));
+    return yield* expand(work, yield* work.tableOf(feed), { ...sink, input: 0 }, [table]);
   },
 
   *repeat(work, feed, sink) {
-    const tally = { rows: 0, bytesPerRow: sink.bytesPerRow };
-    return yield* expand(work, yield* work.tableOf(feed), tally, () => sink);
+    return yield* expand(work, yield* work.tableOf(feed), sink, []);
+  },
+
+  *transpose(work, feed) {
+    return yield* transpose(work, yield* work.tableOf(feed));
   },
 
   *window(work, feed, sink) {
-    const alone = (cells: Table) => inBlocks(work, cells, { ...sink, partitioned: false });
     const table = yield* work.tableOf(feed);
-    return yield* sink.partitioned ? withinGroups(work, table, sink, alone) : alone(table);
+    return yield* (sink.partitioned ? withinGroups : alone)(work, table, sink);
   },
 
   *rank(work, feed, sink) {
     if (sink.across) return yield* byRanges(work, feed, sink);
-    const alone = (cells: Table) => work.applyAndSpill(cells, sink);
     const table = yield* work.tableOf(feed);
-    return yield* table.length > 1 ? withinGroups(work, table, sink, alone) : alone(table);
+    return yield* (table.length > 1 ? withinGroups : alone)(work, table, sink);
   },
 };
 

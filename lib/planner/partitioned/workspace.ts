@@ -1,12 +1,17 @@
-// Runs the small stages of a partitioned plan, and owns the columns that pass between them.
+// Runs the small stages of a partitioned plan, and owns the columns that pass between them. They
+// lie on this machine's disk; lib/cluster has the workspace whose columns lie on many machines.
 import type { RowRange } from '../../algebra/scan.js';
 import type { Column, Outcome } from '../../engine/addon.js';
 import { release, retain } from '../../engine/memory.js';
 import { settings } from '../../engine/settings.js';
+import type { Routing } from '../../engine/spill.js';
 import type { Instruction, Sink } from '../../engine/stage.js';
 import { mapEffects, type Task } from '../../engine/task.js';
 import { Slots } from '../compile.js';
 import { execute, type PlannedStage } from '../execute.js';
+import type { Item, Job } from './jobs.js';
+
+const MOST_WAVE_BYTES = 64 * 2 ** 20;
 
 /** Columns with the same rows, in memory or spilled. There is at least one. */
 export type Table = readonly Column[];
@@ -28,8 +33,8 @@ export const whole = (table: Table): Slice => ({ table, start: 0, count: table[0
 export function feedOf(
   table: Table,
   steps?: (slots: Slots) => { program: Instruction[]; widths: number[] },
+  slots = new Slots(),
 ): Feed {
-  const slots = new Slots();
   const reads = table.map((_, field): Instruction => ({ op: 'read', field }));
   const own = table.map(({ width }) => width);
   const { program, widths } = steps?.(slots) ?? { program: [], widths: own };
@@ -62,18 +67,45 @@ export function gatherFeed(table: Table, positions: Column): Feed {
   }));
 }
 
+/** What a sink that spills must know of the machine that runs it. */
+export function spillingHere(): { folder: string; waveBytes: number } {
+  const waveBytes = Math.min(Math.floor(settings.memoryLimit / 8), MOST_WAVE_BYTES);
+  return { folder: settings.spillFolder, waveBytes };
+}
+
+/** Consecutive slices of a table, of these lengths. */
+export function slicesOf(table: Table, counts: readonly number[]): Slice[] {
+  let end = 0;
+  return counts.map((count) => {
+    end += count;
+    return { table, start: end - count, count };
+  });
+}
+
 export class Workspace {
+  /** What a plan counts as it goes, wherever its jobs run. */
+  readonly tally = { tablesWithRepeats: 0, rowsMade: 0 };
+  /** What a partition may weigh. Working on it takes up to twice that. */
+  readonly partitionBytes: number = settings.memoryLimit / 4;
+  /** With more, each one's share of a wave is too small to write. A partition is cut again instead. */
+  readonly mostPartitions: number = 256;
+  readonly machines: number = 1;
   /** A stack, of which each `scoped` task owns the top. */
   readonly #held: Column[] = [];
 
   /** Runs a plan. The caller owns its results, and all else is freed. */
-  static *run(plan: (work: Workspace) => Task<Table>): Task<Column[]> {
-    const work = new Workspace();
+  *run(plan: (work: this) => Task<Table>): Task<Column[]> {
     try {
-      return (yield* mapEffects(plan(work), (effect) => ({ ...effect, partOf: work }))).map(retain);
+      return (yield* mapEffects(plan(this), (effect) => ({ ...effect, partOf: this }))).map(retain);
     } finally {
-      work.#held.forEach(release);
+      this.#held.splice(0).forEach(release);
     }
+  }
+
+  /** Takes over some columns, until the end of the scope. */
+  hold<T extends Table>(columns: T): T {
+    for (const column of columns) this.#held.push(column);
+    return columns;
   }
 
   /** Frees all that a task made, but for its results. */
@@ -90,8 +122,57 @@ export class Workspace {
 
   *stage(feed: Feed, sink: Sink): Task<Outcome> {
     const outcome = yield* execute({ ...feed, sink });
-    for (const result of outcome.results) this.#held.push(result);
+    this.hold(outcome.results);
     return outcome;
+  }
+
+  /** One sink on each of some feeds. */
+  *stages(feeds: readonly Feed[], sink: Sink): Task<Outcome[]> {
+    const outcomes: Outcome[] = [];
+    for (const feed of feeds) outcomes.push(yield* this.stage(feed, sink));
+    return outcomes;
+  }
+
+  /** The partitions of a feed. If `numbered`, their last column is each row's number in the feed. */
+  *scatter(feed: Feed, by: Routing, numbered = true): Task<Slice[]> {
+    const sink = { kind: 'scatter', by, numbered, ...spillingHere() } as const;
+    const { results, sinkReport } = yield* this.stage(feed, sink);
+    return slicesOf(results, sinkReport as number[]);
+  }
+
+  /** Partitions by position, of a table whose first column ascends. Its others are cut where they lie. */
+  *cut([numbers, ...columns]: Table, by: Routing): Task<Slice[]> {
+    const cuts = yield* this.scatter(feedOf([numbers]), by, false);
+    const table = [...cuts[0].table, ...columns];
+    return cuts.map((cut) => ({ ...cut, table }));
+  }
+
+  *#perform<P>(job: Job<P>, { slices, params, inputs = [] }: Item<P>): Task<Table> {
+    const tables: Table[] = [];
+    for (const slice of slices) tables.push(yield* this.splice([slice]));
+    return yield* job.run(this, tables, params, inputs);
+  }
+
+  /** A job's result on each item. What one needed is freed before the next. */
+  *each<P>(job: Job<P>, items: readonly Item<P>[]): Task<Table[]> {
+    const results: Table[] = [];
+    for (const item of items) results.push(yield* this.scoped(this.#perform(job, item)));
+    return results;
+  }
+
+  /** The same, with each result `cut`. */
+  *eachCut<P>(job: Job<P>, items: readonly Item<P>[], by: Routing): Task<Slice[][]> {
+    const cuts: Slice[][] = [];
+    for (const result of yield* this.each(job, items)) cuts.push(yield* this.cut(result, by));
+    return cuts;
+  }
+
+  /** A window function that has no partitions, so many rows at a time. */
+  *inBlocks(table: Table, window: Sink, blockRows: number): Task<Table> {
+    const feed = feedOf([]);
+    const columns = table.map(feed.slots.of);
+    const sink = { folder: settings.spillFolder, window, columns, blockRows };
+    return (yield* this.stage(feed, { kind: 'blocks', ...sink })).results;
   }
 
   /** A sink's results on the rows of a table. */
@@ -103,6 +184,7 @@ export class Workspace {
     return (yield* this.stage(feed, { kind: 'spill', folder: settings.spillFolder })).results;
   }
 
+  /** A table in the form that a stage can look rows up in. */
   *load(table: Table): Task<Table> {
     return table.some(({ spilled }) => spilled)
       ? yield* this.apply(table, { kind: 'collect' })

@@ -1,17 +1,18 @@
 // Running udf steps on worker threads. A supervisor thread owns the workers, so that a caller that
 // blocks still learns when one dies. Each job has a channel to it, and closing that stops the job.
 import { on } from 'node:events';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import {
   MessageChannel,
   type MessagePort,
   receiveMessageOnPort,
   Worker,
 } from 'node:worker_threads';
+import { packageRoot } from '../../engine/addon.js';
 import { settings } from '../../engine/settings.js';
 import type { Effect } from '../../engine/task.js';
 import { SunbearError } from '../../errors.js';
+import type { Steps } from '../../planner/runner.js';
 import type { UdfOutcome, UdfStep } from './step.js';
 
 /** What the supervisor is told of a job. */
@@ -42,9 +43,8 @@ let supervisor: Worker | undefined;
 
 /** A thread that loads sunbear sets the SIMD level of the whole process, so it is told ours. */
 export function startThread(entry: string, simd: string): Worker {
-  const root = dirname(createRequire(import.meta.url).resolve('sunbear/package.json'));
-  const env = { ...process.env, SUNBEAR_THREADS: '1', SUNBEAR_SIMD: simd };
-  return new Worker(join(root, 'dist', `${entry}.js`), { env, execArgv: [] });
+  const env = { ...process.env, SUNBEAR_ENGINE: 'cpu', SUNBEAR_THREADS: '1', SUNBEAR_SIMD: simd };
+  return new Worker(join(packageRoot, 'dist', `${entry}.js`), { env, execArgv: [] });
 }
 
 function openJob(blocks: boolean): { port: MessagePort; bell: Int32Array } {
@@ -75,17 +75,12 @@ function nextReply(port: MessagePort, bell: Int32Array): Reply {
   }
 }
 
-export interface Steps<T> {
-  readonly count: number;
-  stepAt(number: number): UdfStep;
-  /** Called in the order of the steps, so the failure that it throws is the first. */
-  accept(outcome: UdfOutcome): T;
-}
+export type UdfSteps<T> = Steps<UdfStep, UdfOutcome, T>;
 
 /** Sends steps as replies come, so that few are copied at once. It yields the fraction that is done. */
 function* exchange<T>(
   port: MessagePort,
-  { count, stepAt, accept }: Steps<T>,
+  { count, stepAt, accept }: UdfSteps<T>,
 ): Generator<number, T[], Reply> {
   const accepted: T[] = [];
   const early = new Map<number, UdfOutcome>();
@@ -102,7 +97,7 @@ function* exchange<T>(
   return accepted;
 }
 
-export function onWorkers<T>(steps: Steps<T>): Effect<T[]> {
+export function onWorkers<T>(steps: UdfSteps<T>): Effect<T[]> {
   return {
     run() {
       const { port, bell } = openJob(true);

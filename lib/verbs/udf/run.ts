@@ -7,12 +7,13 @@ import { maskColumns } from '../../algebra/operators/mask.js';
 import { settings } from '../../engine/settings.js';
 import { perform, type Task } from '../../engine/task.js';
 import * as errors from '../../errors.js';
+import { currentRunner } from '../../planner/engines.js';
 import { confirmTypes } from '../../planner/guesses.js';
 import { collect } from '../../planner/look.js';
 import { FLOAT64, INT64, sameType } from '../../types/dtype.js';
 import type { Split } from '../groupby/split.js';
 import { packFrame, packValue, unpackColumn, unpackFrame, unpackValue } from './parcel.js';
-import { onWorkers } from './pool.js';
+import { onWorkers, type UdfSteps } from './pool.js';
 import type { UdfCall, UdfFailure, UdfOutcome, UdfStep } from './step.js';
 
 /** Enough steps to even out calls of unequal cost. */
@@ -50,12 +51,12 @@ function* inSteps(
 ): Task<Part[]> {
   if (count === 0) return [];
   const size = Math.ceil(count / Math.max(STEPS_PER_THREAD * settings.threads, cells / MOST_CELLS));
-  const effect = onWorkers({
+  const steps: UdfSteps<Part> = {
     count: Math.ceil(count / size),
     stepAt: (k) => ({ ...call, ...input(k * size, Math.min(count, (k + 1) * size)) }),
     accept: (outcome) => partOf(outcome, wrap),
-  });
-  return yield* perform({ ...effect, rows: count });
+  };
+  return yield* currentRunner().runSteps?.(steps) ?? perform({ ...onWorkers(steps), rows: count });
 }
 
 /** Calls a udf on each cell, row or column of a frame, or on the whole. */

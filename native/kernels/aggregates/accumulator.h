@@ -26,6 +26,15 @@ class Accumulator {
 
   /// One cell for each group. Called once.
   virtual Array finish(const Context& context) = 0;
+
+  /// Text: each group's state as bytes, for another process to `absorb`. An aggregate that keeps
+  /// all its cells has neither.
+  virtual Array save() const { broken_contract("an aggregate whose state can be saved"); }
+
+  /// Like `update`, but each cell is a saved state, of later rows.
+  virtual void absorb(const Array& /*states*/, const Position* /*ids*/) {
+    broken_contract("an aggregate whose state can be saved");
+  }
 };
 
 struct Aggregate {
@@ -36,7 +45,8 @@ struct Aggregate {
                                        int64_t groups);
 };
 
-/// `call` names the aggregate in `fn`, and holds any parameters.
+/// `call` names the aggregate in `fn`, and holds any parameters. With `saves`, its result is its
+/// saved states. With `savedFrom`, the types that it first took, so is its one argument.
 std::unique_ptr<Accumulator> make_accumulator(const Spec& call, std::span<const Type> types,
                                               int64_t groups);
 

@@ -37,6 +37,7 @@ struct Kept {
     if (later.seen) add(later.value);
   }
   std::optional<Owned<T>> finish() const { return seen ? std::optional(value) : std::nullopt; }
+  auto members() { return std::tie(seen, value); }
 };
 
 /// Starts from the value that every other replaces, so that an update needs no branch.
@@ -101,6 +102,7 @@ struct PlaceOf {
     if (later.kept.seen) add(later.kept.value, later.place);
   }
   std::optional<int64_t> finish() const { return kept.seen ? std::optional(place) : std::nullopt; }
+  auto members() { return std::tie(place, kept.seen, kept.value); }
 };
 
 template <template <class, class> class State, class Replaces>

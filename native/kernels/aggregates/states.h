@@ -6,6 +6,7 @@
 #include "core/text_builder.h"
 #include "kernels/aggregates/accumulator.h"
 #include "kernels/aggregates/runs.h"
+#include "kernels/aggregates/saved.h"
 
 namespace sunbear {
 
@@ -17,6 +18,7 @@ namespace sunbear {
 ///     void add_all(const Array&);             optional: a faster way to add a morsel
 ///     void merge(const State& later);
 ///     auto finish(const Options&) const;      a number, text, or an optional of those
+///     auto members();                         if it is not trivially copyable: see saved.h
 ///     struct Options { Options(const Spec&); };    optional
 template <class State>
 class States final : public Accumulator {
@@ -60,6 +62,14 @@ class States final : public Accumulator {
     } else {
       return tabulate([&](int64_t g) { return std::optional(states[g].finish()); });
     }
+  }
+
+  Array save() const override { return saved::write(storage_.as<State>(), groups_); }
+
+  void absorb(const Array& cells, const Position* ids) override {
+    saved::read<State>(cells, [=, states = storage_.as<State>()](int64_t i, const State& later) {
+      states[ids ? ids[i] : 0].merge(later);
+    });
   }
 
  private:

@@ -43,6 +43,14 @@ class Count final : public Accumulator {
 
   Array finish(const Context&) override { return counts_; }
 
+  Array save() const override { return saved::write(counts_.data<int64_t>(), counts_.length); }
+
+  void absorb(const Array& cells, const Position* ids) override {
+    saved::read<uint64_t>(cells, [&](int64_t i, uint64_t count) {
+      counts_.data<uint64_t>()[ids ? ids[i] : 0] += count;
+    });
+  }
+
  private:
   Array counts_;
 };
@@ -111,6 +119,7 @@ struct Sum<std::string_view> {
   void add(std::string_view value) { text += value; }
   void merge(const Sum& later) { text += later.text; }
   std::string finish() const { return text; }
+  auto members() { return std::tie(text); }
 };
 
 template <class T>

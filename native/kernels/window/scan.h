@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -7,6 +9,22 @@
 #include "kernels/window/window.h"
 
 namespace sunbear {
+
+/// The merger of the states in `bytes`, if there are any.
+template <class State>
+std::optional<State> state_in(std::string_view bytes) {
+  static_assert(std::is_trivially_copyable_v<State>);
+  expect(bytes.size() % sizeof(State) == 0, "whole states");
+  std::optional<State> merged;
+  for (State later; !bytes.empty(); bytes.remove_prefix(sizeof later)) {
+    std::memcpy(static_cast<void*>(&later), bytes.data(), sizeof later);
+    if (merged)
+      merged->merge(later);
+    else
+      merged = later;
+  }
+  return merged;
+}
 
 /// Carries a `State` through each segment, in parallel: every piece is first folded by itself, and
 /// then starts from the merged states of those before it.
@@ -26,7 +44,7 @@ Column scan(const WindowCall& call, Fold fold, Emit emit) {
   const auto segment_begin = [&](size_t p) { return call.segments.around(pieces[p].first).begin; };
 
   std::vector<State> carried(pieces.size());
-  const State* earlier = call.place ? std::any_cast<State>(&call.place->state) : nullptr;
+  const std::optional<State> earlier = state_in<State>(call.place ? call.place->states : "");
   if (earlier) carried[0] = *earlier;
   parallel_for(call.context, pieces.size() - 1, [&](int64_t p) {
     const int64_t begin = std::max(pieces[p].first, segment_begin(p + 1));
@@ -38,11 +56,12 @@ Column scan(const WindowCall& call, Fold fold, Emit emit) {
     const State later = std::exchange(carried[p], carried[p - 1]);
     carried[p].merge(later);
   }
-  const bool resumed = earlier != nullptr;
+  const bool resumed = earlier.has_value();
   if (call.place) {
     State last = carried.back();
     last.merge(fold(cells_of(pieces.back())));
-    call.place->state = std::move(last);
+    call.place->states.assign(reinterpret_cast<const char*>(&last), sizeof last);
+    if (call.place->folds_only) return call.arguments[0];
   }
 
   return map_pieces(call.arguments[0].type(), pieces.size(), call.context, [&](int64_t p) {

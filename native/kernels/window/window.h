@@ -1,7 +1,7 @@
 #pragma once
 
-#include <any>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/column.h"
@@ -21,8 +21,11 @@ struct WindowPlace {
   int64_t after = 0;
   /// For a search: whether the whole column's keys fall.
   bool falling = false;
-  /// What a scan has made of the rows before. It moves this on past its own.
-  std::any state;
+  /// The bytes of what a scan has made of the rows before: a state for each run of them, in order.
+  /// It leaves one, for those and its own.
+  std::string states;
+  /// Only that state is wanted. The result is void.
+  bool folds_only = false;
 };
 
 struct WindowCall {

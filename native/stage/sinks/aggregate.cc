@@ -318,7 +318,14 @@ class GroupBy {
 }  // namespace
 
 Outcome aggregate_sink(Pipeline& pipeline, const Spec& sink) {
-  return GroupBy(pipeline, sink).run().outcome();
+  Spec::List types;
+  if (sink["reportTypes"].flag()) {
+    for (const Array& cells : pipeline.peek().columns)
+      types.emplace_back(std::string(name_of(cells.type)));
+  }
+  Outcome outcome = GroupBy(pipeline, sink).run().outcome();
+  outcome.sink_report = Spec(std::move(types));
+  return outcome;
 }
 
 }  // namespace sunbear

@@ -10,7 +10,7 @@ namespace sunbear {
 Column compute_window(std::vector<Column> arguments, const Spec& sink, const Context& context,
                       WindowPlace* place = nullptr);
 
-/// Whether all that the function needs of earlier rows is a `WindowPlace::state`.
+/// Whether all that the function needs of earlier rows is a `WindowPlace::states`.
 bool carries_state(const Spec& sink);
 
 }  // namespace sunbear

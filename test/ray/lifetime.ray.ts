@@ -1,0 +1,96 @@
+// A cluster that `connect()` starts, as its user's process sees it. .ci/ray runs this.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { expect, it } from 'vitest';
+
+function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+/** Its state and its parent. */
+const statusOf = (pid: string): string[] =>
+  readProc(`${pid}/stat`).replace(/.*\) /s, '').split(' ');
+const isAlive = (pid: string): boolean => !['', 'Z'].includes(statusOf(pid)[0]);
+const isWorker = (pid: string): boolean => readProc(`${pid}/cmdline`).includes('ray-worker.js');
+
+function descendantsOf(root: number): string[] {
+  const all = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+  const found = [String(root)];
+  for (const parent of found) found.push(...all.filter((pid) => statusOf(pid)[1] === parent));
+  return found.slice(1);
+}
+
+/** It starts a udf that never ends, and then obeys its input. */
+const DRIVER = `
+  import { createInterface } from 'node:readline';
+  import * as sb from 'sunbear';
+  import { connect } from 'sunbear/ray';
+  const engine = await connect();
+  const one = new sb.Series([1]);
+  await one.map(sb.udf((n) => console.log(n))).collect({ engine });
+  const stop = new AbortController();
+  const endless = one.map(sb.udf(() => { for (;;); })).collect({ engine, signal: stop.signal });
+  const failure = endless.catch((error) => error.name);
+  setTimeout(() => console.log('running'), 1500);
+  for await (const line of createInterface({ input: process.stdin })) {
+    if (line === 'abort') stop.abort();
+    if (line === 'close') await engine.close();
+    if (line === 'add') console.log((await one.add(1).collect({ engine })).toArray()[0]);
+    else console.log(await failure);
+  }`;
+
+async function startDriver() {
+  const driver = spawn(process.execPath, ['--input-type=module', '-e', DRIVER], {
+    env: { ...process.env, SUNBEAR_THREADS: '1' },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  const lines = createInterface({ input: driver.stdout })[Symbol.asyncIterator]();
+  expect((await lines.next()).value).toBe('running');
+  const processes = descendantsOf(driver.pid as number);
+  expect(processes.filter(isWorker)).toHaveLength(1);
+  const tell = async (command: string): Promise<string> => {
+    driver.stdin.write(`${command}\n`);
+    return (await lines.next()).value;
+  };
+  return { driver, processes, tell };
+}
+
+const soon = (pids: string[]) => expect.poll(() => pids.filter(isAlive), { timeout: 20_000 });
+
+it('an abort stops the task, the cluster goes on, and it ends with its driver', async () => {
+  const { driver, processes, tell } = await startDriver();
+  const workers = processes.filter(isWorker);
+  expect(await tell('abort')).toBe('AbortError');
+  await soon(workers).toEqual([]);
+  expect(await tell('add')).toBe('2');
+  const later = descendantsOf(driver.pid as number);
+  driver.stdin.end();
+  expect(await once(driver, 'exit')).toEqual([0, null]);
+  await soon(later).toEqual([]);
+});
+
+it('listens only on loopback, and close() fails what runs and leaves no process', async () => {
+  const { driver, processes, tell } = await startDriver();
+  const sockets = (readProc('net/tcp') + readProc('net/tcp6'))
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/));
+  const listening = sockets.filter((fields) => fields[3] === '0A').map((fields) => fields[1]);
+  expect(listening.length).toBeGreaterThan(0);
+  expect(listening.filter((address) => !address.includes('0100007F:'))).toEqual([]);
+  expect(await tell('close')).toBe('SunbearError');
+  expect(processes.filter(isAlive)).toEqual([]);
+  driver.stdin.end();
+  expect(await once(driver, 'exit')).toEqual([0, null]);
+});
+
+it('a driver that is killed leaves no process', async () => {
+  const { driver, processes } = await startDriver();
+  driver.kill('SIGKILL');
+  await soon(processes).toEqual([]);
+});
