@@ -46,6 +46,14 @@ const PLANS: { readonly [Kind in Sink['kind']]?: Plan<Extract<Sink, { kind: Kind
     return yield* mergeInTree(work, feed, sink);
   },
 
+  /** A model's totals on the shards add up to those on all. */
+  *totals(work, feed, sink) {
+    const { results } = work.outcomeOf(yield* work.tasks.onShards(feed, sink));
+    if (results[0].rows === 1) return outcomeOf(results);
+    const aggregates = [{ fn: 'sum', args: [0] }];
+    return yield* work.stage(feedOf(results), { kind: 'aggregate', keys: 0, aggregates });
+  },
+
   /** Shards are read in rounds, each twice the last, until enough rows have come. */
   *head(work, feed, { start, stop }) {
     const shards = [...(yield* work.tasks.shardsOf(feed))];

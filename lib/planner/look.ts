@@ -5,7 +5,13 @@ import { isInMemory, valuesOf } from '../algebra/in-memory.js';
 import { Labels } from '../algebra/labels.js';
 import { over, rowNumbers, stored } from '../algebra/primitives.js';
 import { type Rows, tableRows } from '../algebra/rows.js';
-import { dropPassingCopies, evictOverLimit, keepAbroad, release, retain } from '../engine/memory.js';
+import {
+  dropPassingCopies,
+  evictOverLimit,
+  keepAbroad,
+  release,
+  retain,
+} from '../engine/memory.js';
 import type { Task } from '../engine/task.js';
 import { beginQuery, endQuery } from './budget.js';
 import { currentRunner } from './engines.js';

@@ -226,9 +226,16 @@ export function sampleStages() {
       s: ['a', 'bb', null, 'a', '', 'é', 'a', 'bb', 'c', 'a', 'a'],
       b: [true, false, null, true, true, false, true, true, false, false, true],
     });
-    for (const query of [spilled, onCluster, onTables, onWindows, onTimes, onText, onModels, onCells].flatMap(
-      (queries) => queries(df),
-    ))
+    for (const query of [
+      spilled,
+      onCluster,
+      onTables,
+      onWindows,
+      onTimes,
+      onText,
+      onModels,
+      onCells,
+    ].flatMap((queries) => queries(df)))
       query.collectSync?.();
     // A blocking call has no channel, so only a stage that has no rows to send is answered.
     df.filter(df.get('x').gt(1e10)).collectSync();
