@@ -4,6 +4,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import * as sb from '../lib/index.js';
 import * as ml from '../lib/ml/index.js';
+import * as stats from '../lib/stats/index.js';
+import * as linalg from '../lib/linalg/index.js';
+import * as graph from '../lib/graph/index.js';
+import * as geo from '../lib/geo/index.js';
 import { scratchFolder } from './io/scratch-folder.js';
 
 // Some examples write files.
@@ -13,11 +17,12 @@ afterAll(() => process.chdir(home));
 
 const LIB = new URL('../lib/', import.meta.url);
 const EXAMPLE = /@example (.+) \/\/ (.+?)(?: \*\/)?$/gm;
+const SCOPE = { sb, ml, stats, linalg, graph, geo };
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
 /** The value of the last statement. */
 const evaluate = (code: string): Promise<unknown> =>
-  new AsyncFunction('sb', 'ml', code.replace(/^(const .*; )?/, '$1return '))(sb, ml);
+  new AsyncFunction(...Object.keys(SCOPE), code.replace(/^(const .*; )?/, '$1return '))(...Object.values(SCOPE));
 
 const sources = readdirSync(LIB, { recursive: true, encoding: 'utf8' });
 for (const source of sources.filter((name) => name.endsWith('.ts')).sort()) {

@@ -8,6 +8,7 @@ import type { LearningSink } from './learning.js';
 import type { ParquetSink } from './parquet-sink.js';
 import type { ParquetSource } from './parquet-source.js';
 import type { ShapesSink } from './shapes.js';
+import type { ScienceSink } from './science.js';
 import type { SpilledSource, SpillSink } from './spill.js';
 
 /** How cells are stored. See native/core/array.h. */
@@ -117,6 +118,7 @@ export type Sink =
   | JsonSink
   | LearningSink
   | ParquetSink
+  | ScienceSink
   | ShapesSink
   | SpillSink
   /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. It can report the outputs' types. */

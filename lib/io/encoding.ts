@@ -27,6 +27,10 @@ export function encodingOf(sample: Uint8Array, name: string): string {
   );
 }
 
+export function decodeText(bytes: Buffer, encoding: string): string {
+  return iconv().decode(bytes, encoding);
+}
+
 /** The same content, as UTF-8. */
 export function decoded(content: Content, encoding: string): Content {
   return {

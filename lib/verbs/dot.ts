@@ -24,7 +24,7 @@ import { transposed } from './transpose.js';
 const WIDE = 512;
 
 /** Each morsel of the left is multiplied by all of the right. */
-function byRows(left: Frame, right: Frame): Expr {
+export function byRows(left: Frame, right: Frame): Expr {
   const width = right.labels.length;
   const panels = whole({ kind: 'panels' }, STR, tableRows(1), floatsOf(right, 'dot'));
   const runs = [...floatsOf(left, 'dot'), gather(panels, literal(0))];

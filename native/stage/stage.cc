@@ -15,6 +15,7 @@
 #include "stage/pipeline.h"
 #include "stage/sinks/batches.h"
 #include "stage/sinks/learning.h"
+#include "stage/sinks/science.h"
 #include "stage/sinks/sinks.h"
 
 namespace sunbear {
@@ -60,6 +61,7 @@ constexpr struct {
     {"group", group_sink},
     {"gunzip", gunzip_sink},
     {"index", index_sink},
+    {"inflow", inflow_sink},
     {"ipc", ipc_sink},
     {"isna", isna_sink},
     {"itemsets", itemsets_sink},
@@ -70,6 +72,7 @@ constexpr struct {
     {"panels", panels_sink},
     {"parquet", parquet_sink},
     {"rank", rank_sink},
+    {"regions", regions_sink},
     {"repeat", repeat_sink},
     {"scatter", scatter_sink},
     {"search", search_sink},
@@ -81,6 +84,7 @@ constexpr struct {
     {"totals", totals_sink},
     {"transpose", transpose_sink},
     {"tree", tree_sink},
+    {"triangle", triangle_sink},
     {"unnest", unnest_sink},
     {"window", window_sink},
     // clang-format on

@@ -6,6 +6,10 @@ import { vi } from 'vitest';
 import { addon } from '../../lib/engine/addon.js';
 import { runSync } from '../../lib/engine/task.js';
 import * as sb from '../../lib/index.js';
+import { within } from '../../lib/geo/index.js';
+import { pageRanks } from '../../lib/graph/pagerank.js';
+import { factorize } from '../../lib/linalg/tall.js';
+import { kstest } from '../../lib/stats/index.js';
 import * as ml from '../../lib/ml/index.js';
 import { InProcessCluster } from '../cluster/in-process.js';
 import { withOptions } from '../configurations.js';
@@ -190,6 +194,18 @@ function onModels() {
   ];
 }
 
+function onScience() {
+  const df = new sb.DataFrame({ x: [0.5, 1, 2, 9], y: [1, 0.5, 0.5, 2] });
+  const geometry = { type: 'Polygon', coordinates: [[[0, 0], [4, 0], [0, 4]]] };
+  const walk = { source: 'x', target: 'y', alpha: 0.5, maxIter: 1, tol: 1 };
+  return [
+    kstest(df.get('x'), 'norm'),
+    df.look(({ columns }) => factorize(columns)),
+    df.look((edges) => pageRanks(edges, walk, new Map())),
+    within(df, new sb.DataFrame([{ geometry }, { geometry }])),
+  ];
+}
+
 function spilled(df) {
   const few = df.get(['s', 'x']).head(5);
   const x = few.get('x');
@@ -234,6 +250,7 @@ export function sampleStages() {
       onTimes,
       onText,
       onModels,
+      onScience,
       onCells,
     ].flatMap((queries) => queries(df)))
       query.collectSync?.();

@@ -19,6 +19,7 @@ export const FAMILIES = [
   'soak',
   'ml',
   'cluster',
+  'science',
 ] as const;
 
 export type Family = (typeof FAMILIES)[number];

@@ -1,6 +1,6 @@
 // The parts that make some sheets a workbook.
 import { perform, type Task } from '../../engine/task.js';
-import { newZip } from './archive.js';
+import { newZip } from '../zip.js';
 import { escaped } from './spelling.js';
 
 const SCHEMAS = 'http://schemas.openxmlformats.org';

@@ -13,6 +13,7 @@ std::span<const Function> model_functions();
 std::span<const Function> term_functions();
 std::span<const Function> time_field_functions();
 std::span<const Function> time_text_functions();
+std::span<const Function> geometry_functions();
 
 namespace {
 
@@ -23,6 +24,7 @@ constexpr std::span<const Function> (*kFamilies[])() = {
     zone_functions,       time_field_functions, time_text_functions, frequency_functions,
     letter_functions,     search_functions,     split_functions,     substring_functions,
     model_functions,      term_functions,
+    geometry_functions,
 };
 
 }  // namespace

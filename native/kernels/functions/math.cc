@@ -76,6 +76,7 @@ std::span<const Function> math_functions() {
       {"ceil", 1, Columns, of_floats<[](auto x) { return std::ceil(x); }>},
       {"cos", 1, Columns, of_floats<[](auto x) { return std::cos(x); }>},
       {"cosh", 1, Columns, of_floats<[](auto x) { return std::cosh(x); }>},
+      {"erfc", 1, Columns, of_floats<[](auto x) { return std::erfc(x); }>},
       {"exp", 1, Columns, of_floats<[](auto x) { return std::exp(x); }>},
       {"expm1", 1, Columns, of_floats<[](auto x) { return std::expm1(x); }>},
       {"floor", 1, Columns, of_floats<[](auto x) { return std::floor(x); }>},
