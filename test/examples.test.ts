@@ -2,12 +2,12 @@
 // `@example code // result` in those.
 import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
+import * as geo from '../lib/geo/index.js';
+import * as graph from '../lib/graph/index.js';
 import * as sb from '../lib/index.js';
+import * as linalg from '../lib/linalg/index.js';
 import * as ml from '../lib/ml/index.js';
 import * as stats from '../lib/stats/index.js';
-import * as linalg from '../lib/linalg/index.js';
-import * as graph from '../lib/graph/index.js';
-import * as geo from '../lib/geo/index.js';
 import { scratchFolder } from './io/scratch-folder.js';
 
 // Some examples write files.
@@ -22,7 +22,9 @@ const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
 /** The value of the last statement. */
 const evaluate = (code: string): Promise<unknown> =>
-  new AsyncFunction(...Object.keys(SCOPE), code.replace(/^(const .*; )?/, '$1return '))(...Object.values(SCOPE));
+  new AsyncFunction(...Object.keys(SCOPE), code.replace(/^(const .*; )?/, '$1return '))(
+    ...Object.values(SCOPE),
+  );
 
 const sources = readdirSync(LIB, { recursive: true, encoding: 'utf8' });
 for (const source of sources.filter((name) => name.endsWith('.ts')).sort()) {

@@ -7,8 +7,8 @@ import type { JsonSink, JsonSource } from './json.js';
 import type { LearningSink } from './learning.js';
 import type { ParquetSink } from './parquet-sink.js';
 import type { ParquetSource } from './parquet-source.js';
-import type { ShapesSink } from './shapes.js';
 import type { ScienceSink } from './science.js';
+import type { ShapesSink } from './shapes.js';
 import type { SpilledSource, SpillSink } from './spill.js';
 
 /** How cells are stored. See native/core/array.h. */

@@ -79,14 +79,21 @@ export function within(
   options?: WithinOptions,
 ): DataFrame {
   const isPair = (value: unknown): boolean =>
-    Array.isArray(value) && value.length === 2 && value.every((it) => it === null || typeof it === 'string');
+    Array.isArray(value) &&
+    value.length === 2 &&
+    value.every((it) => it === null || typeof it === 'string');
   const given = parseOptions('within', options, {
     x: anything<Label>(),
     y: anything<Label>(),
     geometry: anything<Label>(),
     suffixes: satisfying<Suffixes, Suffixes>('two suffixes', isPair, ['_left', '_right']),
   });
-  const { x = 'x', y = 'y', geometry = 'geometry', suffixes: [left, right] } = given;
+  const {
+    x = 'x',
+    y = 'y',
+    geometry = 'geometry',
+    suffixes: [left, right],
+  } = given;
   return frameArgument('within', 'points', points).derive(
     (rows, areas) => pointsWithin(rows, areas, { x, y, geometry, suffixes: [left, right] }),
     frameArgument('within', 'shapes', shapes),

@@ -5,8 +5,8 @@ import { decodeColumn } from '../columns/decode.js';
 import { offsetsOf } from '../columns/encode.js';
 import type { Column } from '../engine/addon.js';
 import { importColumn } from '../engine/local.js';
-import { DTypeError, ValueError } from '../errors.js';
 import { perform, type Task } from '../engine/task.js';
+import { DTypeError, ValueError } from '../errors.js';
 import { OBJECT, STR } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { isMissing } from '../values/value.js';
@@ -15,7 +15,9 @@ type GeoJson = { type?: unknown; coordinates?: unknown; geometry?: unknown };
 
 function outlineOf(cell: unknown, row: number): Uint8Array {
   const refuse = (expected: string, found: unknown): never => {
-    throw new ValueError(`within: expected ${expected} in row ${row} of the shapes, found ${quote(found)}`);
+    throw new ValueError(
+      `within: expected ${expected} in row ${row} of the shapes, found ${quote(found)}`,
+    );
   };
   const listOf = (value: unknown): unknown[] =>
     Array.isArray(value) ? value : refuse('a list of coordinates', value);

@@ -25,7 +25,9 @@ export interface Placement {
 function coordinate(points: Frame, label: Label): Expr {
   const cells = columnNamed(points, label);
   if (isNumber(cells.type) || cells.type.kind === 'decimal') return cast(cells, FLOAT64);
-  throw new DTypeError(`within: expected numbers in column ${quote(label)}, found ${cells.type.name}`);
+  throw new DTypeError(
+    `within: expected numbers in column ${quote(label)}, found ${cells.type.name}`,
+  );
 }
 
 /** A row for each point and each shape that holds it, in the order of the points. */

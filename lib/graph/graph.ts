@@ -59,10 +59,16 @@ function* anyIs(condition: Expr): Task<boolean> {
   return (yield* glance(rows, [aggregate('max', [condition])]))[0] === true;
 }
 
-export function* graphOf(method: string, edges: Frame, names: EdgeColumns, pinned: Pinned): Task<Graph> {
+export function* graphOf(
+  method: string,
+  edges: Frame,
+  names: EdgeColumns,
+  pinned: Pinned,
+): Task<Graph> {
   const { source, target, weight } = names;
   const ends = [source, target].map((label) => columnNamed(edges, label));
-  const [weights] = weight === undefined ? [] : finiteFloats(method, selectColumns(edges, [weight]));
+  const [weights] =
+    weight === undefined ? [] : finiteFloats(method, selectColumns(edges, [weight]));
   if (weights && (yield* anyIs(compare('lt', weights, literal(0)))))
     throw new ValueError(`${method}: expected no negative weight in column ${quote(weight)}`);
   const [[nodes, outflow]] = yield* pinned.compute([nodesOf(ends, weights)], { inMemory: true });

@@ -4,7 +4,14 @@ import { frameArgument } from '../api/data-arguments.js';
 import type { DataFrame } from '../api/dataframe.js';
 import { CONTROL, type CollectOptions } from '../api/execution.js';
 import { wrap } from '../api/labelled.js';
-import { anything, aPositiveCount, type Check, orAbsent, parseOptions, satisfying } from '../api/options.js';
+import {
+  anything,
+  aPositiveCount,
+  type Check,
+  orAbsent,
+  parseOptions,
+  satisfying,
+} from '../api/options.js';
 import { Series } from '../api/series.js';
 import { runAsync } from '../engine/task.js';
 import { Recipe } from '../planner/recipe.js';
@@ -69,10 +76,16 @@ export async function pagerank(
   const { source = 'source', target = 'target', maxIter = 100, engine, signal, onProgress } = given;
   const walk = { ...given, source, target, maxIter };
   const names = (['personalization', 'dangling', 'nstart'] as const).filter((name) => given[name]);
-  const inputs = [frameArgument('pagerank', 'edges', edges), ...names.map((it) => given[it] as Series)];
+  const inputs = [
+    frameArgument('pagerank', 'edges', edges),
+    ...names.map((it) => given[it] as Series),
+  ];
   const ranks = Recipe.look(
     inputs.map(({ recipe }) => recipe),
     (frame, ...weights) => pageRanks(frame, walk, new Map(names.map((it, i) => [it, weights[i]]))),
   );
-  return wrap<Series<number>>(Series, Recipe.of(await runAsync(ranks, { engine, signal, onProgress })));
+  return wrap<Series<number>>(
+    Series,
+    Recipe.of(await runAsync(ranks, { engine, signal, onProgress })),
+  );
 }

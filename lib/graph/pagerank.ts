@@ -50,7 +50,8 @@ function* ranksOf(graph: Graph, walk: Walk, weighings: Weighings, pinned: Pinned
   const rows = rowsOf(outflow);
   const size = rows.length as number;
   const given: Record<string, Expr | undefined> = {};
-  for (const [name, frame] of weighings) given[name] = yield* distribution(name, frame, graph, pinned);
+  for (const [name, frame] of weighings)
+    given[name] = yield* distribution(name, frame, graph, pinned);
   const even = over(rows, float(1 / size));
   const { personalization = even, dangling = personalization, nstart = even } = given;
   // NetworkX's limit grows with the graph, until a million nodes would stop after one step.
@@ -69,7 +70,11 @@ function* ranksOf(graph: Graph, walk: Walk, weighings: Weighings, pinned: Pinned
     const sent = gather(state[state.length - 1], from);
     const flows = [to, share ? arithmetic('mul', sent, share) : sent];
     const inflow = cast(whole({ kind: 'inflow', size }, INT64, rows, flows), FLOAT64);
-    const jumps = arithmetic('add', times(dangling, alpha * stuck), times(personalization, 1 - alpha));
+    const jumps = arithmetic(
+      'add',
+      times(dangling, alpha * stuck),
+      times(personalization, 1 - alpha),
+    );
     const next = yield* settled(arithmetic('add', times(inflow, alpha * FLOW_UNIT), jumps));
     const [before, after] = [state, next].map(([ranks]) => zip(rows, ranks));
     [change, stuck] = yield* sumsOf([

@@ -30,7 +30,11 @@ function reduced({ runs, height, width }: Operand): Task<Matrix> {
   return height > width ? triangleOf(runs) : matrixOf(runs);
 }
 
-function* qrOf(a: DataFrame, frame: Frame, onlyR: boolean): Task<Floats | { q: Floats; r: Floats }> {
+function* qrOf(
+  a: DataFrame,
+  frame: Frame,
+  onlyR: boolean,
+): Task<Floats | { q: Floats; r: Floats }> {
   const { runs, height, width } = yield* operandOf('qr', frame);
   const side = Math.min(height, width);
   const leading = (cells: readonly Expr[]): Expr[] => sliceRuns(cells, 0, side);

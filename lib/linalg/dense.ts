@@ -32,7 +32,11 @@ export function frameOf(matrix: Matrix, labels: Labels, index?: Labels): Frame {
   const cells = encodeColumn(matrix.to1DArray(), FLOAT64, width);
   const frame = newFrame(rows, [stored(rows, cells, FLOAT64, width)], labels);
   if (!index) return frame;
-  return { ...frame, index: index.levels.map((level) => zip(rows, level)), indexNames: index.names };
+  return {
+    ...frame,
+    index: index.levels.map((level) => zip(rows, level)),
+    indexNames: index.names,
+  };
 }
 
 /** The power of two that brings the largest of some numbers near 1. Scaling by it rounds nothing. */

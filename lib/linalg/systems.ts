@@ -40,15 +40,24 @@ function withSystem<T>(
   use: (system: System) => Task<T>,
 ): Promise<T> {
   const isMatrix = b instanceof DataFrame || (Array.isArray(b) && isList(b[0]));
-  const sides = [frameArgument(method, 'a', a), (isMatrix ? frameArgument : seriesArgument)(method, 'b', b)];
+  const sides = [
+    frameArgument(method, 'a', a),
+    (isMatrix ? frameArgument : seriesArgument)(method, 'b', b),
+  ];
   function* onFrames(first: Frame, second: Frame): Task<T> {
-    const [left, { runs, height }] = [yield* operandOf(method, first), yield* operandOf(method, second)];
+    const [left, { runs, height }] = [
+      yield* operandOf(method, first),
+      yield* operandOf(method, second),
+    ];
     if (height !== left.height)
-      throw new ValueError(`${method}: expected ${left.height} rows in b, as in a, found ${height}`);
+      throw new ValueError(
+        `${method}: expected ${left.height} rows in b, as in a, found ${height}`,
+      );
     return yield* use({
       left,
       right: runs.map((run) => zip(first.rows, run)),
-      labelled: (x) => wrap(sides[1].constructor, Recipe.of(frameOf(x, second.labels, first.labels))),
+      labelled: (x) =>
+        wrap(sides[1].constructor, Recipe.of(frameOf(x, second.labels, first.labels))),
     });
   }
   const recipes = sides.map(({ recipe }) => recipe);
@@ -105,7 +114,10 @@ export interface LstsqResult<X> {
 }
 
 /** The triangle of both sides together holds R, Qᵀb and, below that, what is left of b. */
-function* leastSquares({ left, right, labelled }: System, rcond?: number): Task<LstsqResult<NDFrame>> {
+function* leastSquares(
+  { left, right, labelled }: System,
+  rcond?: number,
+): Task<LstsqResult<NDFrame>> {
   const { runs, height, width } = left;
   const both = yield* (height > width ? triangleOf : matrixOf)([...runs, ...right]);
   const [side, end] = [Math.min(height, width), both.columns - 1];

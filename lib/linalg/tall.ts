@@ -60,7 +60,10 @@ export function* factorize(runs: readonly Expr[]): Task<Factors> {
   const triangles = [r];
   if (dependent.length > 0) {
     const columns = singleColumns(runs);
-    const both = yield* triangleOf([...completed(runs, dependent), ...dependent.map((j) => columns[j])]);
+    const both = yield* triangleOf([
+      ...completed(runs, dependent),
+      ...dependent.map((j) => columns[j]),
+    ]);
     triangles[0] = both.subMatrix(0, last, 0, last);
     r = triangles[0].clone();
     dependent.forEach((j, k) => {

@@ -21,7 +21,10 @@ export class Pinned {
       for (const exprs of lists) query.demand.want(rowsOf(exprs[0]), exprs);
       const results: Expr[][] = [];
       for (const exprs of lists) {
-        const found = yield* query[inMemory ? 'columnsInMemory' : 'columns'](rowsOf(exprs[0]), exprs);
+        const found = yield* query[inMemory ? 'columnsInMemory' : 'columns'](
+          rowsOf(exprs[0]),
+          exprs,
+        );
         const rows = tableRows(found[0].rows);
         results.push(exprs.map(({ type, width }, i) => stored(rows, found[i], type, width)));
         found.forEach((column, i) => columns.set(results[results.length - 1][i], retain(column)));

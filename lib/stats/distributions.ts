@@ -39,7 +39,9 @@ export function cdfOf(name: Distribution, args: readonly number[]): (x: Expr) =>
   const [shape, loc = 0, scale = 1, ...extra] = shapes > 0 ? args : [1, ...args];
   if (!(shape > 0 && scale > 0) || extra.length > 0) {
     const expected = `[${shapes > 0 ? 'shape > 0, ' : ''}loc, scale > 0]`;
-    throw new ValueError(`kstest: expected args of ${name} to be ${expected}, found ${quote(args)}`);
+    throw new ValueError(
+      `kstest: expected args of ${name} to be ${expected}, found ${quote(args)}`,
+    );
   }
   return (x) => DISTRIBUTIONS[name](over(arithmetic('sub', x, float(loc)), scale), shape);
 }

@@ -60,7 +60,12 @@ function pelzGood(n: number, z: number): number {
     halves(1, -v) / (6 * v ** 2),
     halves(1 - 2 * v, 2 * v ** 2 - 5 * v, 6 * v ** 3 + 2 * v ** 2) / (72 * z ** 7) -
       series(1, (s) => s) / (36 * z ** 3),
-    halves(5 - 30 * v, 212 * v ** 2 - 60 * v, 135 * v ** 2 - 96 * v ** 3, -30 * v ** 3 - 90 * v ** 4) /
+    halves(
+      5 - 30 * v,
+      212 * v ** 2 - 60 * v,
+      135 * v ** 2 - 96 * v ** 3,
+      -30 * v ** 3 - 90 * v ** 4,
+    ) /
       (6480 * v ** 5) +
       series(1, (s) => (3 * v - s) * s) / (216 * v ** 3),
   ];

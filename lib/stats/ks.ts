@@ -138,7 +138,11 @@ function* twoSamples(
  * The Kolmogorov-Smirnov test of whether two samples come from one distribution.
  * @example stats.ks2samp([1, 2, 3, 4], [3.5, 5, 6, 7]).statistic // 0.75
  */
-export function ks2samp(data1: VectorLike, data2: VectorLike, options?: Ks2sampOptions): KstestResult {
+export function ks2samp(
+  data1: VectorLike,
+  data2: VectorLike,
+  options?: Ks2sampOptions,
+): KstestResult {
   const test = parseOptions('ks2samp', options, TWO_SAMPLES);
   return seriesArgument('ks2samp', 'data1', data1).look(
     (...samples) => twoSamples(samples, test),
@@ -169,12 +173,19 @@ export function kstest(
   if (typeof cdf !== 'function') {
     const named = checked('kstest', 'cdf', cdf ?? null, oneOf(DISTRIBUTION_NAMES, 'norm'));
     const levelsOf = cdfOf(named, args);
-    return series.look((frame) => oneSample(frame, levelsOf(finiteFloats('kstest', frame)[0]), test));
+    return series.look((frame) =>
+      oneSample(frame, levelsOf(finiteFloats('kstest', frame)[0]), test),
+    );
   }
-  const probability = satisfying('from 0 to 1', (value) => Number(value) >= 0 && Number(value) <= 1);
+  const probability = satisfying(
+    'from 0 to 1',
+    (value) => Number(value) >= 0 && Number(value) <= 1,
+  );
   const levels = series
     .derive((frame) => ({ ...frame, columns: finiteFloats('kstest', frame) }))
-    .map((x) => checked('kstest', `cdf(${x})`, cdf(x as number, ...args) ?? Number.NaN, probability));
+    .map((x) =>
+      checked('kstest', `cdf(${x})`, cdf(x as number, ...args) ?? Number.NaN, probability),
+    );
   return series.look(function* (frame, { columns }) {
     return yield* oneSample(frame, yield* byPosition(columns[0], frame), test);
   }, levels);

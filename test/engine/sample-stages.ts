@@ -5,12 +5,12 @@ import { gzipSync } from 'node:zlib';
 import { vi } from 'vitest';
 import { addon } from '../../lib/engine/addon.js';
 import { runSync } from '../../lib/engine/task.js';
-import * as sb from '../../lib/index.js';
 import { within } from '../../lib/geo/index.js';
 import { pageRanks } from '../../lib/graph/pagerank.js';
+import * as sb from '../../lib/index.js';
 import { factorize } from '../../lib/linalg/tall.js';
-import { kstest } from '../../lib/stats/index.js';
 import * as ml from '../../lib/ml/index.js';
+import { kstest } from '../../lib/stats/index.js';
 import { InProcessCluster } from '../cluster/in-process.js';
 import { withOptions } from '../configurations.js';
 import { scratchFolder } from '../io/scratch-folder.js';
@@ -196,7 +196,16 @@ function onModels() {
 
 function onScience() {
   const df = new sb.DataFrame({ x: [0.5, 1, 2, 9], y: [1, 0.5, 0.5, 2] });
-  const geometry = { type: 'Polygon', coordinates: [[[0, 0], [4, 0], [0, 4]]] };
+  const geometry = {
+    type: 'Polygon',
+    coordinates: [
+      [
+        [0, 0],
+        [4, 0],
+        [0, 4],
+      ],
+    ],
+  };
   const walk = { source: 'x', target: 'y', alpha: 0.5, maxIter: 1, tol: 1 };
   return [
     kstest(df.get('x'), 'norm'),

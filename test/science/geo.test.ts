@@ -10,12 +10,24 @@ import { uniforms } from '../ml/close.js';
 import { recorded } from './recorded.js';
 
 const shapesOf = (shapes) => new sb.DataFrame(shapes.map((geometry, id) => ({ id, geometry })));
-const TRIANGLE = { type: 'Polygon', coordinates: [[[0, 0], [4, 0], [0, 4]]] };
+const TRIANGLE = {
+  type: 'Polygon',
+  coordinates: [
+    [
+      [0, 0],
+      [4, 0],
+      [0, 4],
+    ],
+  ],
+};
 
 describeEverywhere('within', () => {
   test('finds what Shapely does, with holes, islands, overlaps and points on edges', () => {
     const { shapes, inside } = recorded.regions;
-    const grid = Array.from({ length: 41 * 41 }, (_, i) => ({ x: Math.floor(i / 41) / 2, y: (i % 41) / 2 }));
+    const grid = Array.from({ length: 41 * 41 }, (_, i) => ({
+      x: Math.floor(i / 41) / 2,
+      y: (i % 41) / 2,
+    }));
     const pairs = inside.flatMap((points, shape) => points.map((point) => [point, shape]));
     const found = within(new sb.DataFrame(grid), shapesOf(shapes)).get(['id']).resetIndex();
     expect(found.values).toEqual(pairs.sort((a, b) => a[0] - b[0]));
@@ -24,7 +36,10 @@ describeEverywhere('within', () => {
 
 describe('within', () => {
   test('keeps labels, suffixes shared ones, and passes over what is missing', () => {
-    const points = new sb.DataFrame({ id: [7, 8], lon: [null, 1], lat: [1, 1] }, { index: ['a', 'b'] });
+    const points = new sb.DataFrame(
+      { id: [7, 8], lon: [null, 1], lat: [1, 1] },
+      { index: ['a', 'b'] },
+    );
     const shapes = shapesOf([null, { type: 'Feature', geometry: TRIANGLE }]);
     const found = within(points, shapes, { x: 'lon', y: 'lat' });
     expect(found.toDict('index')).toEqual({ b: { id_left: 8, lon: 1, lat: 1, id_right: 1 } });
@@ -58,13 +73,23 @@ const patched = (bytes: Buffer, at: number, ...patch: number[]) =>
 describe('readShapefile', () => {
   const files = filesOf(recorded.shapefiles[0]);
   const { shp, dbf } = files;
-  const names = async (source, options?) => (await readShapefile(source, options)).get('name').toArray();
+  const names = async (source, options?) =>
+    (await readShapefile(source, options)).get('name').toArray();
   const firstRecord = dbf.readUInt16LE(8);
 
   test.each(recorded.shapefiles)('reads what pyshp wrote with $name', async (it) => {
     const found = (await readShapefile(saved(filesOf(it)))).get('geometry').toArray();
-    const heights = { linez: [[0, 0, 7], [1, 2, 8]], pointz: [1, 2, 7] }[it.name];
-    const expected = it.geometry.map((shape) => ({ ...shape, coordinates: heights ?? shape.coordinates }));
+    const heights = {
+      linez: [
+        [0, 0, 7],
+        [1, 2, 8],
+      ],
+      pointz: [1, 2, 7],
+    }[it.name];
+    const expected = it.geometry.map((shape) => ({
+      ...shape,
+      coordinates: heights ?? shape.coordinates,
+    }));
     expect(found).toEqual([...expected, null]);
   });
 
@@ -95,7 +120,8 @@ describe('readShapefile', () => {
 
   test('takes the encoding from the option, the .cpg or the table, in that order', async () => {
     const table = patched(patched(dbf, firstRecord + 6, 0xf8, 0x20), 29, 0x03);
-    const first = async (cpg, options?) => (await names(saved({ shp, dbf: table, cpg }), options))[0];
+    const first = async (cpg, options?) =>
+      (await names(saved({ shp, dbf: table, cpg }), options))[0];
     expect(await first(undefined)).toBe('Tromsø');
     expect(await first('\ufeffANSI 1251\r\n')).toBe('Tromsш');
     expect(await first('88592')).toBe('Tromsř');
@@ -129,7 +155,12 @@ describe('readShapefile', () => {
         const changed = patched(bytes, Math.floor(draw() * bytes.length), Math.floor(draw() * 256));
         zip.addFile(`a.${key}`, trial % 3 === k ? changed : bytes);
       }
-      outcomes.add(await readShapefile(zip.toBuffer()).then(() => 'read', (error) => error.name));
+      outcomes.add(
+        await readShapefile(zip.toBuffer()).then(
+          () => 'read',
+          (error) => error.name,
+        ),
+      );
     }
     expect(outcomes).toEqual(new Set(['read', 'ParserError']));
   });

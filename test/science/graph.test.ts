@@ -38,7 +38,11 @@ test('the ranks have the same bits with any threads, and from a file larger than
   const path = `${folder}/edges.csv`;
   await randomEdges(300_000, 2000).toCsv(path, { index: false });
   const results = [];
-  for (const [threads, memoryLimit] of [[1, '1GB'], [5, '1GB'], [2, '2MB']]) {
+  for (const [threads, memoryLimit] of [
+    [1, '1GB'],
+    [5, '1GB'],
+    [2, '2MB'],
+  ]) {
     sb.setOption('threads', threads);
     sb.setOption('memoryLimit', memoryLimit);
     results.push((await pagerank(sb.readCsv(path), { weight: 'weight' })).toArray());
@@ -62,7 +66,14 @@ test('no edges give no ranks', async () => {
 
 test.each([
   [[[1, null, 1]], {}, /found a missing value/],
-  [[[1, 2, null], [2, 1, 1]], { weight: 'weight' }, /column 'weight', found a missing value/],
+  [
+    [
+      [1, 2, null],
+      [2, 1, 1],
+    ],
+    { weight: 'weight' },
+    /column 'weight', found a missing value/,
+  ],
   [[[1, 2, 'a']], { weight: 'weight' }, /numbers in column 'weight', found str/],
   [[[1, 2, -1]], { weight: 'weight' }, /no negative weight/],
   [[[1, 2, 1]], { source: 'from' }, /no column 'from'/],

@@ -19,14 +19,36 @@ describeEverywhere('linear algebra', () => {
   });
 });
 
-const powers = Array.from({ length: 300 }, (_, i) => Array.from({ length: 18 }, (_, j) => (i / 300) ** j));
+const powers = Array.from({ length: 300 }, (_, i) =>
+  Array.from({ length: 18 }, (_, j) => (i / 300) ** j),
+);
 
 test.each([
   ['nearly dependent columns', powers],
   ['dependent columns', recorded.matrices.find(({ name }) => name === 'deficient').a],
-  ['a column of zeros', [[0, 1], [0, 2], [0, 3]]],
-  ['only zeros', [[0, 0], [0, 0], [0, 0]]],
-  ['a wide shape and dependent rows', [[1, 2, 3], [2, 4, 6]]],
+  [
+    'a column of zeros',
+    [
+      [0, 1],
+      [0, 2],
+      [0, 3],
+    ],
+  ],
+  [
+    'only zeros',
+    [
+      [0, 0],
+      [0, 0],
+      [0, 0],
+    ],
+  ],
+  [
+    'a wide shape and dependent rows',
+    [
+      [1, 2, 3],
+      [2, 4, 6],
+    ],
+  ],
 ])('the factors are orthonormal, and multiply back, with %s', async (_, rows) => {
   const { q, r } = await qr(rows);
   expectOrthonormal(q);
@@ -44,7 +66,10 @@ test.each([1e-200, 1e200])('cells near %d are not squared', async (scale) => {
 
 test('least squares keeps digits that the normal equations would lose', async () => {
   const rows = powers.map((row) => row.slice(0, 12));
-  const { x } = await lstsq(rows, rows.map((row) => row.reduce((a, b) => a + b)));
+  const { x } = await lstsq(
+    rows,
+    rows.map((row) => row.reduce((a, b) => a + b)),
+  );
   expectClose(x, new Array(12).fill(1), 1e-6);
 });
 
@@ -53,10 +78,22 @@ test('results keep their labels', async () => {
   const axes = ({ index, columns }) => [index.toArray(), columns.toArray()];
   const { u, vh } = await svd(a);
   expect([u, vh, await qr(a, { mode: 'r' }), await inv(a)].map(axes)).toEqual([
-    [['i', 'j'], [0, 1]],
-    [[0, 1], ['p', 'q']],
-    [[0, 1], ['p', 'q']],
-    [['p', 'q'], ['i', 'j']],
+    [
+      ['i', 'j'],
+      [0, 1],
+    ],
+    [
+      [0, 1],
+      ['p', 'q'],
+    ],
+    [
+      [0, 1],
+      ['p', 'q'],
+    ],
+    [
+      ['p', 'q'],
+      ['i', 'j'],
+    ],
   ]);
   const x = await solve(a, new sb.Series([3, 4], { name: 'y' }));
   expect([x.name, x.toDict()]).toEqual(['y', { p: 1, q: 1 }]);
@@ -66,7 +103,9 @@ test('a file gives the same bits with any number of threads, and with no memory 
   onTestFinished(() => ['threads', 'chunkRows', 'memoryLimit'].forEach((it) => sb.resetOption(it)));
   const draw = uniforms(3);
   const rows = Array.from({ length: 2000 }, () => [draw(), draw(), draw()]);
-  const text = Buffer.from(new sb.DataFrame(rows, { columns: ['a', 'b', 'c'] }).toCsv({ index: false }));
+  const text = Buffer.from(
+    new sb.DataFrame(rows, { columns: ['a', 'b', 'c'] }).toCsv({ index: false }),
+  );
   sb.setOption('chunkRows', 16);
   sb.setOption('memoryLimit', 0);
   const results = [];
@@ -79,12 +118,39 @@ test('a file gives the same bits with any number of threads, and with no memory 
 });
 
 test('units do not make a matrix singular', async () => {
-  expectClose(await solve([[1e-30, 1], [1e-30, 2]], [1, 2]), [0, 1]);
+  expectClose(
+    await solve(
+      [
+        [1e-30, 1],
+        [1e-30, 2],
+      ],
+      [1, 2],
+    ),
+    [0, 1],
+  );
 });
 
 test.each([
-  [() => inv([[1, 2, 3], [4, 5, 6], [7, 8, 9]]), /inv: the matrix is singular/],
-  [() => solve([[1, 2], [2, 4]], [1, 2]), /solve: the matrix is singular/],
+  [
+    () =>
+      inv([
+        [1, 2, 3],
+        [4, 5, 6],
+        [7, 8, 9],
+      ]),
+    /inv: the matrix is singular/,
+  ],
+  [
+    () =>
+      solve(
+        [
+          [1, 2],
+          [2, 4],
+        ],
+        [1, 2],
+      ),
+    /solve: the matrix is singular/,
+  ],
   [() => solve([[1, 2]], [1]), /square matrix, found 1 x 2/],
   [() => lstsq([[1], [2]], [1]), /expected 2 rows in b/],
   [() => lstsq([[1], [2]], [1, null]), /missing value/],

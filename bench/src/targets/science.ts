@@ -52,7 +52,8 @@ async function* againstSciPy(): AsyncIterable<Target> {
   const edges = new sb.DataFrame({ source, target });
   const rank = () => pagerank(edges, { tol: TOL });
   const error = (await rank()).sortIndex().sub(new sb.Series(peer.ranks)).abs().sum();
-  if (!(Number(error) < 1e-9)) throw new Error(`PageRank: the ranks differ from SciPy's by ${error}`);
+  if (!(Number(error) < 1e-9))
+    throw new Error(`PageRank: the ranks differ from SciPy's by ${error}`);
   const ours = await typicalMs(rank);
   const [theirs, iterating] = [peer.totalsMs, peer.iterationsMs].map(median);
   const times = `${figure(ours)} ms against SciPy's ${figure(theirs)} ms (${figure(iterating)} iterating)`;
@@ -84,7 +85,10 @@ async function* growth(): AsyncIterable<Target> {
     return typicalMs(() => within(points, shapes).collect());
   };
   const few = await time(POINTS / 10, 100);
-  for (const [what, count] of [['points', 100], ['points and shapes', 1000]] as const) {
+  for (const [what, count] of [
+    ['points', 100],
+    ['points and shapes', 1000],
+  ] as const) {
     const many = await time(POINTS, count);
     const name = `within, tenfold ${what}: ${figure(many)} ms over ${figure(few)} ms`;
     yield { name, measured: many / few, unit: 'x', atMost: 20 };

@@ -25,9 +25,31 @@ const SAMPLE_BYTES = 2 ** 16;
 
 /** The code pages of the common language drivers. 0x57 is "whatever the machine had". */
 const DRIVERS: Readonly<Record<number, number>> = {
-  1: 437, 2: 850, 3: 1252, 19: 932, 38: 866, 77: 936, 78: 949, 79: 950, 80: 874, 88: 1252, 89: 1252,
-  100: 852, 101: 866, 120: 950, 121: 949, 122: 936, 123: 932, 124: 874, 125: 1255, 126: 1256,
-  200: 1250, 201: 1251, 202: 1254, 203: 1253, 204: 1257,
+  1: 437,
+  2: 850,
+  3: 1252,
+  19: 932,
+  38: 866,
+  77: 936,
+  78: 949,
+  79: 950,
+  80: 874,
+  88: 1252,
+  89: 1252,
+  100: 852,
+  101: 866,
+  120: 950,
+  121: 949,
+  122: 936,
+  123: 932,
+  124: 874,
+  125: 1255,
+  126: 1256,
+  200: 1250,
+  201: 1251,
+  202: 1254,
+  203: 1253,
+  204: 1257,
 };
 
 const DECIMAL = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
@@ -84,7 +106,11 @@ function tableIn(name: string, dbf: Buffer): { fields: Field[]; deleted: boolean
   const all = Array.from({ length: count }, (_, i) => start + i * stride);
   const kept = all.filter((at) => dbf[at] !== DELETED);
   const fields: Field[] = [];
-  for (let at = DESCRIPTOR, end = 1; at + DESCRIPTOR <= start && dbf[at] !== END_OF_FIELDS; at += DESCRIPTOR) {
+  for (
+    let at = DESCRIPTOR, end = 1;
+    at + DESCRIPTOR <= start && dbf[at] !== END_OF_FIELDS;
+    at += DESCRIPTOR
+  ) {
     const [first, width] = [end, dbf[at + 16]];
     end += width;
     if (width === 0 || end > stride)
@@ -102,7 +128,10 @@ function tableIn(name: string, dbf: Buffer): { fields: Field[]; deleted: boolean
 /** A .cpg holds a name such as `UTF-8`, `1252`, `ANSI 1251` or `88591`. */
 export function encodingIn(name: string, cpg: Buffer): string | undefined {
   const text = decodeText(cpg.subarray(0, 64), 'utf8').trim();
-  const page = text.replace(/^(ANSI|OEM)\s*/i, '').replace(/^65001$/, 'utf8').replace(/^8859/, 'iso8859');
+  const page = text
+    .replace(/^(ANSI|OEM)\s*/i, '')
+    .replace(/^65001$/, 'utf8')
+    .replace(/^8859/, 'iso8859');
   if (page === '' || /^system$/i.test(page)) return undefined;
   if (isEncoding(page)) return page;
   throw new ParserError(`${name}: expected an encoding, found ${quote(text)}. Pass { encoding }.`);
@@ -110,7 +139,9 @@ export function encodingIn(name: string, cpg: Buffer): string | undefined {
 
 function undeclaredEncoding(name: string, driver: number, fields: readonly Field[]): string {
   if (DRIVERS[driver]) return `cp${DRIVERS[driver]}`;
-  const texts = fields.flatMap((field) => [[field.name], field.kind === 'C' ? field.cells : []]).flat();
+  const texts = fields
+    .flatMap((field) => [[field.name], field.kind === 'C' ? field.cells : []])
+    .flat();
   const odd = texts.filter((text) => !isUtf8(text));
   if (odd.length === 0) return 'utf8';
   const lines = odd.slice(0, SAMPLE_BYTES / 16).flatMap((text) => [text, Buffer.from(' ')]);
@@ -123,9 +154,15 @@ export function readAttributes(name: string, dbf: Buffer, declared?: string): At
   const columns = fields.map(({ name: bytes, kind, decimals, cells }): Attribute => {
     const label = decodeText(bytes, encoding);
     if (kind === 'C')
-      return { name: label, values: cells.map((it) => decodeText(it, encoding) || null), type: STR };
+      return {
+        name: label,
+        values: cells.map((it) => decodeText(it, encoding) || null),
+        type: STR,
+      };
     if (!KINDS[kind])
-      throw new ParserError(`${name}: expected field ${quote(label)} to be of type C, N, F, D or L, found ${quote(kind)}`);
+      throw new ParserError(
+        `${name}: expected field ${quote(label)} to be of type C, N, F, D or L, found ${quote(kind)}`,
+      );
     const [expected, parse, type] = KINDS[kind];
     const values = cells.map((cell, row) => {
       const text = cell.toString('latin1').trim();

@@ -18,9 +18,13 @@ export type Parts = (extension: 'shp' | 'shx' | 'dbf' | 'cpg' | 'prj') => Promis
 
 /** The name, less its extension, of the one shapefile among some files. macOS adds the hidden ones. */
 function onlyStem(place: string, files: readonly string[], layer?: string): string {
-  const stems = files.filter((it) => /(^|\/)[^./][^/]*\.shp$/i.test(it)).map((it) => it.slice(0, -4));
+  const stems = files
+    .filter((it) => /(^|\/)[^./][^/]*\.shp$/i.test(it))
+    .map((it) => it.slice(0, -4));
   const chosen = stems.filter(
-    (stem) => layer === undefined || [stem, basename(stem)].some((it) => it.toLowerCase() === layer.toLowerCase()),
+    (stem) =>
+      layer === undefined ||
+      [stem, basename(stem)].some((it) => it.toLowerCase() === layer.toLowerCase()),
   );
   if (chosen.length === 1) return chosen[0];
   if (stems.length === 0) throw new FileError(`cannot read ${place}: it holds no .shp file`);
@@ -28,7 +32,11 @@ function onlyStem(place: string, files: readonly string[], layer?: string): stri
 }
 
 /** Extensions come in either case, whatever the others have. */
-function partsAmong(files: readonly string[], stem: string, read: (file: string) => Promise<Part>): Parts {
+function partsAmong(
+  files: readonly string[],
+  stem: string,
+  read: (file: string) => Promise<Part>,
+): Parts {
   return async (extension) => {
     const alike = files.filter((it) => it.toLowerCase() === `${stem}.${extension}`.toLowerCase());
     const file = alike.find((it) => it.startsWith(stem)) ?? alike[0];
@@ -36,7 +44,11 @@ function partsAmong(files: readonly string[], stem: string, read: (file: string)
   };
 }
 
-async function partsIn(content: Content, layer: string | undefined, signal?: AbortSignal): Promise<Parts> {
+async function partsIn(
+  content: Content,
+  layer: string | undefined,
+  signal?: AbortSignal,
+): Promise<Parts> {
   const { name } = content;
   const bytes = await runAsync(content.read(), { signal });
   if (bytes.toString('latin1', 0, 2) !== 'PK')
@@ -57,7 +69,10 @@ export async function partsOf(
   if (source instanceof Uint8Array) return partsIn(contentOf(method, source), layer, signal);
   const place = placeOf(method, source, 'a path, a file URL or a Uint8Array');
   if (/\.zip$/i.test(place.path)) return partsIn(contentOfFile(place), layer, signal);
-  const isFolder = await stat(place.path).then((it) => it.isDirectory(), () => false);
+  const isFolder = await stat(place.path).then(
+    (it) => it.isDirectory(),
+    () => false,
+  );
   const [folder, shown] = [place.path, place.name].map((it) => (isFolder ? it : dirname(it)));
   const files = await readdir(folder).catch((error) => {
     throw fileError('read', place, error);

@@ -10,7 +10,9 @@ import { readShapes } from './shapes.js';
 
 /** The attributes, and then `geometry`. */
 export async function shapefileFrame(parts: Parts, given: string | undefined): Promise<Frame> {
-  const [shp, shx, dbf, cpg] = await Promise.all((['shp', 'shx', 'dbf', 'cpg'] as const).map(parts));
+  const [shp, shx, dbf, cpg] = await Promise.all(
+    (['shp', 'shx', 'dbf', 'cpg'] as const).map(parts),
+  );
   const { name, bytes } = shp as Part;
   const all = readShapes(name, bytes, shx?.bytes);
   const encoding = given ?? (cpg && encodingIn(cpg.name, cpg.bytes));

@@ -36,10 +36,13 @@ function partsOf(record: Buffer, hasZ: boolean): Position[][] {
   const [count, total] = [countAt(record, COUNTS), countAt(record, COUNTS + 4)];
   const points = pointsAt(record, COUNTS + 8 + 4 * count, total, hasZ ? 16 : undefined);
   const startOf = (part: number) => (part < count ? countAt(record, COUNTS + 8 + 4 * part) : total);
-  if (startOf(0) !== 0) throw new ParserError('expected its first part to start at its first point');
+  if (startOf(0) !== 0)
+    throw new ParserError('expected its first part to start at its first point');
   return Array.from({ length: count }, (_, part) => {
     if (startOf(part) > startOf(part + 1))
-      throw new ParserError(`expected part ${part + 1} to start before the next, among ${total} points`);
+      throw new ParserError(
+        `expected part ${part + 1} to start before the next, among ${total} points`,
+      );
     return points.slice(startOf(part), startOf(part + 1));
   }).filter(({ length }) => length > 0);
 }
@@ -97,7 +100,8 @@ export function readShapes(name: string, shp: Buffer, shx?: Buffer): (Geometry |
   let unread = shp.length - HEADER;
   try {
     for (const at of offsetsOf(shp, end, shx)) {
-      const size = at >= HEADER && at + 8 <= shp.length ? 8 + 2 * shp.readUInt32BE(at + 4) : Infinity;
+      const size =
+        at >= HEADER && at + 8 <= shp.length ? 8 + 2 * shp.readUInt32BE(at + 4) : Infinity;
       unread -= size;
       if (at + size > shp.length || unread < 0)
         throw new ParserError('it lies outside the file, or over another record');
