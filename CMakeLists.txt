@@ -10,6 +10,7 @@ if(CUDA_BACKEND)
 endif()
 
 set(SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+option(FAULTS "Let tests make allocations fail (Linux only)")
 
 execute_process(
   COMMAND node scripts/native-sources.js
@@ -49,4 +50,14 @@ endif()
 if(SANITIZE)
   target_compile_options(sunbear PRIVATE -O1 -g -fsanitize=${SANITIZE} -fno-sanitize-recover=all)
   target_link_options(sunbear PRIVATE -fsanitize=${SANITIZE})
+endif()
+if(FAULTS)
+  target_sources(sunbear PRIVATE test/native/faults.cc)
+  set_source_files_properties(native/binding/addon.cc PROPERTIES
+    COMPILE_DEFINITIONS napi_register_module_v1=register_addon)
+  # -Bsymbolic: our copies of the library's templates are used, and not Node's.
+  target_link_options(sunbear PRIVATE -Wl,-Bsymbolic)
+  foreach(name _Znwm _ZnwmRKSt9nothrow_t _Znam _ZdlPv _ZdlPvm _ZN7sunbear6Buffer8allocateEm)
+    target_link_options(sunbear PRIVATE -Wl,--wrap=${name})
+  endforeach()
 endif()

@@ -113,8 +113,9 @@ interface Addon {
   liveBytes(): number;
   /** The most that the process's buffers have taken since the last call, in whole pages. */
   peakBytes(): number;
-  /** While a draft `exists`, it is removed if this thread is terminated. */
-  watchDraft(path: string, exists: boolean): void;
+  /** Until it is forgotten by its id, a draft is removed if this thread is terminated. */
+  watchDraft(path: string): number;
+  forgetDraft(id: number): void;
 }
 
 const require = createRequire(import.meta.url);

@@ -2,7 +2,7 @@ import { tmpdir, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { ValueError } from '../errors.js';
 import { quote, suggestion } from '../values/describe.js';
-import { addon, type Context } from './addon.js';
+import { addon, type Context, native } from './addon.js';
 import { ENGINES, type Engine, isEngine } from './choice.js';
 import { usableCores } from './cores.js';
 
@@ -144,7 +144,7 @@ const current = Object.fromEntries(
 export const settings: Readonly<Settings> = current;
 
 function configure(): void {
-  addon.configure({ simd: addon.simdLevels.indexOf(current.simd), capacity });
+  native(() => addon.configure({ simd: addon.simdLevels.indexOf(current.simd), capacity }));
 }
 
 configure();

@@ -1,6 +1,6 @@
 import { promises as fs } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { addon } from '../engine/addon.js';
+import { addon, native } from '../engine/addon.js';
 import { fileError, type Place } from './paths.js';
 
 /** These may lead to a plain file, to which other output goes as well. */
@@ -19,11 +19,11 @@ export async function withDraftPath<T>(
   use: (path: string) => Promise<T>,
 ): Promise<T> {
   const path = draftPath(folder);
-  addon.watchDraft(path, true);
+  const id = native(() => addon.watchDraft(path));
   try {
     return await use(path);
   } finally {
-    addon.watchDraft(path, false);
+    addon.forgetDraft(id);
   }
 }
 

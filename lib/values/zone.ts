@@ -16,11 +16,21 @@ function offsetIn(text: string): number | undefined {
   return Number(`${sign}1`) * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds)) + 0;
 }
 
+/** The calendar repeats after 400 years, and so does any rule for the future. */
+const CYCLE_MS = 146_097 * DAY * 1000;
+
+/** A time with the same offset, among those that a `Date` holds. */
+function withinReach(milliseconds: number): number {
+  if (milliseconds > 2 * CYCLE_MS) return CYCLE_MS + (milliseconds % CYCLE_MS);
+  return Math.max(milliseconds, -CYCLE_MS);
+}
+
 function newRule(zone: string): Rule {
   const fixed = offsetIn(zone);
   if (fixed !== undefined) return () => fixed;
   const format = new Intl.DateTimeFormat('en-US', { timeZone: zone, timeZoneName: 'longOffset' });
-  return (milliseconds) => offsetIn(format.format(milliseconds).replace(/.* /, '')) ?? 0;
+  return (milliseconds) =>
+    offsetIn(format.format(withinReach(milliseconds)).replace(/.* /, '')) ?? 0;
 }
 
 function ruleOf(zone: string): Rule {

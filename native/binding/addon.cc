@@ -55,6 +55,7 @@ class Addon : public Napi::Addon<Addon> {
                              method<&Addon::live_bytes>("liveBytes"),
                              method<&Addon::peak_bytes>("peakBytes"),
                              method<&Addon::watch_draft>("watchDraft"),
+                             method<&Addon::forget_draft>("forgetDraft"),
                          });
   }
 
@@ -204,7 +205,11 @@ class Addon : public Napi::Addon<Addon> {
   Napi::Value peak_bytes(Call call) { return Napi::Number::New(call.Env(), pages::take_peak()); }
 
   Napi::Value watch_draft(Call call) {
-    drafts_.watch(call[0].As<Napi::String>().Utf8Value(), to_spec(call[1]).flag());
+    return Napi::Number::New(call.Env(), drafts_.watch(to_spec(call[0]).text()));
+  }
+
+  Napi::Value forget_draft(Call call) {
+    drafts_.forget(to_spec(call[0]).count());
     return call.Env().Undefined();
   }
 

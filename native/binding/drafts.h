@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
+#include <map>
 #include <string>
 
 #include "core/error.h"
@@ -14,19 +14,20 @@ class Drafts {
  public:
   ~Drafts() {
     std::error_code ignored;
-    for (const auto& path : paths_) std::filesystem::remove_all(path, ignored);
+    for (const auto& [id, path] : paths_) std::filesystem::remove_all(path, ignored);
   }
 
-  void watch(const std::filesystem::path& path, bool exists) {
+  int64_t watch(const std::filesystem::path& path) {
     expect(path.filename().string().starts_with(".sunbear-"), "the path of a draft");
-    if (exists)
-      paths_.insert(path);
-    else
-      paths_.erase(path);
+    return paths_.emplace(next_id_++, path).first->first;
   }
+
+  /// Needs no memory, since it is how a failure is cleaned up.
+  void forget(int64_t id) { paths_.erase(id); }
 
  private:
-  std::set<std::filesystem::path> paths_;
+  std::map<int64_t, std::filesystem::path> paths_;
+  int64_t next_id_ = 0;
 };
 
 }  // namespace sunbear

@@ -48,14 +48,13 @@ const Column& Handles::column(Napi::Value id) const {
 }
 
 Napi::Array Handles::sweep(Napi::Env env) {
-  std::vector<int64_t> dead;
-  for (const auto& [id, held] : held_) {
+  Napi::Array ids = Napi::Array::New(env);
+  std::erase_if(held_, [&](const auto& entry) {
     const Napi::HandleScope scope(env);
-    if (held.handle.Value().IsEmpty()) dead.push_back(id);
-  }
-  Napi::Array ids = Napi::Array::New(env, dead.size());
-  for (const int64_t id : dead) held_.erase(id);
-  for (uint32_t i = 0; i < dead.size(); ++i) ids[i] = static_cast<double>(dead[i]);
+    const bool dead = entry.second.handle.Value().IsEmpty();
+    if (dead) ids[ids.Length()] = static_cast<double>(entry.first);
+    return dead;
+  });
   return ids;
 }
 

@@ -114,24 +114,38 @@ void Jobs::keep_loop_alive(Napi::Env env) const {
     napi_ref_threadsafe_function(env, mailbox_->function);
 }
 
+Napi::Value Jobs::describe(Napi::Env env, Running& running, Outcome outcome) const {
+  try {
+    return describe_(env, std::move(outcome));
+  } catch (const std::bad_alloc&) {
+    running.failure = std::current_exception();
+    return {};
+  }
+}
+
 void Jobs::hand_over(Napi::Env env, int64_t id) {
   Running& running = running_.at(id);
   Outcome part = running.job->channel.take();
   if (running.job->signals.cancelled) return;
+  const Napi::Value described = describe(env, running, std::move(part));
+  if (described.IsEmpty()) return running.cancel();
   running.paused = true;
   keep_loop_alive(env);
-  running.receive.Call({describe_(env, std::move(part))});
+  running.receive.Call({described});
 }
 
 void Jobs::report(Napi::Env env, int64_t id) {
-  const Running running = std::move(running_.extract(id).mapped());
+  Running running = std::move(running_.extract(id).mapped());
   keep_loop_alive(env);
   Job& job = *running.job;
   if (job.dropped) job.failure = failure_to_begin(job);
-  if (job.failure)
-    running.done.Call({to_error(env, job.failure).Value()});
+  if (!running.failure) running.failure = job.failure;
+  const Napi::Value outcome =
+      running.failure ? Napi::Value() : describe(env, running, std::move(job.outcome));
+  if (running.failure)
+    running.done.Call({to_error(env, running.failure).Value()});
   else
-    running.done.Call({env.Null(), describe_(env, std::move(job.outcome))});
+    running.done.Call({env.Null(), outcome});
 }
 
 }  // namespace sunbear

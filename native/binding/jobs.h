@@ -51,6 +51,8 @@ class Jobs {
     /// JavaScript has a part, and may never ask for another; so the process need not wait.
     bool paused = false;
     std::shared_ptr<turns::Ticket> ticket;
+    /// One on this thread, which comes before any of the job's own.
+    std::exception_ptr failure;
 
     void cancel() const {
       job->signals.cancelled = true;
@@ -60,6 +62,8 @@ class Jobs {
   };
 
   void keep_loop_alive(Napi::Env env) const;
+  /// Empty if there is no memory for it, which is then the failure of `running`.
+  Napi::Value describe(Napi::Env env, Running& running, Outcome outcome) const;
   void hand_over(Napi::Env env, int64_t id);
   void report(Napi::Env env, int64_t id);
 

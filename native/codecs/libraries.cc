@@ -38,8 +38,14 @@ Signature* brotli_function(const char* name) {
   return reinterpret_cast<Signature*>(function);
 }
 
+/// The calling thread's own. If it cannot be made, the next call tries again.
 template <class T>
-using ZstdContext = std::unique_ptr<T, size_t (*)(T*)>;
+T* zstd_context(T* (*create)(), size_t (*destroy)(T*)) {
+  thread_local std::unique_ptr<T, size_t (*)(T*)> context(nullptr, destroy);
+  if (!context) context.reset(create());
+  check_memory(context != nullptr, "zstd");
+  return context.get();
+}
 
 }  // namespace
 
@@ -51,6 +57,7 @@ void decode_gzip(In in, Out out) {
   while ((status = inflate(&stream, Z_FINISH)) == Z_STREAM_END && stream.avail_in > 0)
     inflateReset(&stream);
   inflateEnd(&stream);
+  check_memory(status != Z_MEM_ERROR, "gzip");
   if (status != Z_STREAM_END || stream.avail_out > 0) corrupt("gzip");
 }
 
@@ -84,18 +91,15 @@ size_t encode_brotli(In in, Out out, int level) {
 }
 
 void decode_zstd(In in, Out out) {
-  thread_local const ZstdContext<ZSTD_DCtx> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  check_memory(context != nullptr, "zstd");
-  const size_t size =
-      ZSTD_decompressDCtx(context.get(), out.data(), out.size(), in.data(), in.size());
+  ZSTD_DCtx* context = zstd_context(ZSTD_createDCtx, ZSTD_freeDCtx);
+  const size_t size = ZSTD_decompressDCtx(context, out.data(), out.size(), in.data(), in.size());
   if (size != out.size()) corrupt("zstd");
 }
 
 size_t encode_zstd(In in, Out out, int level) {
-  thread_local const ZstdContext<ZSTD_CCtx> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-  check_memory(context != nullptr, "zstd");
+  ZSTD_CCtx* context = zstd_context(ZSTD_createCCtx, ZSTD_freeCCtx);
   const size_t size =
-      ZSTD_compressCCtx(context.get(), out.data(), out.size(), in.data(), in.size(), level);
+      ZSTD_compressCCtx(context, out.data(), out.size(), in.data(), in.size(), level);
   check_memory(!ZSTD_isError(size), "zstd");
   return size;
 }

@@ -119,14 +119,21 @@ void release(void* start, size_t bytes) {
   Pool& p = pool();
   const std::lock_guard lock(p.mutex);
   p.used_bytes -= bytes;
-  p.idle_bytes += bytes;
   const auto join_next = [&](auto extent) {
     const auto next = std::next(extent);
     if (next == p.idle.end() || extent->first + extent->second != next->first) return;
     extent->second += next->second;
     p.idle.erase(next);
   };
-  const auto extent = p.idle.emplace(static_cast<char*>(start), bytes).first;
+  auto extent = p.idle.end();
+  try {
+    extent = p.idle.emplace(static_cast<char*>(start), bytes).first;
+  } catch (const std::bad_alloc&) {
+    // Destructors call this, so it cannot fail.
+    munmap(start, bytes);
+    return;
+  }
+  p.idle_bytes += bytes;
   join_next(extent);
   if (extent != p.idle.begin()) join_next(std::prev(extent));
   shrink_to(p, p.capacity / 8);

@@ -10,6 +10,7 @@
 
 #include "core/budget.h"
 #include "core/buffer.h"
+#include "core/failed_tasks.h"
 #include "core/turns.h"
 
 namespace sunbear {
@@ -23,6 +24,16 @@ void linger(Done done) {
   while (!done() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
 }
 
+class Job;
+
+/// A task that is running, and the one that called its `parallel_for`.
+struct Running {
+  const Job& job;
+  int64_t index;
+  const Running* outer;
+};
+thread_local const Running* running = nullptr;
+
 class Job {
  public:
   Job(const Context& context, int64_t count, const std::function<void(int64_t)>& task)
@@ -32,6 +43,8 @@ class Job {
   bool step() {
     const int64_t index = next_.fetch_add(1, std::memory_order_relaxed);
     if (index >= count_) return false;
+    const Running own{*this, index, outer_};
+    const Running* const before = std::exchange(running, &own);
     try {
       const Ceiling ceiling(ceiling_);
       task_(index);
@@ -40,13 +53,16 @@ class Job {
     } catch (...) {
       next_.store(count_, std::memory_order_relaxed);
       const std::lock_guard lock(failure_mutex_);
-      if (!failure_ || index < failed_index_) {
+      if (index < failed_index_) {
         failure_ = std::current_exception();
         failed_index_ = index;
       }
     }
+    running = before;
     return true;
   }
+
+  bool failed_before(int64_t index) const { return failed_index_ < index; }
 
   /// The caller's share.
   void lead() {
@@ -69,10 +85,11 @@ class Job {
   const int64_t count_;
   const std::function<void(int64_t)>& task_;
   const int64_t ceiling_ = Ceiling::current();
+  const Running* const outer_ = running;
   std::atomic<int64_t> next_{0};
   std::mutex failure_mutex_;
   std::exception_ptr failure_;
-  int64_t failed_index_ = 0;
+  std::atomic<int64_t> failed_index_{INT64_MAX};
 };
 
 class Pool {
@@ -147,6 +164,12 @@ class Pool {
 };
 
 }  // namespace
+
+bool follows_a_failed_task() {
+  const Running* task = running;
+  while (task && !task->job.failed_before(task->index)) task = task->outer;
+  return task != nullptr;
+}
 
 void parallel_for(const Context& context, int64_t count, const std::function<void(int64_t)>& task) {
   const LocalBuffers buffers;

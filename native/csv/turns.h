@@ -1,9 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
 #include <optional>
+
+#include "core/failed_tasks.h"
 
 namespace sunbear::csv {
 
@@ -30,9 +33,11 @@ class Turns {
     std::optional<State> take(Update update) {
       {
         std::unique_lock lock(turns_.mutex_);
-        turns_.moved_.wait(lock,
-                           [&] { return turns_.next_ == morsel_ || turns_.broken_ < morsel_; });
-        if (turns_.next_ != morsel_) return {};
+        while (turns_.next_ != morsel_) {
+          if (turns_.broken_ < morsel_ || follows_a_failed_task()) return {};
+          // A task that fails before it has a ticket wakes nobody.
+          turns_.moved_.wait_for(lock, std::chrono::milliseconds(10));
+        }
       }
       const State before = turns_.state_;
       update(turns_.state_);

@@ -120,6 +120,46 @@ test('malformed data is an error of the call', () => {
   expect(() => sb.fromArrow([] as never)).toThrow(sb.ValueError);
 });
 
+const ints = (...numbers: number[]) => arrow.makeVector(Int32Array.from(numbers)).data[0];
+const item = new arrow.Field('a', new arrow.Int32());
+const view = (...words: number[]) => new Uint8Array(Int32Array.from(words).buffer);
+const nestedIn = (depth: number): arrow.DataType =>
+  depth === 0 ? new arrow.Null() : new arrow.List(new arrow.Field('a', nestedIn(depth - 1)));
+
+test.each<[string, arrow.DataType, object]>([
+  ['offsets within', new arrow.Binary(), { valueOffsets: [0, 9], data: Uint8Array.of(1) }],
+  ['offsets that ascend', new arrow.List(item), { valueOffsets: [1, 0], child: ints(1) }],
+  ['a buffer that holds', new arrow.FixedSizeBinary(4), { data: Uint8Array.of(1) }],
+  ['a buffer that holds', new arrow.Decimal(2, 20), { data: Uint32Array.of(1) }],
+  ['a scale', new arrow.Decimal(-1e9, 20), { data: new Uint32Array(4) }],
+  ['a time of day', new arrow.TimeSecond(), { data: Int32Array.of(-1) }],
+  ['members that hold', new arrow.FixedSizeList(2, item), { child: ints(1) }],
+  ['members that hold', new arrow.Struct([item]), { children: [ints()] }],
+  [
+    'a member for each',
+    new arrow.DenseUnion([0], [item]),
+    { typeIds: [0], valueOffsets: [5], children: [ints(1)] },
+  ],
+  ['a member for each', new arrow.SparseUnion([0], [item]), { typeIds: [3], children: [ints(1)] }],
+  ['text in UTF-8', new arrow.Utf8View(), { views: view(1, 255, 0, 0) }],
+  [
+    'views within',
+    new arrow.BinaryView(),
+    { views: view(20, 0, 0, 0), variadicBuffers: [view(1)] },
+  ],
+  ['a bit for every', new arrow.Float16(), { data: [1], offset: 8, nullCount: 1, nullBitmap: [0] }],
+  ['types that nest', nestedIn(65), { valueOffsets: [0, 0] }],
+])('an array that is read cell by cell is refused without %s', (expected, type, parts) => {
+  const children = [arrow.makeData({ type, length: 1, ...parts } as never)];
+  const table = {
+    schema: { fields: [{ name: 'v' }] },
+    batches: [{ numRows: 1, data: { children } }],
+  };
+  expect(() => sb.fromArrow(table)).toThrow(
+    `column 'v': malformed Arrow data: expected ${expected}`,
+  );
+});
+
 test('a cell that Arrow cannot hold is named by its column', () => {
   expect(() => new sb.DataFrame({ f: [/x/] }).toArrow()).toThrow(/column 'f'/);
 });

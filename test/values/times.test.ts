@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
 import { timeSpanOf } from '../../lib/values/timestamp.js';
+import { offsetAt } from '../../lib/values/zone.js';
 import { texts } from '../texts.js';
 
 const PARIS = { tz: 'Europe/Paris' };
@@ -119,4 +120,14 @@ test('durations divide as Python does, and move a time', () => {
   expect([long.floordiv(step), long.mod(step).totalSeconds()]).toEqual([-15, -300]);
   expect([long.unit, long.resolutionString]).toEqual(['us', 'min']);
   expect(String(long.add(new sb.Timestamp('2024-01-01')))).toBe('2024-01-01 01:40:00');
+});
+
+test('a zone has an offset at times that a Date cannot hold', () => {
+  const paris = new sb.Timestamp('2024-07-01', { tz: 'Europe/Paris' });
+  const cycles = 146_097n * 86_400n * 10n ** 9n * 1000n;
+  expect(offsetAt('Europe/Paris', paris.value + cycles)).toBe(7200);
+  expect(offsetAt('Europe/Paris', paris.value - cycles)).toBe(561);
+  expect(() => paris.add(new sb.offsets.Week({ n: -(2 ** 31 - 1), weekday: 4 }))).toThrow(
+    sb.SunbearError,
+  );
 });

@@ -1,18 +1,15 @@
 // The Arrow types that are read cell by cell: nested ones, and those that we store differently.
 import type { Data, Decimal, FixedSizeList, Struct, Time, Union } from 'apache-arrow';
-import { DTypeError, ValueError } from '../../errors.js';
+import { DTypeError } from '../../errors.js';
 import { decimalText } from '../../values/decimal.js';
 import { arrow, typeName } from './library.js';
+import { checkLayout } from './validate.js';
 
 /** Reads the arrays that are inside another. */
 type Inner = (data: Data) => unknown[];
 
 /** Prepares to read the cells that are present. */
 type Reader = (data: Data<never>, inner: Inner) => (i: number) => unknown;
-
-export function malformed(expected: string): ValueError {
-  return new ValueError(`malformed Arrow data: expected ${expected}`);
-}
 
 function each(data: Data, cell: (i: number) => unknown): unknown[] {
   return Array.from({ length: data.length }, (_, i) => (data.getValid(i) ? cell(i) : null));
@@ -33,13 +30,8 @@ const bytes: Reader = (data) => {
 function lists<T>({ length, valueOffsets, children }: Data, read: (child: Data) => T[]) {
   const offset = (i: number): number => Number(valueOffsets[i]);
   const first = offset(0);
-  if (!(first >= 0 && offset(length) >= first && offset(length) <= children[0].length))
-    throw malformed('offsets within the items');
   const items = read(children[0].slice(first, offset(length) - first));
-  return (i: number): T[] => {
-    if (offset(i) > offset(i + 1)) throw malformed('offsets that ascend');
-    return items.slice(offset(i) - first, offset(i + 1) - first);
-  };
+  return (i: number): T[] => items.slice(offset(i) - first, offset(i + 1) - first);
 }
 
 const READERS: Readonly<Record<string, Reader>> = {
@@ -92,11 +84,14 @@ const READERS: Readonly<Record<string, Reader>> = {
 export function cellsIn(data: Data, inner: Inner): unknown[] {
   const reader = READERS[typeName(data.type)];
   if (!reader) throw new DTypeError(`sunbear has no type for Arrow's ${data.type}`);
+  checkLayout(data);
   return data.length === 0 ? [] : each(data, reader(data as Data<never>, inner));
 }
 
 /** Decimals as text, with every digit. */
 export function decimalsIn(data: Data): unknown[] {
+  if (data.length === 0) return [];
+  checkLayout(data);
   const { type, values, stride } = data as Data<Decimal>;
   const scale = Math.max(type.scale, 0);
   const factor = 10n ** BigInt(scale - type.scale);

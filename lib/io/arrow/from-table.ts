@@ -44,8 +44,9 @@ import {
 import { quote } from '../../values/describe.js';
 import { zoneNamed } from '../../values/zone.js';
 import { PANDAS_KEY, PandasMetadata } from '../pandas-metadata.js';
-import { cellsIn, decimalsIn, malformed } from './cells-in.js';
+import { cellsIn, decimalsIn } from './cells-in.js';
 import { ARROW_UNITS, arrow, typeName } from './library.js';
+import { checkNesting, malformed } from './validate.js';
 
 /** A double keeps this many decimal digits. */
 const FLOAT_DIGITS = 15;
@@ -168,7 +169,9 @@ export function fromTable({ schema, batches }: Pick<Table, 'schema' | 'batches'>
       const chunks = batches.map(({ data }) => data.children[j]);
       if (chunks.some((chunk, b) => chunk?.length !== batches[b].numRows))
         throw malformed('a cell for each row');
-      return columnOf({ type: chunks[0]?.type ?? type, chunks, rows });
+      const own = chunks[0]?.type ?? type;
+      checkNesting(own);
+      return columnOf({ type: own, chunks, rows });
     } catch (cause) {
       const Kind =
         cause instanceof SunbearError ? (cause.constructor as typeof SunbearError) : ValueError;

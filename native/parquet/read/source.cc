@@ -92,9 +92,10 @@ class ParquetSource final : public Source {
       // A file is opened once, so that one that is renamed over it is never read in its place.
       if (unopened_ == 0 || &group.file != &groups_[unopened_ - 1].file)
         input_ = std::make_shared<const csv::Input>(group.file, inputs_);
-      OpenGroup& open = open_.try_emplace(unopened_, input_, group.pieces).first->second;
+      OpenGroup open{input_, group.pieces};
       for (size_t field = 0; field < types_.size(); ++field)
         open.lanes.push_back({Strand(group, field, *input_, inputs_, context_)});
+      open_.emplace(unopened_, std::move(open));
     }
     expect(open_.contains(number), "each morsel to be read once");
     return open_.at(number);
