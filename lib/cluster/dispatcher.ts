@@ -5,6 +5,7 @@ import type { CsvReport, CsvSource } from '../engine/csv.js';
 import type { Routing } from '../engine/spill.js';
 import type { Instruction, Sink, Source } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
+import { isScratchPath } from '../io/scratch-file.js';
 import { rowsRead } from '../planner/execute.js';
 import type { Item, Job } from '../planner/partitioned/jobs.js';
 import { type Feed, type Slice, type Workspace, whole } from '../planner/partitioned/workspace.js';
@@ -153,6 +154,12 @@ export class Dispatcher {
       this.#opened.set(source, uncut(opened, scan.bytes));
     }
     return this.#opened.get(source) as Sharded;
+  }
+
+  /** Whether a feed reads a file that the driver has unpacked, and that has no name to open it by. */
+  *readsScratchFile(feed: Feed): Task<boolean> {
+    const [{ source }] = (yield* this.#open(feed)).shards;
+    return stampsOf(source).some(({ path }) => isScratchPath(path));
   }
 
   readonly #shareOf = (bytes: number): number => {

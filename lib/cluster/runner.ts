@@ -2,8 +2,10 @@
 import type { Rows } from '../algebra/rows.js';
 import type { Column, Outcome } from '../engine/addon.js';
 import { release } from '../engine/memory.js';
+import { settings } from '../engine/settings.js';
 import type { Sink } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
+import { Slots } from '../planner/compile.js';
 import { execute, load, type PlannedStage } from '../planner/execute.js';
 import { fits, rangesOf } from '../planner/partitioned/shuffle.js';
 import { partitionedPlanOf } from '../planner/partitioned/sinks.js';
@@ -96,7 +98,25 @@ const PLANS: { readonly [Kind in Sink['kind']]?: Plan<Extract<Sink, { kind: Kind
   },
 };
 
-function* perform(work: ClusterWorkspace, stage: PlannedStage): Task<Outcome> {
+/** The same stage, with its rows read by the driver and spilled to its disk. */
+function* readHere(work: ClusterWorkspace, stage: PlannedStage): Task<PlannedStage> {
+  const { source, slots } = stage;
+  const { fields, pushdown } = source as Extract<typeof source, { kind: 'scan' }>;
+  const { rows, results } = yield* execute({
+    source: { ...source, pushdown: { conditions: [] } } as typeof source,
+    program: fields.map((_, field) => ({ op: 'read', field })),
+    outputs: fields.map(({ width }, register) => ({ register, width })),
+    sink: { kind: 'spill', folder: settings.spillFolder },
+    slots: new Slots(),
+  });
+  const columns = work.hold(results).map(slots.of);
+  const morselRows = settings.chunkRows;
+  const { start = 0, count = rows } = pushdown.range ?? {};
+  return { ...stage, source: { kind: 'memory', columns, first: start, rows: count, morselRows } };
+}
+
+function* perform(work: ClusterWorkspace, given: PlannedStage): Task<Outcome> {
+  const stage = (yield* work.tasks.readsScratchFile(given)) ? yield* readHere(work, given) : given;
   const { sink } = stage;
   if ('outlet' in sink) return yield* write(work, stage, sink as WriterSink);
   const own = PLANS[sink.kind] as Plan<Sink> | undefined;

@@ -11,8 +11,11 @@ export type SpilledSource = {
 };
 
 /** How rows are sent to `count` partitions, by their first outputs. */
-export type Routing = { count: number } & (
-  | { kind: 'hash'; keys: number; level: number }
+export type Routing = {
+  count: number;
+} & /** Every task of one shuffle has the same `seed`, whichever process runs it. */
+(
+  | { kind: 'hash'; keys: number; level: number; seed: number }
   /** By ranges of `size` positions. Each is made relative to its range; a missing one goes first. */
   | { kind: 'position'; size: number }
   /**

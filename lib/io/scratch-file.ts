@@ -3,6 +3,11 @@ import { settings } from '../engine/settings.js';
 import { fileError } from './paths.js';
 import { draftPath } from './replace-file.js';
 
+const DESCRIPTORS = '/dev/fd/';
+
+/** Whether a path means nothing to another process. */
+export const isScratchPath = (path: string): boolean => path.startsWith(DESCRIPTORS);
+
 const dropped = new FinalizationRegistry(closeSync);
 
 /** A file with no name, which no kill can leave behind. It lasts until it is closed or dropped. */
@@ -21,7 +26,7 @@ export class ScratchFile {
     } catch (error) {
       throw fileError('write', { name: this.name, path: this.name }, error);
     }
-    this.path = `/dev/fd/${this.#descriptor}`;
+    this.path = DESCRIPTORS + this.#descriptor;
     dropped.register(this, this.#descriptor, this);
   }
 

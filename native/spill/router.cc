@@ -16,6 +16,7 @@ Router by_hash(const Spec& by, int64_t count, Pipeline& pipeline) {
   expect(keys > 0 && keys <= pipeline.outputs(), "the keys among the outputs");
   // Rows that shared a partition at one level must part at the next, and within a key table.
   const uint64_t odd = (2 * by["level"].count() + 1) * 0xbf58476d1ce4e5b9;
+  const uint64_t seed = by["seed"].count();
   const uint64_t multiplier = pipeline.context().constant_hash ? 0 : odd;
   return {count, [=](std::vector<Array>& columns) {
             const int64_t rows = columns[0].length;
@@ -26,7 +27,7 @@ Router by_hash(const Spec& by, int64_t count, Pipeline& pipeline) {
               words.push_back(key.type == Type::Int32 ? cast(key, Type::Int64) : key);
             }
             const Buffer hashes = Buffer::of<uint64_t>(rows);
-            hash_rows(words, 0, rows, hashes.as<uint64_t>());
+            hash_rows(words, 0, rows, hashes.as<uint64_t>(), seed);
             return positions_of(rows, [=, hash = hashes.as<uint64_t>()](int64_t i) {
               return (hash[i] * multiplier >> 32) * count >> 32;
             });

@@ -64,6 +64,8 @@ def main() -> None:
     requests, replies = FileIO(os.dup(0), "r"), FileIO(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    # Only the first failure of a run is read.
+    os.environ["RAY_IGNORE_UNHANDLED_ERRORS"] = "1"
     options, _ = frames.receive(requests)
     home = Path(tempfile.mkdtemp(prefix="sb-"))
     try:

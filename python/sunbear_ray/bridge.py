@@ -2,14 +2,18 @@
 
 import json
 import threading
+import uuid
+from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from io import RawIOBase
 from pickle import PickleBuffer
 from typing import Any
 
 import ray
 from ray import exceptions
+from ray.experimental import internal_kv
 
 from sunbear_ray import frames, task
 from sunbear_ray.frames import Bytes, Message
@@ -20,8 +24,55 @@ OUT_OF_ROOM = (
     exceptions.OutOfDiskError,
 )
 
+# A task is tried again if its process or its node dies, and not if it fails.
+TASK_OPTIONS: dict[str, Any] = {
+    "num_cpus": 1,
+    "max_retries": 3,
+    "retry_exceptions": [ChildProcessError],
+}
+
 # Each request that is in flight waits on a thread.
 MOST_REQUESTS = 256
+# Enough that one slow task leaves no core idle, and few enough that a cancelled run drains soon.
+TASKS_PER_CORE = 8
+
+
+@dataclass
+class Block:
+    """It has its ref once the task that makes it has been submitted."""
+
+    ref: Any = None
+
+
+@dataclass
+class Submission:
+    order: str
+    reads: list[Block]
+    makes: list[Block]
+
+
+class Run:
+    """The tasks of one request.
+
+    They are cancelled through a flag in Ray's key-value store. `ray.cancel` will not do: if it
+    meets a task that is just ending, Ray 2.54 fails an assertion and ends this process.
+    """
+
+    def __init__(self) -> None:
+        self.flag = f"sunbear-cancelled-{uuid.uuid4()}"
+        self.cancelled = False
+        self.pending: deque[Any] = deque()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        internal_kv._internal_kv_put(self.flag, b"")
+
+    def drain(self) -> None:
+        if self.pending:
+            self.cancel()
+            ray.wait(list(self.pending), num_returns=len(self.pending), fetch_local=False)
+        if self.cancelled:
+            internal_kv._internal_kv_del(self.flag)
 
 
 def described(error: Exception) -> Message:
@@ -32,22 +83,21 @@ def described(error: Exception) -> Message:
     return {"name": name, "message": f"the cluster failed: {type(cause).__name__}: {cause}"}
 
 
-def parts_of(block: Any, first: int, count: int) -> Iterator[Bytes]:
-    yield from ray.get(block)[first : first + count]
+def parts_of(block: Block, first: int, count: int) -> Iterator[Bytes]:
+    yield from ray.get(block.ref)[first : first + count]
 
 
 class Bridge:
     def __init__(self, requests: RawIOBase, replies: RawIOBase, command: list[str]) -> None:
         for module in (frames, task):
             ray.cloudpickle.register_pickle_by_value(module)
-        self.perform: Any = ray.remote(
-            num_cpus=1, max_retries=3, retry_exceptions=[ChildProcessError]
-        )(task.perform)
+        self.perform: Any = ray.remote(**TASK_OPTIONS)(task.perform)
         self.requests = requests
         self.replies = replies
         self.command = command
-        self.blocks: dict[int, Any] = {}
-        self.running: dict[int, list[Any]] = {}
+        self.cores = 1
+        self.blocks: dict[int, Block] = {}
+        self.runs: dict[int, Run] = {}
         self.sending = threading.Lock()
         self.waiters = ThreadPoolExecutor(MOST_REQUESTS)
 
@@ -61,57 +111,58 @@ class Bridge:
             for item in items:
                 self.send({"id": request}, item)
         except Exception as error:
-            self.refuse(request, error)
-        self.running.pop(request, None)
+            self.send({"id": request, "error": described(error)})
+        if request in self.runs:
+            self.runs.pop(request).drain()
 
-    def refuse(self, request: int, error: Exception) -> None:
-        self.cancel(request)
-        self.send({"id": request, "error": described(error)})
-
-    def cancel(self, request: int) -> None:
-        for report in self.running.pop(request, []):
-            ray.cancel(report)
-
-    def submit(self, order: str, reads: list[int], makes: list[int]) -> Any:
-        refs = self.perform.options(num_returns=1 + len(makes)).remote(
-            self.command, order, len(makes), *(self.blocks[name] for name in reads)
+    def submit(self, run: Run, each: Submission) -> Any:
+        arguments = (self.command, each.order, len(each.makes), run.flag, len(run.pending) > 0)
+        refs = self.perform.options(num_returns=1 + len(each.makes)).remote(
+            *arguments, *(block.ref for block in each.reads)
         )
-        if not makes:
-            return refs
-        self.blocks.update(zip(makes, refs[1:], strict=True))
-        return refs[0]
+        for b, block in enumerate(each.makes):
+            block.ref = refs[1 + b]
+        return refs[0] if each.makes else refs
+
+    def reports(self, run: Run, waiting: deque[Submission]) -> Iterator[Bytes]:
+        while (waiting or run.pending) and not run.cancelled:
+            if waiting and len(run.pending) < TASKS_PER_CORE * self.cores:
+                run.pending.append(self.submit(run, waiting.popleft()))
+            else:
+                yield ray.get(run.pending.popleft())
+
+    def submission(self, order: str, reads: list[int], makes: list[int]) -> Submission:
+        made = [self.blocks.setdefault(name, Block()) for name in makes]
+        return Submission(order, [self.blocks[name] for name in reads], made)
 
     def size(self) -> bytes:
-        cores = int(ray.cluster_resources().get("CPU", 1))
+        self.cores = int(ray.cluster_resources().get("CPU", 1))
         machines = sum(node["Alive"] for node in ray.nodes())
-        return json.dumps({"cores": cores, "machines": machines}).encode()
+        return json.dumps({"cores": self.cores, "machines": machines}).encode()
 
-    def put(self, block: int, sizes: list[int], body: bytearray) -> None:
+    def put(self, name: int, sizes: list[int], body: bytearray) -> None:
         parts, rest = [], memoryview(body)
         for size in sizes:
             parts.append(PickleBuffer(rest[:size]))
             rest = rest[size:]
-        self.blocks[block] = ray.put(parts)
+        self.blocks[name] = Block(ray.put(parts))
 
     def handle(self, message: Message, body: bytearray) -> None:
         match message:
             case {"id": request, "size": _}:
                 self.answer(request, [self.size()])
-            case {"put": block, "sizes": sizes}:
-                self.put(block, sizes, body)
+            case {"put": name, "sizes": sizes}:
+                self.put(name, sizes, body)
                 if "id" in message:
                     self.answer(message["id"], [b""])
-            case {"id": request, "get": block, "part": first, "parts": count}:
-                self.waiters.submit(
-                    self.answer, request, parts_of(self.blocks[block], first, count)
-                )
+            case {"id": request, "get": name, "part": first, "parts": count}:
+                self.waiters.submit(self.answer, request, parts_of(self.blocks[name], first, count))
             case {"id": request, "run": tasks}:
-                reports = self.running[request] = []
-                for each in tasks:
-                    reports.append(self.submit(**each))
-                self.waiters.submit(self.answer, request, map(ray.get, reports))
-            case {"cancel": request}:
-                self.cancel(request)
+                waiting = deque(self.submission(**each) for each in tasks)
+                run = self.runs[request] = Run()
+                self.waiters.submit(self.answer, request, self.reports(run, waiting))
+            case {"cancel": request} if found := self.runs.get(request):
+                found.cancel()
             case {"free": names}:
                 for name in names:
                     self.blocks.pop(name, None)
@@ -123,4 +174,4 @@ class Bridge:
             try:
                 self.handle(message, body)
             except Exception as error:
-                self.refuse(message.get("id", -1), error)
+                self.send({"id": message.get("id", -1), "error": described(error)})

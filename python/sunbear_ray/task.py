@@ -10,8 +10,11 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from io import FileIO
 from pickle import PickleBuffer
+
+from ray.experimental import internal_kv
 
 from sunbear_ray import frames
 
@@ -24,6 +27,11 @@ POLL_SECONDS = 0.1
 def failure(name: str, message: str) -> RuntimeError:
     """An error of sunbear's, which another try would meet again."""
     return RuntimeError(json.dumps({"name": name, "message": message}))
+
+
+def check(flag: str) -> None:
+    if internal_kv._internal_kv_exists(flag):
+        raise InterruptedError("the task was cancelled")
 
 
 def die_with_parent() -> None:
@@ -53,13 +61,20 @@ class Child:
         frames.widen(self.orders)
         frames.widen(self.replies)
         self.has_spoken = False
+        self.flag = ""
+        self.next_poll = 0.0
 
     def wait(self) -> None:
-        """Polls, as Ray cancels a task with an exception, and leaves one running if its node dies."""
-        while not select.select([self.replies], [], [], POLL_SECONDS)[0]:
-            if os.getppid() != self.raylet:
-                self.stop()
-                os._exit(1)
+        """Polls, for a task may be cancelled, and Ray leaves one running if its node dies."""
+        while True:
+            if time.monotonic() > self.next_poll:
+                self.next_poll = time.monotonic() + POLL_SECONDS
+                if os.getppid() != self.raylet:
+                    self.stop()
+                    os._exit(1)
+                check(self.flag)
+            if select.select([self.replies], [], [], POLL_SECONDS)[0]:
+                return
 
     def stop(self) -> None:
         self.process.kill()
@@ -67,7 +82,8 @@ class Child:
         self.orders.close()
         self.replies.close()
 
-    def perform(self, order: str, reads: tuple[Block, ...], makes: list[Block]) -> bytes:
+    def perform(self, order: str, flag: str, reads: tuple[Block, ...], makes: list[Block]) -> bytes:
+        self.flag, self.next_poll = flag, time.monotonic() + POLL_SECONDS
         if not self.has_spoken:
             frames.receive(self.replies, self.wait)
             self.has_spoken = True
@@ -96,12 +112,16 @@ def cannot_start(command: list[str]) -> str:
 children: list[Child] = []
 
 
-def perform(command: list[str], order: str, blocks: int, *reads: Block) -> object:
+def perform(
+    command: list[str], order: str, blocks: int, flag: str, queued: bool, *reads: Block
+) -> object:
     """Gives the order's report, and then the blocks that it makes."""
+    if queued:
+        check(flag)
     child = children.pop() if children else Child(command)
     makes: list[Block] = [[] for _ in range(blocks)]
     try:
-        report = child.perform(order, reads, makes)
+        report = child.perform(order, flag, reads, makes)
     except RuntimeError:
         children.append(child)
         raise

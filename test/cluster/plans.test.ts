@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import * as sb from '../../lib/index.js';
 import { withOptions } from '../configurations.js';
@@ -90,6 +91,14 @@ describe('a cluster', () => {
       return run(tasks);
     };
     expect(() => sb.readCsv(changing).collectSync({ engine })).toThrow(/Every node must see/);
+  });
+
+  it('has the driver read a file that it unpacked where no worker can see it', () => {
+    const packed = file(gzipSync(`n\n${manyLines((i) => `${i}`, 30_000)}`), 'packed.csv.gz');
+    const engine = newCluster();
+    const sum = () => sb.readCsv(packed).get('n').sum();
+    expect(withOptions({ engine, memoryLimit: 0 }, sum)).toBe((30_000 * 29_999) / 2);
+    expect(engine.tasks.flatMap(({ order }) => order.work.files ?? [])).toEqual([]);
   });
 
   it('spills within a task that is over its memory', () => {

@@ -35,6 +35,11 @@ describe('with partitions of a few rows', () => {
     cluster = await connect({ ...joining, partitionBytes: 400 });
   });
   afterAll(() => cluster.close());
+  it('failures that cancel tasks as they end do the cluster no harm', async () => {
+    const large = new sb.Series(Array(40_000).fill(2n ** 62n));
+    for (let round = 0; round < 60; round++)
+      await expect(large.add(large).collect({ engine: cluster })).rejects.toThrow(sb.OverflowError);
+  });
   describeSameAsLocal(() => cluster, { samples: 1, rows: 40, chunkRows: 11 });
 });
 

@@ -4,7 +4,15 @@ import type { Task } from '../../engine/task.js';
 import { gather } from './gather.js';
 import { defineJob, type Job } from './jobs.js';
 import { match } from './join.js';
-import { ASCENDING, eachInOrder, filled, fits, partitionsFor, weightOf } from './shuffle.js';
+import {
+  ASCENDING,
+  eachInOrder,
+  filled,
+  fits,
+  hashing,
+  partitionsFor,
+  weightOf,
+} from './shuffle.js';
 import { sort } from './sort.js';
 import { type Feed, feedOf, type Table, type Workspace } from './workspace.js';
 
@@ -31,7 +39,7 @@ export function* groupby(
   sink: AggregateSink,
   level = 0,
 ): Task<Table> {
-  const by = { kind: 'hash', count: partitionsFor(work, weight), keys: sink.keys, level } as const;
+  const by = hashing(partitionsFor(work, weight), sink.keys, level);
   const partitions = yield* work.scatter(feed, by);
   const { table } = partitions[0];
   const [{ rows }] = table;

@@ -9,6 +9,7 @@ import {
   cutEvery,
   eachInOrder,
   fits,
+  hashing,
   partitionsFor,
   ROW_BYTES,
   rowsThatFit,
@@ -54,8 +55,7 @@ const joinPartition: Job<Join> = defineJob('join', function* (work, [left, right
 function* byHash(work: Workspace, left: Table, right: Table, join: Join): Task<Table> {
   const { pairing, level } = join;
   if (level === undefined || fits(work, right)) return yield* inMemory(work, left, right, pairing);
-  const count = partitionsFor(work, weightOf(right));
-  const by = { kind: 'hash', count, keys: right.length, level } as const;
+  const by = hashing(partitionsFor(work, weightOf(right)), right.length, level);
   const rights = yield* work.scatter(feedOf(right), by);
   const lefts = yield* work.scatter(feedOf(left), by);
   const items = rights.flatMap((partition, p) => {

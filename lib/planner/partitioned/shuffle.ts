@@ -1,6 +1,7 @@
 // Cutting a table into partitions that fit in memory, and putting their results back in order.
 import type { Column } from '../../engine/addon.js';
 import { settings } from '../../engine/settings.js';
+import type { Routing } from '../../engine/spill.js';
 import type { Direction } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
 import { defineJob, type Item, type Job } from './jobs.js';
@@ -34,6 +35,11 @@ export function rowsThatFit(work: Workspace, table: Table): number {
 export function partitionsFor(work: Workspace, weight: number): number {
   const count = Math.ceil((1.25 * weight) / partitionWeight(work));
   return Math.min(Math.max(count, 2), work.mostPartitions);
+}
+
+/** By a hash of the first `keys` columns, which input cannot be made to defeat. */
+export function hashing(count: number, keys: number, level: number): Routing {
+  return { kind: 'hash', count, keys, level, seed: Math.floor(Math.random() * 2 ** 48) };
 }
 
 /** Slices of at most `size` rows that cover one. There is at least one. */

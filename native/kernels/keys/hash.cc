@@ -12,11 +12,6 @@ namespace {
 
 constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
 
-uint64_t seed() {
-  static const uint64_t drawn = std::random_device()() * kOdd | 1;
-  return drawn;
-}
-
 /// A bijection in which every bit of the input reaches every bit of the output.
 constexpr uint64_t mix(uint64_t x) {
   x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
@@ -60,7 +55,13 @@ Array as_integers(const Array& key) {
 }
 
 void hash_rows(std::span<const Array> keys, int64_t first, int64_t count, uint64_t* out) {
-  const uint64_t key = seed();
+  static const uint64_t drawn = std::random_device()();
+  hash_rows(keys, first, count, out, drawn);
+}
+
+void hash_rows(std::span<const Array> keys, int64_t first, int64_t count, uint64_t* out,
+               uint64_t seed) {
+  const uint64_t key = seed * kOdd | 1;
   std::fill_n(out, count, key);
   const Buffer scratch = Buffer::of<uint64_t>(count);
   uint64_t* words = scratch.as<uint64_t>();

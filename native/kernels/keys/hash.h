@@ -14,6 +14,10 @@ Array as_integers(const Array& key);
 /// process, so that input cannot be made to collide; no result depends on it.
 void hash_rows(std::span<const Array> keys, int64_t first, int64_t count, uint64_t* out);
 
+/// The same with a seed that several processes have agreed on.
+void hash_rows(std::span<const Array> keys, int64_t first, int64_t count, uint64_t* out,
+               uint64_t seed);
+
 /// HyperLogLog: how many different hashes there were, to within a few per cent.
 class DistinctCounter {
  public:
