@@ -12,7 +12,7 @@
 // type fails. `writerMethod` in lib/api/writer.ts makes the public method from it. Otherwise there are
 // `writeTo` for a destination, and `bytesOf` and `textOf` for none.
 import { constants } from 'node:buffer';
-import { promises as fs, writeSync } from 'node:fs';
+import { writeSync } from 'node:fs';
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import type { Rows } from '../algebra/rows.js';
@@ -26,6 +26,7 @@ import { drain, onlyOnce } from '../planner/drain.js';
 import { confirmByScanning } from '../planner/guesses.js';
 import { Recipe } from '../planner/recipe.js';
 import { bytesIn } from './large-bytes.js';
+import { OpenFile } from './open-file.js';
 import { type Place, placeOf } from './paths.js';
 import { replaceFile } from './replace-file.js';
 import { isWritable, type Tap, throughGzip, type Writable, withTap } from './writable.js';
@@ -102,9 +103,9 @@ class MemoryOutlet extends Outlet {
 
 class FileOutlet extends Outlet {
   protected readonly spec: Omit<OutletSpec, 'offset'>;
-  readonly #file: fs.FileHandle;
+  readonly #file: OpenFile;
 
-  constructor(file: fs.FileHandle, draft: Place) {
+  constructor(file: OpenFile, draft: Place) {
     super();
     this.#file = file;
     this.spec = draft;
@@ -115,7 +116,7 @@ class FileOutlet extends Outlet {
       const range = [bytes, done, bytes.length - done, this.size + done] as const;
       done += yield* perform({
         run: () => writeSync(this.#file.fd, ...range),
-        start: async () => (await this.#file.write(...range)).bytesWritten,
+        start: () => this.#file.write(...range),
       });
     }
   }
@@ -194,7 +195,7 @@ export async function fillFile(
   writer: Writer,
   control: Control,
 ): Promise<void> {
-  const file = await fs.open(draft.path, 'r+');
+  const file = new OpenFile(draft.path, 'r+');
   try {
     const task = Recipe.look([recipe], function* (frame) {
       const outlet = new FileOutlet(file, draft);

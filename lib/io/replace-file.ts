@@ -1,6 +1,7 @@
-import { promises as fs } from 'node:fs';
+import { createReadStream, promises as fs } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { addon, native } from '../engine/addon.js';
+import { OpenFile } from './open-file.js';
 import { fileError, type Place } from './paths.js';
 
 /** These may lead to a plain file, to which other output goes as well. */
@@ -31,10 +32,10 @@ export async function withDraftPath<T>(
 function withDraft(
   folder: string,
   mode: number | undefined,
-  use: (path: string, file: fs.FileHandle) => Promise<void>,
+  use: (path: string, file: OpenFile) => Promise<void>,
 ): Promise<void> {
   return withDraftPath(folder, async (path) => {
-    const file = await fs.open(path, 'wx+', mode);
+    const file = new OpenFile(path, 'wx+', mode);
     try {
       await use(path, file);
     } finally {
@@ -57,9 +58,10 @@ export async function replaceFile(
     if (old && (!old.isFile() || OWN_STREAM.test(place.path))) {
       // A pipe or a device must be written to, and not replaced.
       const { tmpdir } = await import('node:os');
-      return await withDraft(tmpdir(), 0o600, async (draft, file) => {
+      return await withDraft(tmpdir(), 0o600, async (draft) => {
         await write(draft);
-        await fs.writeFile(place.path, file.createReadStream({ autoClose: false }), { flag: 'a' });
+        const bytes = createReadStream(draft, { fd: new OpenFile(draft, 'r').fd });
+        await fs.writeFile(place.path, bytes, { flag: 'a' }).finally(() => bytes.destroy());
       });
     }
     if (old) await fs.access(place.path, fs.constants.W_OK);

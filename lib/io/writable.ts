@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs';
 import type { Writable as NodeWritable } from 'node:stream';
 import { abortError, type Control } from '../engine/task.js';
 import { FileError } from '../errors.js';
+import { OpenFile } from './open-file.js';
 
 export type Writable = NodeJS.WritableStream | WritableStream<Uint8Array>;
 
@@ -144,7 +145,7 @@ export async function throughGzip(
   const { createGzip } = await import('node:zlib');
   const { pipeline } = await import('node:stream/promises');
   const gzip = createGzip({ chunkSize: 2 ** 18 });
-  const packed = pipeline(gzip, createWriteStream(path));
+  const packed = pipeline(gzip, createWriteStream(path, { fd: new OpenFile(path, 'w').fd }));
   const filled = fill(gzip).catch((error) => {
     gzip.destroy(error);
   });

@@ -21,6 +21,7 @@ import { Recipe } from '../../planner/recipe.js';
 import { type DType, valueType } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { columnPosition, dropColumnsAt } from '../../verbs/columns.js';
+import { OpenFile } from '../open-file.js';
 import { fillFile, type Outlet } from '../outlet.js';
 import { fileError, type Place } from '../paths.js';
 import { withDraftPath } from '../replace-file.js';
@@ -138,7 +139,7 @@ async function writeDrafts(
     const name = `${stem}-${String(number).padStart(7, '0')}${layout.extension}`;
     const names = [...layout.foldersOf(share), name];
     const path = join(drafts.path, name);
-    const file = await fs.open(path, 'wx');
+    const file = new OpenFile(path, 'wx');
     try {
       const writer = (part: Frame, outlet: Outlet) => layout.write(part, outlet, share);
       await fillFile(Recipe.of(frame), { path, name: join(drafts.name, ...names) }, writer, {
@@ -178,7 +179,7 @@ export async function removeFiles(root: Place, files: readonly Written[]): Promi
 
 /** Makes a folder's new entries outlast a failure of the power. */
 export async function flushFolder(path: string): Promise<void> {
-  const folder = await fs.open(path, 'r');
+  const folder = new OpenFile(path, 'r');
   await folder.sync().finally(() => folder.close());
 }
 
