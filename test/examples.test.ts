@@ -60,7 +60,10 @@ const DECLARED_IN: Record<string, string> = {
   Index:
     'RangeIndex IntervalIndex CategoricalIndex CategoricalAccessor TimeMembers Series NDFrame Countable Orderable',
   DatetimeAccessor: 'TimeMembers',
-  Period: 'ClockTime',
+  Categorical: 'CategoricalAccessor Series NDFrame',
+  Period: 'ClockTime Comparisons',
+  Timedelta: 'Comparisons',
+  Timestamp: 'Comparisons',
   Resampler: 'GroupBy DataFrameGroupByMethods FrameResampler',
 };
 

@@ -71,7 +71,7 @@ export type TimeSyntax = {
   readonly format?: readonly FormatStep[];
   /** Whether the format must take up all of a cell. */
   readonly exact?: boolean;
-  /** Only dates that start with the year. */
+  /** Only dates that start with the year. With a format, a promise that it is in ISO 8601's order. */
   readonly iso?: boolean;
   /** What comes first in `01/02/03`. With none, a date that could be two is not read. */
   readonly first?: 'day' | 'month' | 'year';

@@ -6,7 +6,7 @@ import { maskColumns } from '../algebra/operators/mask.js';
 import { zip } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
 
-import { isList, type Label } from '../values/value.js';
+import { isList, isPlainObject, type Label } from '../values/value.js';
 import { sortedByLabels } from '../verbs/align.js';
 import { frameOfRows } from '../verbs/construct.js';
 import type { Axis } from '../verbs/reduce.js';
@@ -37,7 +37,7 @@ export interface ApplyOptions extends ArgsOption {
   /** 1 gives the function each row. By default, each column. */
   axis?: AxisName;
   /**
-   * `'expand'` spreads lists over columns; `'reduce'` keeps each result as one cell; and
+   * `'expand'` spreads lists and dicts over columns; `'reduce'` keeps each result as one cell; and
    * `'broadcast'` gives a frame with this one's labels.
    */
   resultType?: 'expand' | 'reduce' | 'broadcast' | null;
@@ -56,9 +56,14 @@ type Applied<Options, Result> = Options extends { resultType: 'broadcast' }
   ? DataFrame
   : [Result] extends [Series<unknown>]
     ? DataFrame
-    : [Result, SpreadsLists<Options>] extends [readonly unknown[], true]
+    : [Result, Options] extends [
+          Readonly<Record<string, unknown>> | ReadonlyMap<unknown, unknown>,
+          { resultType: 'expand' },
+        ]
       ? DataFrame
-      : Series<NonNullable<Result>>;
+      : [Result, SpreadsLists<Options>] extends [readonly unknown[], true]
+        ? DataFrame
+        : Series<NonNullable<Result>>;
 
 declare module './labelled.js' {
   interface NDFrame {
@@ -83,6 +88,11 @@ declare module './series.js' {
       fn: (cell: T | null, ...args: never[]) => Result,
       options?: ArgsOption,
     ): [Result] extends [Series<unknown>] ? DataFrame : Series<NonNullable<Result>>;
+    /**
+     * Spreads cells that are lists or dicts over columns.
+     * @example new sb.Series(['a b', 'c']).str.split().apply(sb.Series).values // [['a', 'b'], ['c', null]]
+     */
+    apply(kind: typeof Series): DataFrame;
   }
 }
 
@@ -186,9 +196,14 @@ interface Layout {
 
 export function assemble(
   df: DataFrame,
-  results: readonly unknown[],
+  given: readonly unknown[],
   { axis, raw, resultType }: Layout,
 ): NDFrame {
+  const isDict = (it: unknown): boolean => isPlainObject(it) || it instanceof Map;
+  const results =
+    resultType === 'expand'
+      ? given.map((it) => (isDict(it) ? new Series(it as never) : it))
+      : given;
   const [first] = results;
   const broadcast = resultType === 'broadcast';
   const even = isList(first) && results.every((it) => isList(it) && it.length === first.length);

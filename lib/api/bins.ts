@@ -12,6 +12,8 @@ import { Timestamp } from '../values/timestamp.js';
 import { isList, isMissing, type TypedArray } from '../values/value.js';
 import { type Binning, binned, distinctEdges, equalCounts, equalWidths } from '../verbs/bins.js';
 import { positionsAmong } from '../verbs/intervals.js';
+import type { Categorical } from './categorical.js';
+import { asCategorical } from './categorical-members.js';
 import { Index } from './index-class.js';
 import { intervalsIn } from './interval-index.js';
 import { aCount, aFlag, type Check, oneOf, parseOptions } from './options.js';
@@ -54,9 +56,17 @@ type Bin<Options, End extends Edge> = Options extends { labels: false }
     ? Name
     : Interval<End>;
 
+/** What is not a Series has no labels, and nor have its bins. */
+type Bins<Options, Data> =
+  Data extends Series<unknown>
+    ? Series<Bin<Options, EdgeOf<Data>>>
+    : Options extends { labels: false }
+      ? (number | null)[]
+      : Categorical<Bin<Options, EdgeOf<Data>>>;
+
 type Binned<Options, Data> = Options extends { retbins: true }
-  ? [bins: Series<Bin<Options, EdgeOf<Data>>>, edges: EdgeOf<Data>[]]
-  : Series<Bin<Options, EdgeOf<Data>>>;
+  ? [bins: Bins<Options, Data>, edges: EdgeOf<Data>[]]
+  : Bins<Options, Data>;
 
 const someNames: Check<Binning['labels']> = (value, reject) => {
   if (isList(value)) return [...value];
@@ -92,12 +102,21 @@ function divisionIn<T>(
   );
 }
 
+function seriesOf(data: unknown): Series {
+  return data instanceof Series ? data : new Series(data as Numbers);
+}
+
+function shapedLike(data: unknown, bins: Series, { labels }: Binning): unknown {
+  if (data instanceof Series) return bins;
+  return labels === false ? bins.toArray() : asCategorical(bins);
+}
+
 function bin(
   data: unknown,
   edgesOf: (series: Frame) => Edge[] | Task<Edge[]>,
   options: Binning & { retbins: boolean; duplicates: 'raise' | 'drop' },
 ): unknown {
-  const series = data instanceof Series ? data : new Series(data as Numbers);
+  const series = seriesOf(data);
   function* edges(frame: Frame): Task<Edge[]> {
     return distinctEdges(yield* resultOf(edgesOf(frame)), options.duplicates);
   }
@@ -105,29 +124,30 @@ function bin(
   const bins = series.derive(function* (frame) {
     return yield* binned(frame, known ?? (yield* edges(frame)), options);
   });
-  return known ? [bins, [...known]] : bins;
+  const result = shapedLike(data, bins, options);
+  return known ? [result, [...known]] : result;
 }
 
 function amongIntervals(
   data: unknown,
   bins: Index,
   intervals: readonly (AnyInterval | null)[],
-  { labels, right, includeLowest, retbins }: Binning & { retbins: boolean },
+  options: Binning & { retbins: boolean },
 ): unknown {
+  const { labels, right, includeLowest, retbins } = options;
   if (labels !== undefined || !right || includeLowest)
     throw new ValueError('cut: labels, right and includeLowest do not go with an IntervalIndex');
   const type = listedCategories(intervals, true);
-  const series = (data instanceof Series ? data : new Series(data as Numbers)).derive(
-    function* (frame) {
-      const positions = yield* positionsAmong(intervals, frame.columns[0]);
-      return withColumns(frame, [retype(cast(positions, INT32), type)]);
-    },
-  );
-  return retbins ? [series, bins] : series;
+  const series = seriesOf(data).derive(function* (frame) {
+    const positions = yield* positionsAmong(intervals, frame.columns[0]);
+    return withColumns(frame, [retype(cast(positions, INT32), type)]);
+  });
+  const result = shapedLike(data, series, options);
+  return retbins ? [result, bins] : result;
 }
 
 /**
- * Each number's or time's bin, as an ordered categorical. `bins` is their edges, how many of one width, or an IntervalIndex.
+ * Each number's or time's bin, as an ordered categorical: a Series for a Series. `bins` is their edges, how many of one width, or an IntervalIndex.
  * @example sb.cut([5, 40, 200], [0, 18, 65], { labels: ['young', 'adult'] }).toArray() // ['young', 'adult', null]
  */
 export function cut<const Options extends CutOptions = CutOptions, Data extends Cells = Cells>(
@@ -158,7 +178,7 @@ export function cut<const Options extends CutOptions = CutOptions, Data extends 
 
 /**
  * Each number's bin among `q` that hold as many each, or between the quantiles in a list.
- * @example sb.qcut([9, 1, 5, 3], 2, { labels: false }).toArray() // [1, 0, 1, 0]
+ * @example sb.qcut([9, 1, 5, 3], 2, { labels: false }) // [1, 0, 1, 0]
  */
 export function qcut<const Options extends QcutOptions = QcutOptions, Data extends Cells = Cells>(
   data: Data,

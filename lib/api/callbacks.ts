@@ -50,6 +50,8 @@ export function annotate(error: unknown, place: string): void {
 }
 
 export function aFunction(method: string, given: unknown): (...args: unknown[]) => unknown {
+  // As in Python, the class stands for its constructor: `lists.apply(sb.Series)`.
+  if (given === Series) return (cell) => new Series((isMissing(cell) ? [] : cell) as never);
   if (typeof given === 'function' && !isCol(given)) return given as () => unknown;
   throw new ValueError(`${method}: expected a function, found ${quote(given)}`);
 }

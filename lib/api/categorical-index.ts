@@ -1,17 +1,17 @@
 // Labels that are categorical. The members are on Index itself, as those of times are.
 import type { Label } from '../values/value.js';
-import { Categorical, type CategoricalAccessor, type CategoricalOptions } from './categorical.js';
+import {
+  Categorical,
+  type CategoricalAccessor,
+  type CategoricalOptions,
+  CHANGES,
+} from './categorical.js';
 import type { IndexLike } from './construct.js';
 import { asIndex, cellsOf } from './index-cells.js';
 import { Index } from './index-class.js';
 import { mixin } from './mixin.js';
 import { anything, parseOptions } from './options.js';
 import { isIndexOf } from './time/indexes.js';
-
-const CHANGES = [
-  ...['addCategories', 'removeCategories', 'removeUnusedCategories', 'renameCategories'],
-  ...['reorderCategories', 'setCategories', 'asOrdered', 'asUnordered'],
-] as const;
 
 type Changes = {
   [Name in (typeof CHANGES)[number]]: (

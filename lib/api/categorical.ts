@@ -100,6 +100,12 @@ function labelsGiven(method: string, labels: unknown): Label[] {
 /** Declared as a method, so that a `Series<string>` is still a `Series<unknown>`. */
 type Renamer<T, U> = { rename(category: T): U }['rename'];
 
+/** The methods of `cat` that give other categories. */
+export const CHANGES = [
+  ...['addCategories', 'removeCategories', 'removeUnusedCategories', 'renameCategories'],
+  ...['reorderCategories', 'setCategories', 'asOrdered', 'asUnordered'],
+] as const;
+
 /** What `series.cat` gives. */
 export class CategoricalAccessor<T = unknown> {
   readonly #series: Series;

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { DTypeError, ValueError } from '../errors.js';
+import { addComparisons, type Comparisons } from './comparisons.js';
 import { quote, refuseOtherOptions } from './describe.js';
 import {
   DAY,
@@ -213,6 +214,11 @@ export class Timedelta {
     return new Timedelta(scaled(factor, this.value));
   }
 
+  /** The same as `mul`. */
+  rmul(factor: number): Timedelta {
+    return this.mul(factor);
+  }
+
   /**
    * Divided by a number, or by another duration.
    * @example new sb.Timedelta('1h').div(new sb.Timedelta('40min')) // 1.5
@@ -268,54 +274,6 @@ export class Timedelta {
     return this.value < 0n ? this.neg() : this;
   }
 
-  /**
-   * Whether it is the same, to the nanosecond.
-   * @example new sb.Timedelta('1s').eq(new sb.Timedelta('1s')) // true
-   */
-  eq(other: unknown): boolean {
-    return other instanceof Timedelta && this.value === other.value;
-  }
-
-  /**
-   * Whether it is not the same.
-   * @example new sb.Timedelta('1s').ne(new sb.Timedelta('2s')) // true
-   */
-  ne(other: unknown): boolean {
-    return !this.eq(other);
-  }
-
-  /**
-   * Whether it is shorter.
-   * @example new sb.Timedelta('1s').lt(new sb.Timedelta('2s')) // true
-   */
-  lt(other: Timedelta): boolean {
-    return this.value < durationOf(other);
-  }
-
-  /**
-   * Whether it is shorter or the same.
-   * @example new sb.Timedelta('1s').le(new sb.Timedelta('2s')) // true
-   */
-  le(other: Timedelta): boolean {
-    return this.value <= durationOf(other);
-  }
-
-  /**
-   * Whether it is longer.
-   * @example new sb.Timedelta('1s').gt(new sb.Timedelta('2s')) // false
-   */
-  gt(other: Timedelta): boolean {
-    return !this.le(other);
-  }
-
-  /**
-   * Whether it is longer or the same.
-   * @example new sb.Timedelta('1s').ge(new sb.Timedelta('2s')) // false
-   */
-  ge(other: Timedelta): boolean {
-    return !this.lt(other);
-  }
-
   /** Milliseconds, as for a `Date`, so that `<` and `-` work. */
   valueOf(): number {
     return Number(this.value) / 1e6;
@@ -349,3 +307,13 @@ export class Timedelta {
 }
 
 export type Components = Record<Exclude<Unit, 'weeks'>, number>;
+
+declare module './timedelta.js' {
+  interface Timedelta extends Comparisons<Timedelta> {}
+}
+
+addComparisons(
+  Timedelta,
+  (_, other) => other instanceof Timedelta,
+  (own, other) => own.value - durationOf(other),
+);

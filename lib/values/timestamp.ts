@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { DTypeError, OverflowError, ValueError } from '../errors.js';
 import { type ClockChoices, changesIn } from './clock-choices.js';
 import { ClockTime, midnightOf, ORDINAL_OF_1970 } from './clock-time.js';
+import { addComparisons, type Comparisons } from './comparisons.js';
 import { quote, refuseOtherOptions } from './describe.js';
 import { DAY, fractionText, lengthOfUnit, scaled } from './duration-text.js';
 import type { Frequency } from './frequencies/frequency-text.js';
@@ -46,6 +47,22 @@ type Settled<Choices extends ClockChoices> = 'NaT' extends Choices[keyof Choices
 type Replacement = TimeParts & { tzinfo?: string | null; fold?: 0 | 1 };
 
 const OPTIONS = ['tz', 'unit'];
+
+const CLOCK_WIDTHS = {
+  auto: 0,
+  hours: 2,
+  minutes: 5,
+  seconds: 8,
+  milliseconds: 12,
+  microseconds: 15,
+  nanoseconds: 18,
+};
+
+interface IsoOptions {
+  /** What is between the date and the clock. By default `'T'`. */
+  sep?: string;
+  timespec?: keyof typeof CLOCK_WIDTHS;
+}
 
 type Placed = [nanoseconds: bigint, tz: string | null];
 
@@ -107,6 +124,16 @@ export class Timestamp extends ClockTime {
       throw new OverflowError(`${nanoseconds} ns from 1970 is out of the range of a Date`);
     this.value = nanoseconds;
     this.tz = tz;
+  }
+
+  /** The earliest time that nanoseconds hold, in 1677. */
+  static get min(): Timestamp {
+    return new Timestamp(1n - 2n ** 63n);
+  }
+
+  /** The latest time that nanoseconds hold, in 2262. */
+  static get max(): Timestamp {
+    return new Timestamp(2n ** 63n - 1n);
   }
 
   /**
@@ -320,76 +347,31 @@ export class Timestamp extends ClockTime {
   sub(earlier: Date): Timedelta;
   sub(other: Timedelta | BaseOffset | Date): Timestamp | Timedelta {
     if (other instanceof BaseOffset) return other.neg().add(this);
-    if (other instanceof Date) return new Timedelta(this.#since(other));
+    if (other instanceof Date) return new Timedelta(since(this, other));
     return new Timestamp(this.value - durationOf(other), { tz: this.tz });
   }
 
-  #since(other: unknown): bigint {
-    if (isMissing(other)) throw new DTypeError(`expected a time, found ${quote(other)}`);
-    if (other instanceof Date && suitsZone(other, this.tz))
-      return this.value - nanosecondsOf(other);
-    const kind = this.tz === null ? 'no' : 'a';
-    throw new DTypeError(`expected a time with ${kind} zone, like ${this}, found ${quote(other)}`);
-  }
-
   /**
-   * Whether it is the same, to the nanosecond.
-   * @example new sb.Timestamp('2024').eq(new sb.Timestamp('2024')) // true
-   */
-  eq(other: unknown): boolean {
-    if (!(other instanceof Date) || isMissing(other)) return false;
-    return suitsZone(other, this.tz) && this.#since(other) === 0n;
-  }
-
-  /**
-   * Whether it is not the same.
-   * @example new sb.Timestamp('2024').ne(new sb.Timestamp('2025')) // true
-   */
-  ne(other: unknown): boolean {
-    return !this.eq(other);
-  }
-
-  /**
-   * Whether it is earlier.
-   * @example new sb.Timestamp('2024').lt(new sb.Timestamp('2025')) // true
-   */
-  lt(other: Date): boolean {
-    return this.#since(other) < 0n;
-  }
-
-  /**
-   * Whether it is earlier or the same.
-   * @example new sb.Timestamp('2024').le(new sb.Timestamp('2025')) // true
-   */
-  le(other: Date): boolean {
-    return this.#since(other) <= 0n;
-  }
-
-  /**
-   * Whether it is later.
-   * @example new sb.Timestamp('2024').gt(new sb.Timestamp('2025')) // false
-   */
-  gt(other: Date): boolean {
-    return !this.le(other);
-  }
-
-  /**
-   * Whether it is later or the same.
-   * @example new sb.Timestamp('2024').ge(new sb.Timestamp('2025')) // false
-   */
-  ge(other: Date): boolean {
-    return !this.lt(other);
-  }
-
-  /**
-   * In ISO 8601, with every digit.
+   * In ISO 8601, with every digit unless `timespec` names the last.
    * @example new sb.Timestamp('2024-03-01 09:30', { tz: 'Europe/Paris' }).isoformat() // '2024-03-01T09:30:00+01:00'
    */
-  isoformat(): string {
+  isoformat(sep?: string | IsoOptions, options?: IsoOptions): string {
+    const given = typeof sep === 'string' ? { ...options, sep } : (sep ?? options ?? {});
+    refuseOtherOptions('isoformat', given, ['sep', 'timespec']);
+    const { timespec = 'auto' } = given;
+    if (!Object.hasOwn(CLOCK_WIDTHS, timespec))
+      throw new ValueError(
+        `isoformat: expected timespec to be one of ${quote(Object.keys(CLOCK_WIDTHS))}, found ${quote(timespec)}`,
+      );
     const seconds = floorDivide(this.wall, NANOSECONDS.s);
-    const clock = new Date(1000 * Number(seconds)).toISOString().slice(0, -5);
+    const [date, whole] = new Date(1000 * Number(seconds)).toISOString().slice(0, -5).split('T');
+    const fraction = fractionText(this.wall - seconds * NANOSECONDS.s);
+    const width = CLOCK_WIDTHS[timespec];
+    const clock = width
+      ? (whole + (fraction || '.')).padEnd(width, '0').slice(0, width)
+      : whole + fraction;
     const offset = this.tz === null ? '' : offsetText(this.#offset);
-    return clock + fractionText(this.wall - seconds * NANOSECONDS.s) + offset;
+    return date + (given.sep ?? 'T') + clock + offset;
   }
 
   /**
@@ -402,13 +384,29 @@ export class Timestamp extends ClockTime {
 
   /** As pandas writes it: `2024-03-01 09:30:00+01:00`. */
   override toString(): string {
-    return this.isoformat().replace('T', ' ');
+    return this.isoformat(' ');
   }
 
   [inspect.custom](): string {
     return `Timestamp('${this}'${this.tz === null ? '' : `, { tz: '${this.tz}' }`})`;
   }
 }
+
+function isLike({ tz }: Timestamp, other: unknown): other is Date {
+  return other instanceof Date && !isMissing(other) && suitsZone(other, tz);
+}
+
+function since(own: Timestamp, other: unknown): bigint {
+  if (isLike(own, other)) return own.value - nanosecondsOf(other);
+  const kind = own.tz === null ? 'no' : 'a';
+  throw new DTypeError(`expected a time with ${kind} zone, like ${own}, found ${quote(other)}`);
+}
+
+declare module './timestamp.js' {
+  interface Timestamp extends Comparisons<Date> {}
+}
+
+addComparisons(Timestamp, isLike, since);
 
 export function nanosecondsOf(date: Date): bigint {
   return date instanceof Timestamp ? date.value : BigInt(date.getTime()) * NANOSECONDS.ms;

@@ -12,6 +12,7 @@ import { singleColumns } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
 import { read } from '../planner/look.js';
 import { BOOL, type DType, STR, timedelta, valueType } from '../types/dtype.js';
+import { Interval } from '../values/interval.js';
 import { pythonText, pythonTruth } from '../values/python-text.js';
 import { Timedelta } from '../values/timedelta.js';
 import type { Label } from '../values/value.js';
@@ -21,27 +22,60 @@ import { toPeriods } from './frequencies/to-periods.js';
 /** A type, or a categorical whose categories are to be found. With no `ordered`, one keeps its own. */
 export type Target = DType | { readonly kind: 'categories'; readonly ordered?: boolean };
 
-/** `fn` of each value of a single column, called once for each that is distinct and not missing. */
-export function* mapDistinct(
+type Mapper = (value: unknown) => unknown;
+
+/** @param mapperFor Given the distinct values of a single column, what to make of each that is not missing. */
+function* mapDistinctBy(
   column: Expr,
-  fn: (value: unknown) => unknown,
+  mapperFor: (values: readonly unknown[]) => Mapper,
   type?: DType,
 ): Task<Expr> {
   const [values] = yield* read(groupby([column]).keys);
+  const fn = mapperFor(values);
   const results = values.map((value) => (value === null ? null : fn(value)));
   return gather(fromValues(results, type), groupIds([column]));
 }
 
-/** The conversions that only JavaScript can do, each with the type that it gives. */
-function inJavaScript(from: DType, to: DType): [(value: unknown) => unknown, DType] | undefined {
+/** `fn` of each value of a single column, called once for each that is distinct and not missing. */
+export function mapDistinct(column: Expr, fn: Mapper, type?: DType): Task<Expr> {
+  return mapDistinctBy(column, () => fn, type);
+}
+
+/** pandas holds the ends of all a column's intervals as floats if one has a fraction or is missing. */
+function needsFloats(value: unknown): boolean {
+  if (!(value instanceof Interval)) return value === null;
+  return [value.left, value.right].some((end) => typeof end === 'number' && !Number.isInteger(end));
+}
+
+function withFloatEnds(value: unknown): string {
+  const text = pythonText(value);
+  return value instanceof Interval
+    ? text.replace(/(?<=^.-?\d+)(?=, )|(?<=, -?\d+)(?=.$)/g, '.0')
+    : text;
+}
+
+function* objectsAsText(column: Expr): Task<Expr> {
+  const { type } = column;
+  const [unused] = type.kind === 'category' ? yield* read([type.categories.values]) : [[]];
+  return yield* mapDistinctBy(
+    decategorize(column),
+    (values) => (values.some(needsFloats) || unused.some(needsFloats) ? withFloatEnds : pythonText),
+    STR,
+  );
+}
+
+/** The conversions that only JavaScript can do. */
+function inJavaScript(from: DType, to: DType): ((column: Expr) => Task<Expr>) | undefined {
   if (from.kind !== 'object') return undefined;
+  const each = (fn: Mapper, type: DType) => (column: Expr) =>
+    mapDistinct(decategorize(column), fn, type);
   if (to.kind === 'timedelta') {
     const unit = (value: unknown) => (typeof value === 'number' ? { unit: to.unit } : undefined);
     const fine = timedelta(to.unit === 'ns' ? 'ns' : 'us');
-    return [(value) => new Timedelta(value as string, unit(value)), fine];
+    return each((value) => new Timedelta(value as string, unit(value)), fine);
   }
-  if (to.kind === 'bool') return [pythonTruth, BOOL];
-  return to.kind === 'str' || to.kind === 'decimal' ? [pythonText, STR] : undefined;
+  if (to.kind === 'bool') return each(pythonTruth, BOOL);
+  return to.kind === 'str' || to.kind === 'decimal' ? objectsAsText : undefined;
 }
 
 /** It needs data only for the conversions that JavaScript does. */
@@ -61,7 +95,7 @@ export function* astype(frame: Frame, target: Target): Task<Frame> {
     else if (!conversion) columns.push(run);
     else
       for (const column of singleColumns([run]))
-        columns.push(cast(yield* mapDistinct(decategorize(column), ...conversion), target));
+        columns.push(cast(yield* conversion(column), target));
   }
   return map({ ...frame, columns }, (run) => convert(run, target));
 }

@@ -57,6 +57,14 @@ export function parsedLabel(type: DType, label: unknown): unknown {
     : new Timedelta(duration);
 }
 
+/** The first label past all that some text covers. The duration `'1D'` covers the whole second day. */
+export function labelPast(type: DType, label: unknown): unknown {
+  const parsed = parsedLabel(type, label);
+  if (typeof label !== 'string' || !(parsed instanceof Timedelta))
+    return spanAmong(type, label)?.next;
+  return parsed.add(new Timedelta(1, { unit: parsed.resolutionString }));
+}
+
 const exactness = new WeakMap<Expr, Map<Resolution, boolean>>();
 
 /** Whether each label starts a period of so many ticks, on the clocks of its zone. */

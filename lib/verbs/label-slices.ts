@@ -13,7 +13,7 @@ import { type Slice, slice } from '../values/slice.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { isMissing, type Label } from '../values/value.js';
-import { parsedLabel, spanAmong } from './date-labels.js';
+import { labelPast, parsedLabel, spanAmong } from './date-labels.js';
 import { hasLabel, partsOf } from './find-labels.js';
 import { isMonotonic, ordinal, precedes } from './label-facts.js';
 import { between, type Places, rowsAt } from './selection.js';
@@ -29,10 +29,10 @@ interface Bound {
 
 /** The bound that a label gives on its low side or its high one. */
 function boundOf(level: Expr, label: unknown, high: boolean): Bound {
-  const span = high ? spanAmong(level.type, label) : undefined;
-  const value = literal(span?.next ?? parsedLabel(level.type, label));
+  const past = high ? labelPast(level.type, label) : undefined;
+  const value = literal(past ?? parsedLabel(level.type, label));
   const isCategory = level.type.kind === 'category';
-  return { value: isCategory ? ordinal(cast(value, level.type)) : value, open: span !== undefined };
+  return { value: isCategory ? ordinal(cast(value, level.type)) : value, open: past !== undefined };
 }
 
 function* countOf(condition: Expr): Task<number> {

@@ -22,11 +22,14 @@ import { sameLabel } from '../values/label-key.js';
 import { isMissing } from '../values/value.js';
 import { type Broadcast, broadcast, mapWith, type Other } from './broadcast.js';
 import type { Paired } from './pair.js';
+import { refuseOtherCategories } from './shared-categories.js';
 
 export interface Operator {
   readonly cells: (a: Expr, b: Expr) => Expr;
   /** The same for cells that were aligned, where a label that one side lacks needs a rule of its own. */
   readonly aligned?: (a: Expr, b: Expr, sides: Pick<Paired, 'hasLeft' | 'hasRight'>) => Expr;
+  /** Refuses two Series for what only their data shows. */
+  readonly check?: (a: Expr, b: Expr) => Task<void>;
 }
 
 function arithmeticOperator(fn: Arithmetic): Operator {
@@ -45,7 +48,7 @@ function arithmeticOperator(fn: Arithmetic): Operator {
 }
 
 function comparisonOperator(fn: Comparison): Operator {
-  return { cells: (a, b) => compare(fn, a, b) };
+  return { cells: (a, b) => compare(fn, a, b), check: refuseOtherCategories };
 }
 
 /** As in pandas, a label that the right lacks counts as false, and one that the left lacks gives false. */
@@ -94,10 +97,12 @@ export const LOGIC = byName(['and', 'or', 'xor'], logicalOperator);
 export function* operate(
   frame: Frame,
   other: Other,
-  { cells, aligned = cells }: Operator,
+  { cells, aligned = cells, check }: Operator,
   how: Broadcast,
   fillValue?: unknown,
 ): Task<Frame> {
+  if (check && other.shape === 'series' && frame.columns.length === 1)
+    yield* check(frame.columns[0], other.frame.columns[0]);
   const paired = yield* broadcast(frame, other, { ...how, grows: true });
   const filled = (own: Expr, beside: Expr): Expr =>
     ifElse(isna(beside), own, coalesce(own, literal(fillValue)));

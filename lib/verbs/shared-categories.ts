@@ -3,6 +3,7 @@ import { cast } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import { isAbsent } from '../algebra/runs.js';
 import type { Task } from '../engine/task.js';
+import { DTypeError } from '../errors.js';
 import { read } from '../planner/look.js';
 import { type CategoryType, sameType } from '../types/dtype.js';
 import { labelKey } from '../values/label-key.js';
@@ -30,4 +31,13 @@ export function* withSharedCategories(runs: readonly Expr[]): Task<readonly Expr
     if (run.type.kind !== 'category' || !(yield* areEquivalent(first, run.type))) return runs;
   }
   return runs.map((run) => cast(run, first));
+}
+
+/** Two categoricals can be compared only if they have the same categories. */
+export function* refuseOtherCategories({ type: a }: Expr, { type: b }: Expr): Task<void> {
+  if (a.kind !== 'category' || b.kind !== 'category' || sameType(a, b)) return;
+  if (yield* areEquivalent(a, b)) return;
+  throw new DTypeError(
+    "categoricals can be compared only if they have the same categories. Use cat.setCategories, or astype('str').",
+  );
 }

@@ -1,9 +1,12 @@
 // What `toDatetime` and `toTimedelta` do with each type of column.
 import { cast, decategorize } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
-import { arithmetic, coalesce, ifElse, isna } from '../algebra/functions.js';
+import { indexFrame } from '../algebra/frame.js';
+import { arithmetic, coalesce, ifElse, isna, logical, not, notna } from '../algebra/functions.js';
 import { unbox } from '../algebra/objects.js';
+import { filter } from '../algebra/operators/filter.js';
 import { evidenceOf, inferTypes, type Reading } from '../algebra/operators/infer-types.js';
+import { maskSlice } from '../algebra/operators/mask.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
 import { literal, retype } from '../algebra/primitives.js';
 import {
@@ -20,12 +23,14 @@ import { datetime, FLOAT64, isNumber, STR, type TemporalType, timedelta } from '
 import { NUMBERS, SEEN } from '../types/evidence.js';
 import { JULIAN_DAY_OF_1970 } from '../values/clock-time.js';
 import { quote } from '../values/describe.js';
+import { type DayOrder, formOf } from '../values/guess-format.js';
 import { formatSteps, hasDirective } from '../values/time-format.js';
 import { type TimeUnit, unitHolding } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
 import { Timestamp } from '../values/timestamp.js';
 import { fixedZone } from '../values/zone.js';
 import { mapDistinct } from './astype.js';
+import { isInList } from './membership.js';
 import { durationsOf, wholeIfPossible } from './time-counts.js';
 import { type Errors, toNumeric } from './to-numeric.js';
 
@@ -56,7 +61,7 @@ function unitNeeded(seen: number): TimeUnit {
 }
 
 /** One order of day and month for a whole column: the one that its dates prove, or else that asked for. */
-function firstPart(seen: number, dayfirst: boolean | undefined): TimeSyntax['first'] {
+function firstPart(seen: number, dayfirst: boolean | undefined): DayOrder | undefined {
   const [day, month] = [SEEN.dayFirst, SEEN.monthFirst].map((bit) => (seen & bit) !== 0);
   if (day !== month) return day ? 'day' : 'month';
   if (dayfirst !== undefined) return dayfirst ? 'day' : 'month';
@@ -83,9 +88,36 @@ function syntaxOf({ format, exact, yearfirst }: TimeReading): TimeSyntax {
   return { format: formatSteps(format, 'read'), exact };
 }
 
+const BLANKS = ['', 'NaT', 'nat', 'NAT', 'NaN', 'nan', 'NAN'];
+
+/** The first cell that is not blank. It is nearly always among the first few, which are quick to read. */
+function* firstWritten(text: Expr): Task<unknown> {
+  const all = indexFrame([text], [null]);
+  for (const cells of [maskSlice(all, 0, 64), all]) {
+    const [it] = cells.index;
+    const written = filter(cells, logical('and', notna(it), not(isInList(it, BLANKS))));
+    const [[first]] = yield* read(maskSlice(written, 0, 1).index);
+    if (first !== undefined) return first;
+  }
+  return undefined;
+}
+
+/** The format of the first cell, if it shows one. */
+function* guessedFormat(text: Expr, { dayfirst }: TimeReading): Task<string | undefined> {
+  const example = yield* firstWritten(text);
+  const form = typeof example === 'string' ? formOf(example) : undefined;
+  if (!form || form.orders.length < 2) return form?.format(form.orders[0]);
+  if (dayfirst !== undefined) return form.format(dayfirst ? 'day' : 'month');
+  return form.format(firstPart(yield* seenIn(text, 'time', {}), undefined));
+}
+
 function* timesInText(text: Expr, reading: TimeReading): Task<Expr> {
-  const { errors, utc, dayfirst, format } = reading;
-  const syntax = syntaxOf(reading);
+  const { errors, utc, dayfirst } = reading;
+  const guessed = reading.format === undefined ? yield* guessedFormat(text, reading) : undefined;
+  const format = guessed ?? reading.format;
+  const syntax: TimeSyntax = guessed
+    ? { format: formatSteps(guessed, 'read'), exact: true, iso: guessed.startsWith('%Y') }
+    : syntaxOf(reading);
   // A format with no fraction and no zone settles the type, with no look at the cells.
   const settled = syntax.format && !hasDirective(syntax.format, 'fzZ');
   const seen = settled ? SEEN.naive : yield* seenIn(text, 'time', syntax);
@@ -96,7 +128,8 @@ function* timesInText(text: Expr, reading: TimeReading): Task<Expr> {
 
   const wanted = format && !mixed ? `in the format ${quote(format)}` : "such as '2024-03-01 09:30'";
   const range = seen & SEEN.nanoseconds ? ', from 1678 to 2261 as nanoseconds need' : '';
-  const refusal = errors === 'raise' ? `a time ${wanted}${range}. ${COERCE}` : undefined;
+  const several = guessed ? " It is the first cell's: for several, pass { format: 'mixed' }." : '';
+  const refusal = errors === 'raise' ? `a time ${wanted}${range}.${several} ${COERCE}` : undefined;
   const type = datetime(unitNeeded(seen));
   const times = parsedTimes(text, type, { ...syntaxes[0], refusal: mixed ? undefined : refusal });
   // Among mixed forms, a date that does not exist in the preferred order is read in the other.

@@ -83,3 +83,14 @@ test('transform refuses a result with other labels', () => {
       .transform((s) => s.head(1)),
   ).toThrow(sb.ValueError);
 });
+
+test("resultType 'expand' spreads dicts over columns", () => {
+  const spread = grid().apply((row) => ({ top: row.max(), one: 1 }), {
+    axis: 1,
+    resultType: 'expand',
+  });
+  expect(spread.toRecords()).toEqual([
+    { top: 1, one: 1 },
+    { top: 2, one: 1 },
+  ]);
+});

@@ -57,3 +57,45 @@ test('setCategories can rename by position', () => {
     null,
   ]);
 });
+
+test('categoricals are equal or not only if they have the same categories', () => {
+  const loose = size.cat.asUnordered();
+  const turned = loose.cat.reorderCategories(['L', 'M', 'S']);
+  expect(loose.eq(turned).toArray()).toEqual([true, false, true, false]);
+  expect(() => loose.ne(loose.cat.addCategories('XL')).toArray()).toThrow(/same categories/);
+});
+
+test('a Categorical has the methods of its cells', () => {
+  const sizes = new sb.Categorical(['L', null, 'S'], SIZES);
+  expect([sizes.max(), sizes.isna(), sizes.gt('M')]).toEqual([
+    'L',
+    [false, true, false],
+    [true, false, false],
+  ]);
+  expect(sizes.fillna('M').sortValues().codes).toEqual([0, 1, 2]);
+  expect(sizes.removeUnusedCategories().categories.toArray()).toEqual(['S', 'L']);
+  expect(sizes.valueCounts().toArray()).toEqual([1, 0, 1]);
+});
+
+test('the bins of a list or an Index go by position', () => {
+  const series = new sb.Series([1, 2, 4], { index: [20, 0, 10] });
+  expect(
+    series
+      .groupby(sb.cut(series.index, [-1, 5, 25]))
+      .sum()
+      .toArray(),
+  ).toEqual([2, 5]);
+  expect(sb.qcut([9, 1, 5, 3], 2, { labels: false })).toEqual([1, 0, 1, 0]);
+});
+
+test('bins as text have floats at both ends where pandas has', () => {
+  const text = (edges: number[]) =>
+    sb
+      .cut(new sb.Series([3, 7]), edges)
+      .astype('str')
+      .toArray();
+  expect(text([0, 5, 10])).toEqual(['(0, 5]', '(5, 10]']);
+  expect(text([-0.5, 0, 5, 10])).toEqual(['(0.0, 5.0]', '(5.0, 10.0]']);
+  expect(text([-5, 5, Infinity])).toEqual(['(-5.0, 5.0]', '(5.0, inf]']);
+  expect(text([0, 5])).toEqual(['(0.0, 5.0]', null]);
+});

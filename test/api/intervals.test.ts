@@ -63,7 +63,7 @@ describe('an IntervalIndex', () => {
   });
 
   test('gives cut its bins', () => {
-    expect(sb.cut([6, 4, 1], bins).cat.codes.toArray()).toEqual([0, -1, 1]);
+    expect(sb.cut([6, 4, 1], bins).codes).toEqual([0, -1, 1]);
     expect(() => sb.cut([1], bins.setClosed('both'))).toThrow('overlap');
   });
 });

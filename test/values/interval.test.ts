@@ -8,7 +8,7 @@ describe('an Interval', () => {
   it('equals another with the same ends and sides', () => {
     expect(upper().eq(upper())).toBe(true);
     expect(upper().ne(new sb.Interval(2, 9, { closed: 'left' }))).toBe(true);
-    expect(bins.eq(upper() as never).toArray()).toEqual([false, true, true]);
+    expect(bins.eq(upper() as never)).toEqual([false, true, true]);
     expect(bins.equals(sb.cut([1, 5, 7], [0, 2, 9]))).toBe(true);
   });
 

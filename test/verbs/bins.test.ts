@@ -17,7 +17,7 @@ test('a value on an edge goes to the side that is closed', () => {
 
 test('bins of one width hold both extremes', () => {
   const [bins, edges] = sb.cut([0, 4, 10], 2, { labels: false, retbins: true });
-  expect([bins.toArray(), edges]).toEqual([
+  expect([bins, edges]).toEqual([
     [0, 0, 1],
     [-0.01, 5, 10],
   ]);
@@ -26,7 +26,7 @@ test('bins of one width hold both extremes', () => {
 test('qcut refuses equal edges until told to drop them', () => {
   const values = [1, 1, 1, 2];
   expect(() => sb.qcut(values, 4).toArray()).toThrow(/duplicates: 'drop'/);
-  expect(sb.qcut(values, 4, { labels: false, duplicates: 'drop' }).toArray()).toEqual([0, 0, 0, 1]);
+  expect(sb.qcut(values, 4, { labels: false, duplicates: 'drop' })).toEqual([0, 0, 0, 1]);
 });
 
 test('times and durations are cut at edges of their own kind', () => {
@@ -42,9 +42,7 @@ test('times and durations are cut at edges of their own kind', () => {
     '2023-12-31 23:59:59.999999',
     '6 days 00:00:00.000001',
   ]);
-  expect(sb.qcut(sb.toTimedelta(['1h', '5h', '2h']), 2, { labels: false }).toArray()).toEqual([
-    0, 1, 0,
-  ]);
+  expect(sb.qcut(sb.toTimedelta(['1h', '5h', '2h']), 2, { labels: false })).toEqual([0, 1, 0]);
   expect(() => sb.cut(days.dt.tzLocalize('UTC'), edges).toArray()).toThrow(/edges like the cells/);
   expect(() => sb.cut([1], edges).toArray()).toThrow(/expected numbers/);
 });

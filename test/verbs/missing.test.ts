@@ -95,3 +95,10 @@ test('the first and last valid labels are null when there is no cell', () => {
   expect([s.firstValidIndex(), s.lastValidIndex(), s.hasnans]).toEqual(['b', 'b', true]);
   expect(s.head(1).firstValidIndex()).toBeNull();
 });
+
+test("SciPy's methods of interpolate go by the labels, and fill only inside", () => {
+  const series = new sb.Series([_, 1, _, _, _, 9, _], { index: [0, 1, 2, 5, 8, 9, 10] });
+  expect(series.interpolate('nearest').toArray()).toEqual([_, 1, 1, 1, 9, 9, _]);
+  expect(series.interpolate('zero').toArray()).toEqual([_, 1, 1, 1, 1, 9, _]);
+  expect(series.interpolate('slinear').toArray()).toEqual([_, 1, 2, 5, 8, 9, _]);
+});

@@ -157,3 +157,17 @@ test('a quantile of a window is the same whether it is walked to or found in a t
   for (const size of [4096, 4097])
     expect(cells.rolling(size).quantile(0.3).iloc(-1)).toBe(cells.tail(size).quantile(0.3));
 });
+
+test('with numericOnly, the column of times keeps its place', () => {
+  const df = new sb.DataFrame({
+    t: sb.dateRange('2024-01-01', { periods: 2 }),
+    k: ['a', 'b'],
+    n: [1, 2],
+  });
+  const sums = df.rolling('2D', { on: 't' }).sum({ numericOnly: true });
+  expect(sums.values).toEqual([
+    [df.iat(0, 0), 1],
+    [df.iat(1, 0), 3],
+  ]);
+  expect(() => df.rolling('1W', { on: 't' })).toThrow("'7D'");
+});

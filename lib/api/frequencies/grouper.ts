@@ -10,7 +10,7 @@ import { Timestamp } from '../../values/timestamp.js';
 import type { Label } from '../../values/value.js';
 import { columnNamed } from '../../verbs/columns.js';
 import { binned } from '../../verbs/frequencies/binned.js';
-import { type Binning, ORIGINS, rulerFor } from '../../verbs/frequencies/bins.js';
+import { type Binning, checkBinning, ORIGINS } from '../../verbs/frequencies/bins.js';
 import { levelPosition } from '../../verbs/levels.js';
 import { type Index, indexOf } from '../index-class.js';
 import type { NDFrame } from '../labelled.js';
@@ -78,7 +78,7 @@ export function clockIn(frame: Frame, { key, level }: Clock): Frame {
 export function clockOf(source: NDFrame, clock: Clock, binning?: Binning): Index {
   return indexOf(source, (frame) => {
     const times = clockIn(frame, clock);
-    if (binning) rulerFor(decategorize(times.index[0]), binning);
+    if (binning) checkBinning(decategorize(times.index[0]), binning);
     return times;
   });
 }
@@ -128,7 +128,7 @@ export class Grouper {
    */
   keysOf(source: NDFrame): Index {
     const { binning } = this;
-    return clockOf(source, this).derive((times) =>
+    return clockOf(source, this, binning).derive((times) =>
       binning ? { ...times, index: [binned(times.index[0], [], binning).labels] } : times,
     );
   }

@@ -2,10 +2,10 @@
 import type { Expr } from '../../algebra/expr.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
-import type { Frequency } from '../../values/frequencies/frequency-text.js';
+import { type Frequency, offsetOf } from '../../values/frequencies/frequency-text.js';
 import type { BaseOffset } from '../../values/frequencies/offset.js';
 import { frequencyOf, inferredFrequency } from '../../verbs/frequencies/regularity.js';
-import { shiftLabels } from '../../verbs/frequencies/shift-labels.js';
+import { shiftLabels, snapLabels } from '../../verbs/frequencies/shift-labels.js';
 import type { IndexLike } from '../construct.js';
 import { Index } from '../index-class.js';
 import { mixin } from '../mixin.js';
@@ -38,6 +38,11 @@ declare module '../index-class.js' {
       periods?: number | { periods?: number; freq?: Frequency | null },
       options?: { freq?: Frequency | null },
     ): Index;
+    /**
+     * Each time, moved to the nearest day that a frequency falls on. A tie goes to the later.
+     * @example sb.toDatetime(['2024-03-02', '2024-03-03']).snap('B').day.toArray() // [1, 4]
+     */
+    snap(freq: Frequency): Index;
   }
 }
 
@@ -68,6 +73,11 @@ mixin(Index, {
     return lookAtTimes(this, inferredText);
   },
 
+  snap(freq: unknown) {
+    const offset = offsetOf(freq);
+    return this.deriveAs(Index, (axis) => snapLabels(axis, offset));
+  },
+
   shift(first?: unknown, options?: unknown) {
     const { periods, freq = 'infer' } = parseOptions(
       'shift',
@@ -87,7 +97,9 @@ mixin(Index, {
  */
 export function inferFreq(times: IndexLike): string | null {
   const given = new Index(times);
-  const labels = /^(str|object)$/.test(given.dtype) ? toDatetime(given) : given;
+  const labels = /^(str|object)$/.test(given.dtype)
+    ? toDatetime(given, { format: 'mixed' })
+    : given;
   const freq = lookAtTimes(labels, inferredFrequency);
   if (freq === undefined) throw new ValueError('inferFreq: expected at least three times');
   return freq?.freqstr ?? null;

@@ -81,9 +81,12 @@ declare module '../groupby/classes.js' {
 
 const UNORDERED = [
   ...['count', 'size', 'nunique', 'prod', 'mean', 'median', 'quantile', 'min', 'max'],
-  ...['std', 'var', 'sem', 'sum'],
+  ...['std', 'var', 'sem', 'sum', 'skew', 'any', 'all'],
 ] as const;
-const ORDERED = ['first', 'last', 'ohlc', 'transform', 'getGroup'] as const;
+const ORDERED = [
+  ...['first', 'last', 'ohlc', 'transform', 'getGroup', 'idxmin', 'idxmax', 'valueCounts'],
+  ...['head', 'tail', 'cumsum', 'cumprod', 'cummin', 'cummax', 'cumcount', 'rank', 'diff', 'shift'],
+] as const;
 
 /** The methods that are those of a groupby. */
 export type Borrowed = (typeof UNORDERED | typeof ORDERED)[number] | 'agg' | 'aggregate';

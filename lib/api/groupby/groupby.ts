@@ -7,6 +7,7 @@ import { quote } from '../../values/describe.js';
 import { isList, isTypedArray, type Label, listOf, type TypedArray } from '../../values/value.js';
 import { type GroupKey, keysInList, keysOf } from '../../verbs/groupby/keys.js';
 import { levelPositions, pickLevels } from '../../verbs/levels.js';
+import type { Categorical } from '../categorical.js';
 import { type Col, evaluateCol, isCol } from '../col.js';
 import { entriesOf } from '../construct.js';
 import { DataFrame } from '../dataframe.js';
@@ -43,6 +44,7 @@ export interface GroupByOptions {
 export type KeyValues =
   | Series
   | Index
+  | Categorical
   | Col
   | Grouper
   | TypedArray
@@ -136,7 +138,7 @@ function valuesFor(source: NDFrame, key: unknown): { data: unknown; name?: Label
   if (key instanceof DataFrame)
     throw new ValueError('groupby: expected a key to be one column, found a DataFrame');
   if (key instanceof Index) return { data: key, name: key.names[0] };
-  if (key instanceof Series || isList(key)) return { data: key };
+  if (key instanceof Labelled || isList(key)) return { data: key };
   const { index } = source;
   const name = index.names.length === 1 ? index.names[0] : null;
   if (typeof key === 'function') return { data: index.toArray().map((label) => key(label)), name };

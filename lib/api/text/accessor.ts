@@ -29,7 +29,9 @@ type CellFunction = (cells: Expr) => Expr | Task<Expr>;
 function withText(frame: Frame): Frame {
   const { kind, name } = valueType(frame.columns[0].type);
   if (kind === 'str' || kind === 'object') return frame;
-  throw new DTypeError(`str: expected text, found ${name}. Convert it with astype('str').`);
+  throw new DTypeError(
+    `str: expected text, found ${name}. Convert it with astype('str'), or keep a file's text with the reader's dtype option.`,
+  );
 }
 
 function labelsAsSeries(frame: Frame): Frame {

@@ -82,7 +82,7 @@ function checkReferences(template: string, { regexp }: Pattern): void {
   }
 }
 
-/** Only with a RegExp is `$` special, and only with a pattern the backslash. */
+/** Only with a RegExp is `$` special, and only with a pattern, or where case is ignored, the backslash. */
 function templateOf(repl: string, pat: unknown, regex: boolean): string {
   if (pat instanceof RegExp) return repl;
   const plain = repl.replaceAll('$', '$$$$');
@@ -117,7 +117,11 @@ mixin(StringMethods, {
     if (typeof repl === 'function') return replacedByCalls(this, read(pat), repl, limit);
     const rules = (dict ?? [[pat, repl]]).map(([found, by]) => {
       const pattern = read(found);
-      const template = templateOf(textIn(METHOD, 'repl', by), found, how.regex === true);
+      const template = templateOf(
+        textIn(METHOD, 'repl', by),
+        found,
+        how.regex === true || how.case === false,
+      );
       checkReferences(template, pattern);
       return { pattern, template };
     });

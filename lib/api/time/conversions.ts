@@ -32,7 +32,7 @@ export interface ToDatetimeOptions extends ToTimedeltaOptions {
   yearfirst?: boolean;
   /**
    * A format of `strptime`, such as `'%d/%m/%Y'`; `'ISO8601'`, for dates that start with the year; or
-   * `'mixed'`, which lets each cell have its own order of day and month.
+   * `'mixed'`, which lets each cell have its own. By default, the first cell's.
    */
   format?: string | null;
   /** If false, the format may match anywhere in a cell. */

@@ -77,7 +77,7 @@ export class DatetimeIndex extends Index {
         yearfirst: aFlag(),
       },
     );
-    const read = toDatetime(new Index(data), { dayfirst, yearfirst });
+    const read = toDatetime(new Index(data), { dayfirst, yearfirst, format: 'mixed' });
     const zone = tz ?? /, *(.+)\]$/.exec(dtype ?? '')?.[1];
     const placed =
       zone === undefined

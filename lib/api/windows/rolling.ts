@@ -113,7 +113,9 @@ export function durationIn(value: unknown): Timedelta | undefined {
 
 const aSize: Check<number | Timedelta> = (value, reject) => {
   if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
-  const duration = durationIn(value);
+  // As a frequency, a week is not a length: it ends on a Sunday.
+  const duration =
+    typeof value === 'string' && /^\d*W$/.test(value) ? undefined : durationIn(value);
   if (duration && duration.value >= 0n) return duration;
   return reject("a number of rows, or a fixed duration such as '90min' or '7D'");
 };

@@ -1,11 +1,13 @@
 // The statistics of one column at a time.
 import type { Frame } from '../../algebra/frame.js';
 import { map } from '../../algebra/operators/map.js';
+import { literal } from '../../algebra/primitives.js';
 import type { Params } from '../../engine/stage.js';
 import { ValueError } from '../../errors.js';
 import { isNumber } from '../../types/dtype.js';
 import { quote, suggestion } from '../../values/describe.js';
-import { selectByType } from '../../verbs/columns.js';
+import type { Label } from '../../values/value.js';
+import { selectByType, setColumn } from '../../verbs/columns.js';
 import { INTERPOLATIONS, type Interpolation } from '../../verbs/reducers.js';
 import { besideClock, stepped } from '../../verbs/windows/scene.js';
 import type { NDFrame } from '../labelled.js';
@@ -135,16 +137,20 @@ export function statisticOptions(window: Window, name: string, first?: unknown, 
   return parseOptions(name, withFirst(Object.keys(checks)[0], first, more), checks);
 }
 
-export function numbersOf(values: NDFrame, numericOnly: boolean): NDFrame {
+export function numbersOf(values: NDFrame, numericOnly: boolean, on?: Label): NDFrame {
   if (!numericOnly || values.ndim === 1) return values;
-  return values.derive((frame) => selectByType(frame, isNumber));
+  return values.derive((frame) => {
+    // The clock keeps its place, as a column of numbers that `besideClock` fills in again.
+    const hasClock = on !== undefined && frame.labels.positionsOf(on).length > 0;
+    return selectByType(hasClock ? setColumn(frame, on, literal(0)) : frame, isNumber);
+  });
 }
 
 function statistic(window: Window, name: string, first: unknown, more: unknown): NDFrame {
   const { numericOnly, ...options } = statisticOptions(window, name, first, more);
   const { values, on, step } = window.source;
   const kept = values.ndim === 2 ? on : undefined;
-  const narrowed = window.over({ ...window.source, values: numbersOf(values, numericOnly) });
+  const narrowed = window.over({ ...window.source, values: numbersOf(values, numericOnly, kept) });
   return narrowed.deriveAs(values.constructor, (frame, scene) => {
     const compute = window.statistics(scene);
     const each = (cells: Frame): Frame => map(cells, (run) => compute(name, [run], options));

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { DTypeError, ValueError } from '../../errors.js';
+import { addComparisons, type Comparisons } from '../comparisons.js';
 import { quote, refuseOtherOptions } from '../describe.js';
 import { parseTime, type Resolution } from '../time-text.js';
 import { NANOSECONDS, type TimeUnit } from '../time-unit.js';
@@ -207,36 +208,6 @@ export class Period {
     return Period.of(2n * this.value - this.add(other).value, this.unit);
   }
 
-  /** Whether another is the same span. */
-  eq(other: unknown): boolean {
-    return other instanceof Period && other.freqstr === this.freqstr && other.value === this.value;
-  }
-
-  /** The opposite of `eq`. */
-  ne(other: unknown): boolean {
-    return !this.eq(other);
-  }
-
-  /** Whether it is before another of its frequency. */
-  lt(other: Period): boolean {
-    return since(this, other) < 0n;
-  }
-
-  /** Whether it is not after another of its frequency. */
-  le(other: Period): boolean {
-    return since(this, other) <= 0n;
-  }
-
-  /** Whether it is after another of its frequency. */
-  gt(other: Period): boolean {
-    return !this.le(other);
-  }
-
-  /** Whether it is not before another of its frequency. */
-  ge(other: Period): boolean {
-    return !this.lt(other);
-  }
-
   /** As pandas writes it: `2024`, `2024Q1`, `2024-03`, `2024-03-04/2024-03-10`. */
   toString(): string {
     const { unit, value } = this;
@@ -274,3 +245,13 @@ for (const name of [...TIME_FIELDS, 'isLeapYear'] as const) {
     },
   });
 }
+
+declare module './period.js' {
+  interface Period extends Comparisons<Period> {}
+}
+
+addComparisons(
+  Period,
+  (own, other) => other instanceof Period && other.freqstr === own.freqstr,
+  since,
+);

@@ -2,9 +2,11 @@
 import { decategorize } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { type Frame, indexFrame } from '../../algebra/frame.js';
+import { compare } from '../../algebra/functions.js';
 import { Labels } from '../../algebra/labels.js';
 import { minus, plus } from '../../algebra/offsets.js';
 import { explode } from '../../algebra/operators/explode.js';
+import { filter } from '../../algebra/operators/filter.js';
 import { groupby } from '../../algebra/operators/groupby.js';
 import { lookup } from '../../algebra/operators/join.js';
 import { reductionOf } from '../../algebra/operators/reduce.js';
@@ -43,6 +45,12 @@ export function binned(clock: Expr, outer: readonly Expr[], binning: Binning): T
       [extent.first, extent.last].map((it) => ruler.numberOf(it, phases))),
     ...extent.keys,
   ];
+  /** A day that a zone skipped whole is a bin of no length, and is left out. */
+  const lasting = (bins: readonly Expr[]): readonly Expr[] => {
+    if (cells.type.kind !== 'datetime' || cells.type.tz === null) return bins;
+    const edge = (side: Side): Expr => ruler.edge(bins[0], side, phaseFor(bins.slice(1)));
+    return filter(indexFrame(bins, []), compare('lt', edge('left'), edge('right'))).index;
+  };
   /** @param spans A first bin, a last bin, and the outer keys. */
   const everyBin = (spans: readonly Expr[], sort: boolean, side: Side) => {
     const table: Frame = { ...indexFrame(spans, []), labels: Labels.range(spans.length) };
@@ -54,8 +62,7 @@ export function binned(clock: Expr, outer: readonly Expr[], binning: Binning): T
           )
         : table;
     const { frame, copy } = explode(ordered, plus(minus(ordered.index[1], ordered.index[0]), 1));
-    const [first, , ...keys] = frame.index;
-    const all = plus(first, copy);
+    const [all, ...keys] = lasting([plus(frame.index[0], copy), ...frame.index.slice(2)]);
     return { keys, numbers: all, labels: ruler.edge(all, side, phaseFor(keys)) };
   };
 

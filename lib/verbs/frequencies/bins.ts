@@ -81,6 +81,10 @@ function daysOf(cells: Expr, type: DatetimeType, late = 0): Expr {
   return binNumber(wallClock(earlier, type), ticksPerDay(type.unit));
 }
 
+function countsFromEnd({ origin }: Binning): boolean {
+  return origin === 'end' || origin === 'end_day';
+}
+
 function originOf(origin: Binning['origin'], type: TemporalType, length: bigint): Ruler['phase'] {
   if (origin === 'start' || (type.kind === 'timedelta' && !origin)) return ({ first }) => first;
   if (origin === 'end') return ({ last }) => last;
@@ -99,7 +103,7 @@ function fixedRuler(own: TemporalType, freq: BaseOffset, binning: Binning): Rule
   const [length, shift] = [freq.length as bigint, binning.offset?.value ?? 0n];
   const instant = binning.origin instanceof Date ? new Timestamp(binning.origin).value : 0n;
   const type = inUnit(own, unitHolding([length, shift, instant], own.unit));
-  const fromEnd = binning.origin === 'end' || binning.origin === 'end_day';
+  const fromEnd = countsFromEnd(binning);
   const { closed = fromEnd ? 'right' : 'left' } = binning;
   // pandas labels durations by the edge that is closed.
   const { label = type.kind === 'timedelta' ? closed : fromEnd ? 'right' : 'left' } = binning;
@@ -147,7 +151,8 @@ function calendarRuler(
   binning: Binning,
 ): Ruler {
   const namesEnd = /^(?:B?[MQY]E|W)(?:-|$)/.test(freq.name);
-  const { closed = namesEnd ? 'right' : 'left', label = namesEnd ? 'right' : 'left' } = binning;
+  const side = namesEnd || countsFromEnd(binning) ? 'right' : 'left';
+  const { closed = side, label = side } = binning;
   const [width, isLeft] = [BigInt(count), closed === 'left'];
   // The last day of a month or a week belongs to it whole. Any other edge is a midnight.
   const perDay = ticksPerDay(type.unit);
@@ -234,8 +239,18 @@ export function rulerFor({ type }: Expr, binning: Binning): Ruler {
     );
   if (type.kind === 'timedelta' || freq.step.kind === 'fixed')
     return fixedRuler(type, freq, binning);
-  const origin = binning.origin === 'start_day' ? undefined : binning.origin;
-  const reason = `${quote(freq.freqstr)}, whose bins follow the calendar. Use a fixed length such as '24h'.`;
-  refuseOptions({ ...binning, origin }, ['origin', 'offset'], reason);
   return calendarRuler(type, freq, ...anchorsOf(freq), binning);
+}
+
+/** Refuses what does not suit the cells and, as pandas does, warns of an `origin` or an `offset` that cannot move the bins. */
+export function checkBinning(cells: Expr, binning: Binning): void {
+  rulerFor(cells, binning);
+  const { freq, origin = 'start_day', offset } = binning;
+  if (cells.type.kind !== 'datetime' || (origin === 'start_day' && !offset)) return;
+  const { step, freqstr } = offsetOf(freq);
+  if (step.kind === 'fixed') return;
+  process.emitWarning(
+    `${offset ? 'offset' : 'origin'} does not move bins of ${quote(freqstr)}, which follow the calendar. Use a fixed length such as '24h'.`,
+    'RuntimeWarning',
+  );
 }

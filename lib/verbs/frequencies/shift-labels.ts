@@ -1,6 +1,7 @@
 import { decategorize } from '../../algebra/cast.js';
 import type { Expr } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
+import { arithmetic, compare, ifElse } from '../../algebra/functions.js';
 import { withOffset } from '../../algebra/offsets.js';
 import type { Task } from '../../engine/task.js';
 import { DTypeError } from '../../errors.js';
@@ -27,4 +28,14 @@ export function* shiftLabels(frame: Frame, count: number, freq: unknown): Task<F
   }
   const step = yield* stepFor(labels, freq);
   return count === 0 ? frame : { ...frame, index: [withOffset(labels, step.mul(count))] };
+}
+
+export function snapLabels(axis: Frame, offset: BaseOffset): Frame {
+  const [times] = axis.index;
+  if (axis.index.length > 1 || times.type.kind !== 'datetime')
+    throw new DTypeError('snap: expected one level of times');
+  if (offset.step.kind !== 'anchored') return axis;
+  const [before, after] = [-1, 0].map((n) => withOffset(times, offset.withCount(n)));
+  const isEarly = compare('lt', arithmetic('sub', times, before), arithmetic('sub', after, times));
+  return { ...axis, index: [ifElse(isEarly, before, after)] };
 }

@@ -1,9 +1,19 @@
-// Filling gaps along straight lines.
+// Filling gaps from the cells on both sides.
 import { countsAsFloat } from '../../algebra/aggregates.js';
 import { cast } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
-import { allOf, ifElse, isna, logical, not, notna, unsupported } from '../../algebra/functions.js';
+import {
+  allOf,
+  arithmetic,
+  compare,
+  ifElse,
+  isna,
+  logical,
+  not,
+  notna,
+  unsupported,
+} from '../../algebra/functions.js';
 import { eachRun } from '../../algebra/operators/map.js';
 import { sortOrder } from '../../algebra/operators/sort-by.js';
 import { type Course, DOWN, filled, interpolated, window } from '../../algebra/operators/window.js';
@@ -17,11 +27,11 @@ import type { Area } from '../fill.js';
 import { alongColumns } from '../transpose.js';
 import { type Substitution, substitute } from './substitute.js';
 
-export const METHODS = ['linear', 'index', 'values', 'time'] as const;
+export const METHODS = ['linear', 'index', 'values', 'time', 'slinear', 'zero', 'nearest'] as const;
 export const DIRECTIONS = ['forward', 'backward', 'both'] as const;
 
 export interface Interpolating extends Course {
-  /** `linear` takes the cells to be evenly spaced; the others go by the labels. */
+  /** `linear` takes the cells to be evenly spaced; the others go by the labels. SciPy's three fill only inside. */
   readonly method: (typeof METHODS)[number];
   /** How far a cell reaches into a gap, in the directions that it does. */
   readonly limit?: number;
@@ -35,6 +45,22 @@ function onLines(cells: Expr, course: Course, x?: Expr): Expr {
     return cast(interpolated(cast(cells, FLOAT64), course, x), fractionType(type));
   const ticks = interpolated(cast(retype(cells), FLOAT64), course, x);
   return retype(cast(call('floor', FLOAT64, [ticks]), INT64), type);
+}
+
+/** SciPy's methods, from the cells on both sides of a gap at places `x`. */
+function between(method: Interpolating['method'], cells: Expr, course: Course, x: Expr): Expr {
+  const sides = (run: Expr): Expr[] =>
+    [false, true].map((backward) => filled(run, { backward }, course));
+  const [before, after] = sides(cells);
+  const [from, to] = sides(ifElse(isna(cells), literal(null), x));
+  const isLate = compare('gt', arithmetic('sub', x, from), arithmetic('sub', to, x));
+  const value =
+    method === 'slinear'
+      ? onLines(cells, course, x)
+      : method === 'zero'
+        ? before
+        : ifElse(isLate, after, before);
+  return ifElse(allOf([notna(before), notna(after)]), value, literal(null));
 }
 
 /** The missing cells that are to be filled. */
@@ -72,7 +98,11 @@ function byLabels(frame: Frame, { method, partitions }: Interpolating): (run: Ex
   const back = zip(frame.rows, sortOrder(rowsOf(order), [{ key: order }]));
   const sorted = cast(gather(x, order), FLOAT64);
   const course = { ...DOWN, partitions: partitions && gather(partitions, order) };
-  return (run) => gather(onLines(gather(run, order), course, sorted), back);
+  const estimate = (cells: Expr): Expr =>
+    ['slinear', 'zero', 'nearest'].includes(method)
+      ? between(method, cells, course, sorted)
+      : onLines(cells, course, sorted);
+  return (run) => gather(estimate(gather(run, order)), back);
 }
 
 export function* interpolate(frame: Frame, options: Interpolating): Task<Frame> {

@@ -42,8 +42,12 @@ class TimeReader {
     if (!call["first"].is_null()) order_ = call["first"].choose(kOrders).order;
     if (format_) layout_ = format_->layout();
     // Most columns are written in one way, which one of their first cells shows.
-    for (int64_t i = 0; !format_ && !layout_ && i < std::min<int64_t>(cells.length, 8); ++i)
-      layout_ = FixedLayout::like(cells.text(i));
+    for (int64_t i = 0; (!format_ || iso_) && i < std::min<int64_t>(cells.length, 8); ++i) {
+      const auto shown = FixedLayout::like(cells.text(i));
+      if (!shown || (format_ && !format_->parse(cells.text(i), true))) continue;
+      layout_ = shown;
+      break;
+    }
   }
 
   /// For each cell, what `usual(layout, cell, out)` writes if it has the usual layout and that

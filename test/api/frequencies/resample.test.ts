@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import * as sb from '../../../lib/index.js';
 import { describeEverywhere } from '../../configurations.js';
 
@@ -112,7 +112,6 @@ test('origin and offset place the edges of bins of a fixed length', () => {
     '05:00',
   ]);
   expect(firstEdge({ offset: '30min' })).toBe('07:30');
-  expect(() => series.resample('D', { offset: '6h' })).toThrow(/'24h'/);
 });
 
 test('what depends on order goes by time, and not by row', () => {
@@ -199,4 +198,29 @@ test('too many bins are a MemoryError', () => {
   expect(() => series.resample('us').ffill().toArray()).toThrow(sb.MemoryError);
   expect(() => series.resample('9999999999999h').sum()).toThrow(sb.OverflowError);
   expect(() => series.asfreq('us').toArray()).toThrow(sb.MemoryError);
+});
+
+test('a day that a zone skipped has no bin', () => {
+  const index = sb.toDatetime(['2011-12-29 12:00', '2011-12-31 12:00']).tzLocalize('Pacific/Apia');
+  const sums = new sb.Series([1, 2], { index }).resample('D').sum();
+  expect([sums.index.day.toArray(), sums.toArray()]).toEqual([
+    [29, 31],
+    [1, 2],
+  ]);
+});
+
+test('an offset does not move bins of the calendar, and a warning says so', () => {
+  const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  const series = seriesAt(['2024-01-01 03:00', '2024-01-01 09:00']);
+  expect(series.resample('24h', { offset: '6h' }).sum().toArray()).toEqual([1, 2]);
+  expect(warn).not.toHaveBeenCalled();
+  expect(series.resample('D', { offset: '6h' }).sum().toArray()).toEqual([3]);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining("'24h'"), 'RuntimeWarning']]);
+  warn.mockRestore();
+});
+
+test('bins have the transforms of a groupby, in order of time', () => {
+  const bins = log().resample('2D', { on: 't' }).get('n');
+  expect(bins.cumsum().toArray()).toEqual([4, 6, 14, 1]);
+  expect(bins.idxmax().toArray()).toEqual([3, 0]);
 });

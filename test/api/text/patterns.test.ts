@@ -157,3 +157,9 @@ test('an awaited pattern blocks at no call, lets the event loop turn, and can be
     sb.AbortError,
   );
 });
+
+test('where case is ignored, a replacement has escapes though the text to find is plain', () => {
+  const cells = new sb.Series(['aOb']);
+  expect(cells.str.replace('o', '\\t', { case: false }).toArray()).toEqual(['a\tb']);
+  expect(cells.str.replace('O', '\\t').toArray()).toEqual(['a\\tb']);
+});

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import * as sb from '../../../lib/index.js';
 import { describeEverywhere } from '../../configurations.js';
 import { texts } from '../../texts.js';
@@ -33,11 +33,13 @@ test('a cell reads the same beside one of its layout as it does alone', () => {
   const nearMisses = [...usual].flatMap((_, at) =>
     [...'0139:- x'].map((it) => usual.slice(0, at) + it + usual.slice(at + 1)),
   );
-  const options = { errors: 'coerce', utc: true, dayfirst: true };
+  const options = { errors: 'coerce', utc: true, dayfirst: true, format: 'mixed' };
   const unusual = new Array(8).fill('1 Jan 2020');
   expect(read([usual, ...nearMisses], options).slice(1)).toEqual(
     read([...unusual, ...nearMisses], options).slice(8),
   );
+  const strictly = (format?: string) => read([usual, ...nearMisses], { ...options, format });
+  expect(strictly()).toEqual(strictly('%Y-%m-%dT%H:%M:%S.%f%z'));
 });
 
 test.each([
@@ -136,4 +138,39 @@ test('a column and a Timedelta read the same durations', () => {
     expect(() => sb.toTimedelta([text]).toArray()).toThrow(`cannot read '${text}'`);
     expect(() => new sb.Timedelta(text)).toThrow(sb.ValueError);
   }
+});
+
+describe('a column with no format', () => {
+  const coerced = (cells: (string | null)[], options = {}) =>
+    texts(sb.toDatetime(new sb.Series(cells), { errors: 'coerce', ...options }));
+
+  test.each([
+    ['2024-03-25', '2024-03-26 05:06'],
+    ['2024-03-25', '2024/03/26'],
+    ['2024-03-25 00:00:00.0', '2024-03-26 00:00:00'],
+    ['25/03/2024', '03/26/2024'],
+    ['25 Mar 2024', '2024-03-26'],
+    ['March 25, 2024', '26/03/2024'],
+  ])('is held to the form of %s, which %s is not in', (first, other) => {
+    const cells = [null, '', first, other];
+    expect(coerced(cells)).toEqual(coerced([null, null, '2024-03-25', null]));
+    expect(() => sb.toDatetime(cells).toArray()).toThrow(/first cell's.*'mixed'/);
+    expect(sb.toDatetime(cells, { format: 'mixed' }).day.toArray()).toEqual([null, null, 25, 26]);
+  });
+
+  test('has each cell read by itself if the first shows no form', () => {
+    expect(coerced(['soon', '2024-03-25', '03/26/2024'])).toEqual(
+      coerced([null, '2024-03-25', '2024-03-26']),
+    );
+  });
+
+  test('keeps to dayfirst though a later cell does not', () => {
+    expect(coerced(['03/04/2024', '04/25/2024'], { dayfirst: true })).toEqual(
+      coerced(['2024-04-03', null]),
+    );
+  });
+
+  test('may have several forms in a DatetimeIndex', () => {
+    expect(new sb.DatetimeIndex(['1/2/2024', '2024-03-04 05:06']).day.toArray()).toEqual([2, 4]);
+  });
 });
