@@ -13,8 +13,7 @@ export type SpilledSource = {
 /** How rows are sent to `count` partitions, by their first outputs. */
 export type Routing = {
   count: number;
-} & /** Every task of one shuffle has the same `seed`, whichever process runs it. */
-(
+} /** Every task of one shuffle has the same `seed`, whichever process runs it. */ & (
   | { kind: 'hash'; keys: number; level: number; seed: number }
   /** By ranges of `size` positions. Each is made relative to its range; a missing one goes first. */
   | { kind: 'position'; size: number }
