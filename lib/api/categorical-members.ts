@@ -29,6 +29,11 @@ declare module './categorical.js' {
      */
     get(position: number): T | null;
     /**
+     * Whether `other` is a Categorical with the same values and categories.
+     * @example new sb.Categorical(['a']).equals(new sb.Categorical(['a'])) // true
+     */
+    equals(other: unknown): boolean;
+    /**
      * Each value once, in order of appearance, with the same categories.
      * @example new sb.Categorical(['b', 'a', 'b']).unique().toArray() // ['b', 'a']
      */
@@ -69,6 +74,9 @@ borrow(SUMMARIES, (value) => value);
 mixin(Categorical, {
   get(position: number) {
     return new Series(this).iat(position);
+  },
+  equals(other: unknown) {
+    return other instanceof Categorical && new Series(this).equals(new Series(other));
   },
   unique() {
     return asCategorical(new Series(this).dropDuplicates());

@@ -100,17 +100,17 @@ export const aTolerance: Check<unknown> = (value, reject) => {
   return isNumber && size >= 0 ? distance : reject('a number or a duration that is not negative');
 };
 
-const METHODS = {
+export const FILL_METHODS = {
   ffill: 'ffill',
   pad: 'ffill',
   bfill: 'bfill',
   backfill: 'bfill',
   nearest: 'nearest',
 } as const;
-const aMethodName = oneOf([...(Object.keys(METHODS) as (keyof typeof METHODS)[]), null]);
+const aMethodName = oneOf([...(Object.keys(FILL_METHODS) as (keyof typeof FILL_METHODS)[]), null]);
 const aMethod: Check<Reindex['method']> = (value, reject) => {
   const name = aMethodName(value, reject);
-  return name ? METHODS[name] : undefined;
+  return name ? FILL_METHODS[name] : undefined;
 };
 const NEIGHBOUR_OPTIONS = { method: aMethod, limit: aCount(), tolerance: aTolerance };
 

@@ -27,6 +27,7 @@ import {
   parseOptions,
   withFirst,
 } from '../options.js';
+import { FILL_METHODS } from '../reindex.js';
 import { clockIn } from './grouper.js';
 import { Resampler } from './resampler.js';
 
@@ -62,7 +63,7 @@ declare module './resampler.js' {
 
 export interface AsfreqOptions {
   /** Where a new time gets its cells: from the row before it, or the row after. */
-  method?: keyof typeof METHODS | null;
+  method?: keyof typeof FILL_METHODS | null;
   fillValue?: unknown;
   /** Moves the result's times to midnight. */
   normalize?: boolean;
@@ -112,18 +113,10 @@ mixin(Resampler, {
   },
 });
 
-const METHODS = {
-  ffill: 'ffill',
-  pad: 'ffill',
-  bfill: 'bfill',
-  backfill: 'bfill',
-  nearest: 'nearest',
-} as const;
-
 mixin(NDFrame, {
   asfreq(freq: unknown, options?: unknown) {
     const given = parseOptions('asfreq', options, {
-      method: orAbsent(oneOf(Object.keys(METHODS) as (keyof typeof METHODS)[])),
+      method: orAbsent(oneOf(Object.keys(FILL_METHODS) as (keyof typeof FILL_METHODS)[])),
       fillValue: orAbsent(anything()),
       normalize: aFlag(false),
       how: orAbsent(anything()),
@@ -139,7 +132,7 @@ mixin(NDFrame, {
       if (how !== undefined) throw new ValueError('asfreq: how needs labels that are periods');
       const grid = indexFrame([yield* rangeOver(times, offsetOf(freq))], frame.indexNames);
       const result = yield* reindexRows(frame, grid, {
-        method: method && METHODS[method],
+        method: method && FILL_METHODS[method],
         fillValue,
       });
       return given.normalize ? { ...result, index: [normalize(result.index[0])] } : result;
