@@ -17,6 +17,7 @@ const { failAllocations, liveBlocks } = addon as unknown as {
   liveBlocks(): number;
 };
 
+const THREADS = 3;
 const IDLE_THREADS_END_MS = 1500;
 
 const { folder, file } = scratchFolder();
@@ -92,7 +93,7 @@ describe.runIf(failAllocations).each([
   ['all from there on', 2 ** 40],
 ])('at each allocation, with %s failing', (_, count) => {
   beforeAll(() => {
-    sb.setOption('threads', 3);
+    sb.setOption('threads', THREADS);
     sb.setOption('chunkRows', 3);
   });
   afterAll(() => ['threads', 'chunkRows'].forEach(sb.resetOption));
@@ -107,12 +108,16 @@ describe.runIf(failAllocations).each([
       await query();
       const allocations = failAllocations(0, 0);
       await setTimeout(IDLE_THREADS_END_MS);
-      const before = held();
+      const { blocks, ...before } = held();
 
       const refused = await refusals(query, answer, allocations, count);
       expect(refused).toBeGreaterThan(allocations / 4);
       expect(await query()).toEqual(answer);
-      await expect.poll(held, { timeout: 5000 }).toEqual(before);
+      // Each thread may remember one spill file, which takes a block.
+      await expect
+        .poll(() => held().blocks, { timeout: 5000 })
+        .toBeLessThanOrEqual(blocks + THREADS);
+      expect(held()).toMatchObject(before);
     },
     600_000,
   );
