@@ -2,7 +2,7 @@
 import { addon, type Column, native } from '../engine/addon.js';
 import { importColumn } from '../engine/local.js';
 import { settings } from '../engine/settings.js';
-import type { Sink, Source, Storage } from '../engine/stage.js';
+import type { Instruction, Source, Storage } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
 import { messagesIn } from '../io/ipc/messages.js';
 import { type Field, plainField, schemaMessage } from '../io/ipc/schema.js';
@@ -32,24 +32,18 @@ function schemaOf(storage: Storage): Buffer {
   return schemas.get(storage) as Buffer;
 }
 
-const WRITE_PART = {
-  kind: 'ipc',
-  arrays: [{ kind: 'Int', boxed: false, type: 'int64', nanosecondsPerTick: undefined, names: [] }],
-  codec: 'none',
-  level: undefined,
-  dictionary: undefined,
-  flat: true,
-  outlet: { offset: 0 },
-} as Sink;
-
 /** The bytes of a uint8 column in memory. */
 export function bytesOf(column: Column): Buffer {
   return native(() => addon.readColumn(column.id, 0, column.rows)).values;
 }
 
-function* writePart(work: Workspace, part: Slice, emit: (part: Buffer) => void): Task<Table> {
-  const [bytes] = yield* work.apply(yield* work.splice([part]), WRITE_PART);
-  emit(Buffer.concat([schemaOf(part.table[0].storage), bytesOf(bytes)]));
+/** A part is given as runs of bytes, which follow one another. */
+type Emit = (part: readonly Buffer[]) => void;
+
+function* writePart(work: Workspace, part: Slice, emit: Emit): Task<Table> {
+  const feed = feedOf(yield* work.splice([part]));
+  const { results, sinkReport } = yield* work.stage(feed, { kind: 'part', outlet: { offset: 0 } });
+  emit([schemaOf((sinkReport as { sink: Storage }).sink), bytesOf(results[0])]);
   return [];
 }
 
@@ -57,7 +51,7 @@ function* writePart(work: Workspace, part: Slice, emit: (part: Buffer) => void):
 export function* writeBlock(
   work: Workspace,
   columns: readonly Slice[],
-  emit: (part: Buffer) => void,
+  emit: Emit,
 ): Task<Extent[]> {
   const extents: Extent[] = [];
   let parts = 0;
@@ -84,29 +78,24 @@ function* readPart(
   { skip, rows, shift }: Pick<Reading, 'skip' | 'rows' | 'shift'>,
 ): Task<Table> {
   const at = (offset: number, count: number): Buffer => part.subarray(offset, offset + count);
-  const { batches } = messagesIn({ size: part.length, at });
-  const [first, end] = [skip * width, (skip + rows) * width];
-  let [passed, seen] = [0, 0];
-  const blocks: number[] = [];
-  for (const batch of batches) {
-    if (seen >= end) break;
-    seen += batch.rows;
-    if (seen <= first) passed = seen;
-    else blocks.push(...batch.numbers);
-  }
+  const { schema, batches } = messagesIn({ size: part.length, at });
+  const [{ kind, bits, signed }] = schema.fields.map(({ type }) => type);
+  const sent = kind === 'Int' ? (`${signed ? 'int' : 'uint'}${bits}` as Storage) : storage;
   const layout = storage === 'str' ? 'storedBytes' : storage === 'bool' ? 'booleans' : 'numbers';
   const place = { children: 0, node: 0, buffer: 0, views: 0 };
   const source: Source = {
     kind: 'ipc',
     input: 0,
     name: 'a partition',
-    blocks,
-    skipped: first - passed,
+    blocks: batches[0].numbers,
+    skipped: skip * width,
     firstRow: 0,
-    rows: Math.min(seen, end) - first,
-    fields: [{ ...place, layout, name: 'cells', storage, type: storage, size: 4 }],
+    rows: Math.min(batches[0].rows - skip * width, rows * width),
+    fields: [{ ...place, layout, name: 'cells', storage: sent, type: sent, size: 4 }],
   };
-  const program = [{ op: 'read', field: 0 } as const, ...(shift === 0 ? [] : shifting(shift, 1))];
+  const program: Instruction[] = [{ op: 'read', field: 0 }];
+  if (shift !== 0) program.push(...shifting(shift, 1));
+  else if (sent !== storage) program.push({ op: 'call', fn: 'cast', args: [0], type: storage });
   const outputs = [{ register: program.length - 1, width: 1 }];
   const bytes = work.hold([importColumn('uint8', [{ length: part.length, values: part }])]);
   const { feed } = openedFeed({ source, program, outputs }, bytes, part.length);

@@ -67,7 +67,9 @@ export abstract class Store implements Keeper {
     for (const range of slice.count > 0 ? cutEvery(rowsThatFit(work, slice.table), slice) : []) {
       const parts: Buffer[] = [];
       const columns = range.table.map((column) => ({ ...range, table: [column] }));
-      const extents = yield* writeBlock(new Workspace(), columns, (part) => parts.push(part));
+      const extents = yield* writeBlock(new Workspace(), columns, (part) =>
+        parts.push(Buffer.concat(part)),
+      );
       const block = yield* this.put(parts, owned);
       extents.forEach((extent, c) => void pieces[c].push(pieceOf(block, extent)));
     }

@@ -32,7 +32,7 @@ export interface Blocks {
   /** Each part is only lent, until the next is asked for. */
   read(reading: Pick<Reading, 'block' | 'part' | 'parts'>): Iterable<Buffer>;
   /** Appends a part to one of the blocks that the task makes. */
-  write(block: number, part: Buffer): void;
+  write(block: number, part: readonly Buffer[]): void;
 }
 
 /** A task's results are on their way to the scheduler, so they go to disk only if they must. */
@@ -99,7 +99,7 @@ const PERFORMERS: { readonly [Kind in Work['kind']]: Performer<Extract<Work, { k
 
   udf(_work, _spec, _inputs, blocks) {
     const [lent] = blocks.read({ block: 0, part: 0, parts: 1 });
-    blocks.write(0, serialize(runStep(deserialize(lent))));
+    blocks.write(0, [serialize(runStep(deserialize(lent)))]);
     return resultOf({ blocks: [] });
   },
 

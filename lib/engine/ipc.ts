@@ -1,6 +1,6 @@
 // Arrow's IPC format as the source of a stage, and as its sink. See native/ipc.
 import type { CsvBytes } from './csv.js';
-import type { Params, Storage } from './stage.js';
+import type { OutletSpec, Params, Storage } from './stage.js';
 
 /**
  * Twelve numbers for each batch: its rows; its place among the messages; for a dictionary, how many
@@ -59,9 +59,13 @@ export type IpcSink = {
   level: number | undefined;
   /** The id of the dictionary whose entries the one output is. */
   dictionary: number | undefined;
-  /** The one output may be a block, whose cells are written row by row as one column. */
-  flat?: boolean;
 };
+
+/**
+ * Writes the one output's cells as one batch; a block's, row by row. It reports their storage there,
+ * which for integers is the narrowest that holds them.
+ */
+export type PartSink = { kind: 'part'; outlet: OutletSpec };
 
 export type IpcReport = {
   /** Three numbers for each batch: its offset, and the sizes of its header and its body. */

@@ -2,7 +2,7 @@
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
 import type { CsvSink, CsvSource, RewrittenSource } from './csv.js';
 import type { FilesSource, GunzipSink } from './files.js';
-import type { IpcSink, IpcSource } from './ipc.js';
+import type { IpcSink, IpcSource, PartSink } from './ipc.js';
 import type { JsonSink, JsonSource } from './json.js';
 import type { LearningSink } from './learning.js';
 import type { ParquetSink } from './parquet-sink.js';
@@ -118,6 +118,7 @@ export type Sink =
   | JsonSink
   | LearningSink
   | ParquetSink
+  | PartSink
   | ScienceSink
   | ShapesSink
   | SpillSink

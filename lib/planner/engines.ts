@@ -18,8 +18,11 @@ export function nameEngine(name: EngineName, runner: () => Runner): void {
 /** Each connection enters its own. */
 export const runners = new WeakMap<Connection, Runner>();
 
+export function runnerOf(engine = settings.engine): Runner {
+  return (typeof engine === 'string' ? NAMED[engine]?.() : runners.get(engine)) as Runner;
+}
+
 /** That of the call that is running, if it chose one; otherwise that of the `engine` setting. */
 export function currentRunner(): Runner {
-  const engine = chosenEngine() ?? settings.engine;
-  return (typeof engine === 'string' ? NAMED[engine]?.() : runners.get(engine)) as Runner;
+  return runnerOf(chosenEngine());
 }

@@ -14,8 +14,9 @@ export function errorOf({ name, message }: Failure): errors.SunbearError {
   return known ? new known[1](message) : new errors.SunbearError(`${name}: ${message}`);
 }
 
-/** What goes before a body of so many bytes. */
-export function headerOf(message: object, bodyBytes: number): Buffer {
+/** What goes before a body. */
+export function headerOf(message: object, body: readonly Uint8Array[]): Buffer {
+  const bodyBytes = body.reduce((sum, { length }) => sum + length, 0);
   const text = JSON.stringify(message);
   const header = Buffer.allocUnsafe(LENGTHS_BYTES + Buffer.byteLength(text));
   header.writeUInt32LE(header.write(text, LENGTHS_BYTES), 0);

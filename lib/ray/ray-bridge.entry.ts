@@ -67,11 +67,6 @@ bridge.on('exit', (status, signal) => {
 port.on('message', (request: Request | null) => {
   if (!request) return void bridge.stdin.end();
   const { message, parts = [] } = request;
-  bridge.stdin.write(
-    headerOf(
-      message,
-      parts.reduce((sum, { length }) => sum + length, 0),
-    ),
-  );
+  bridge.stdin.write(headerOf(message, parts));
   for (const part of parts) bridge.stdin.write(part);
 });

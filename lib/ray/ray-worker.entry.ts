@@ -11,8 +11,8 @@ const [driverVersion, taskMemory] = process.argv.slice(2);
 /** Not the standard streams, on which a udf may print. */
 const [orders, replies] = String(process.env.SUNBEAR_PIPES).split(',').map(Number);
 
-function send(message: object, body: Buffer = Buffer.alloc(0)): void {
-  let rest = [headerOf(message, body.length), body];
+function send(message: object, body: readonly Buffer[] = []): void {
+  let rest = [headerOf(message, body), ...body];
   while (rest.length > 0) {
     let written = writevSync(replies, rest);
     rest = rest.flatMap((bytes) => {
@@ -73,7 +73,7 @@ for (;;) {
       );
     setOption('chunkRows', order.chunkRows);
     setOption('constantHash', order.constantHash);
-    send({}, Buffer.from(JSON.stringify(worker.perform(order, blocks))));
+    send({}, [Buffer.from(JSON.stringify(worker.perform(order, blocks)))]);
   } catch (error) {
     for (; unread > 0; unread--) receive();
     const { name, message } = error as Error;

@@ -59,9 +59,7 @@ class Encoder {
 }  // namespace ipc
 
 Outcome ipc_sink(Pipeline& pipeline, const Spec& sink) {
-  const bool flat = sink["flat"].flag() && pipeline.outputs() == 1;
-  for (size_t c = 0; c < pipeline.outputs(); ++c)
-    expect(flat || pipeline.width(c) == 1, "single columns");
+  for (size_t c = 0; c < pipeline.outputs(); ++c) expect(pipeline.width(c) == 1, "single columns");
   const ipc::Encoder encoder(sink);
   std::optional<Batch> entries;
   if (encoder.dictionary) {
@@ -78,7 +76,6 @@ Outcome ipc_sink(Pipeline& pipeline, const Spec& sink) {
   Outlet outlet(sink["outlet"], pipeline.context());
   const auto encode = [&](int64_t morsel) {
     Batch batch = entries ? *entries : pipeline.run(morsel);
-    if (flat) batch.rows = batch.columns[0].length;
     for (size_t c = 0; c < misses.size(); ++c) {
       batch.columns[c] = counted(std::move(batch.columns[c]));
       if (batch.columns[c].nulls > 0) misses[c] = true;

@@ -71,6 +71,7 @@ constexpr struct {
     {"pairwise", pairwise_sink},
     {"panels", panels_sink},
     {"parquet", parquet_sink},
+    {"part", part_sink},
     {"rank", rank_sink},
     {"regions", regions_sink},
     {"repeat", repeat_sink},

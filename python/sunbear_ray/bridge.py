@@ -140,14 +140,14 @@ class Bridge:
         machines = sum(node["Alive"] for node in ray.nodes())
         return json.dumps({"cores": self.cores, "machines": machines}).encode()
 
-    def put(self, name: int, sizes: list[int], body: bytearray) -> None:
-        parts, rest = [], memoryview(body)
+    def put(self, name: int, sizes: list[int], body: memoryview) -> None:
+        parts, rest = [], body
         for size in sizes:
             parts.append(PickleBuffer(rest[:size]))
             rest = rest[size:]
         self.blocks[name] = Block(ray.put(parts))
 
-    def handle(self, message: Message, body: bytearray) -> None:
+    def handle(self, message: Message, body: memoryview) -> None:
         match message:
             case {"id": request, "size": _}:
                 self.answer(request, [self.size()])

@@ -30,19 +30,26 @@ def send(pipe: RawIOBase, message: Message, body: Bytes = b"") -> None:
             rest = rest[pipe.write(rest) :]
 
 
-def receive(pipe: RawIOBase, wait: Callable[[], None] = lambda: None) -> tuple[Message, bytearray]:
+def fresh(size: int) -> memoryview:
+    return memoryview(bytearray(size))
+
+
+def receive(
+    pipe: RawIOBase,
+    wait: Callable[[], None] = lambda: None,
+    allocate: Callable[[int], memoryview] = fresh,
+) -> tuple[Message, memoryview]:
     """The next message. `wait` is called before each read. Raises EOFError if there is no more."""
 
-    def take(size: int) -> bytearray:
-        taken = bytearray(size)
-        rest = memoryview(taken)
+    def filled(room: memoryview) -> memoryview:
+        rest = room
         while rest:
             wait()
             count = pipe.readinto(rest)
             if not count:
                 raise EOFError
             rest = rest[count:]
-        return taken
+        return room
 
-    text_size, body_size = struct.unpack(LENGTHS, take(struct.calcsize(LENGTHS)))
-    return json.loads(take(text_size)), take(body_size)
+    text_size, body_size = struct.unpack(LENGTHS, filled(fresh(struct.calcsize(LENGTHS))))
+    return json.loads(bytes(filled(fresh(text_size)))), filled(allocate(body_size))

@@ -5,6 +5,7 @@ It is sent to the nodes by value, so they need no Python package but Ray.
 
 import ctypes
 import json
+import mmap
 import os
 import select
 import signal
@@ -22,6 +23,7 @@ Block = list[PickleBuffer]
 
 PR_SET_PDEATHSIG = 1
 POLL_SECONDS = 0.1
+ARENA_BYTES = 2**27
 
 
 def failure(name: str, message: str) -> RuntimeError:
@@ -37,6 +39,20 @@ def check(flag: str) -> None:
 def die_with_parent() -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+class Arena:
+    """Room for a task's results, which the next task uses again: fresh pages cost more than a pipe."""
+
+    def __init__(self) -> None:
+        self.room = memoryview(mmap.mmap(-1, ARENA_BYTES, mmap.MAP_PRIVATE))
+        self.used = 0
+
+    def allocate(self, size: int) -> memoryview:
+        if self.used + size > ARENA_BYTES:
+            return frames.fresh(size)
+        self.used += size
+        return self.room[self.used - size : self.used]
 
 
 class Child:
@@ -61,6 +77,7 @@ class Child:
         frames.widen(self.orders)
         frames.widen(self.replies)
         self.has_spoken = False
+        self.arena = Arena()
         self.flag = ""
         self.next_poll = 0.0
 
@@ -84,12 +101,14 @@ class Child:
 
     def perform(self, order: str, flag: str, reads: tuple[Block, ...], makes: list[Block]) -> bytes:
         self.flag, self.next_poll = flag, time.monotonic() + POLL_SECONDS
+        # Ray has copied the last task's results by now.
+        self.arena.used = 0
         if not self.has_spoken:
             frames.receive(self.replies, self.wait)
             self.has_spoken = True
         frames.send(self.orders, {}, order.encode())
         while True:
-            message, body = frames.receive(self.replies, self.wait)
+            message, body = frames.receive(self.replies, self.wait, self.arena.allocate)
             match message:
                 case {"read": block, "part": first, "parts": count}:
                     for part in reads[block][first : first + count]:

@@ -46,7 +46,7 @@ export class InProcessCluster extends Connection implements Scheduler {
     const made = makes.map((): Buffer[] => []);
     const report = this.#worker.perform(throughJson(order), {
       read: ({ block, part, parts }) => this.#partsOf(reads[block], part, parts),
-      write: (block, part) => void made[block].push(part),
+      write: (block, part) => void made[block].push(Buffer.concat(part)),
     });
     makes.forEach((name, b) => void this.blocks.set(name, made[b]));
     return throughJson(report);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import * as sb from '../../lib/index.js';
+import { LinearRegression } from '../../lib/ml/index.js';
 import { withOptions } from '../configurations.js';
 import { manyLines, scratchFolder } from '../io/scratch-folder.js';
 import { contents } from '../planner/shuffling-queries.js';
@@ -14,7 +15,6 @@ const { file, fresh } = scratchFolder();
 describe('on a cluster whose every task runs twice', () => {
   const cluster = Object.assign(new InProcessCluster(500), { runs: 2 });
   describeSameAsLocal(() => cluster, { samples: 1, rows: 40, chunkRows: 7 });
-  it('no block is left', () => expect(cluster.blocks.size).toBe(0));
 });
 
 describe('a cluster', () => {
@@ -32,6 +32,15 @@ describe('a cluster', () => {
     expect(contents(await query().collect({ engine }))).toEqual(contents(query()));
     expect(sinks(engine)).not.toContain('scatter');
     expect(engine.fetched).toBeLessThan(2000);
+  });
+
+  it('is left with no block by a query, even one that fails', async () => {
+    const engine = newCluster();
+    const sorted = read().head(40_000).get(['id']).sortValues('id');
+    await sorted.collect({ engine });
+    const overflowing = sorted.get('id').mul(2n ** 50n);
+    await expect(overflowing.collect({ engine })).rejects.toThrow(sb.OverflowError);
+    expect(engine.blocks.size).toBe(0);
   });
 
   it('broadcasts a small side of a join', async () => {
@@ -57,6 +66,30 @@ describe('a cluster', () => {
     await read().sortValues('skewed').toParquet(out, { engine });
     expect(engine.fetched).toBe(0);
     expect(sb.readParquet(out).equals(read().sortValues('skewed'))).toBe(true);
+  });
+
+  it.each([
+    ['toParquet', sb.readParquet, { partitionCols: 'few' }],
+    ['toDelta', sb.readDelta, { partitionCols: 'few' }],
+    ['toDelta', sb.readDelta, {}],
+  ])('%s has the workers write a folder', async (method, readBack, options) => {
+    const [engine, there, here] = [newCluster(), fresh(), fresh()];
+    await read()
+      .head(30_000)
+      [method](there, { ...options, engine });
+    await read().head(30_000)[method](here, options);
+    expect(engine.fetched).toBeLessThan(20_000);
+    expect(readBack(there).equals(readBack(here))).toBe(true);
+  });
+
+  it('fits a model from the totals of its shards', async () => {
+    const fit = () => new LinearRegression().fit(read().get(['id', 'few']), read().get('x'));
+    const [here, engine] = [await fit(), newCluster()];
+    sb.setOption('engine', engine);
+    const there = await fit().finally(() => sb.resetOption('engine'));
+    expect(there.intercept).toBeCloseTo(here.intercept, 6);
+    expect(sinks(engine)).toContain('totals');
+    expect(engine.fetched).toBeLessThan(20_000);
   });
 
   it('widens a type that only a late range contradicts', async () => {
@@ -102,7 +135,8 @@ describe('a cluster', () => {
   });
 
   it('spills within a task that is over its memory', () => {
-    const query = () => contents(read().head(60).groupby('skewed').get('x').median());
+    const few = read().head(60).collectSync();
+    const query = () => contents(few.groupby('skewed').get('x').median());
     const options = { engine: new InProcessCluster(4000), memoryLimit: 0, chunkRows: 16 };
     expect(withOptions(options, query)).toEqual(query());
   });

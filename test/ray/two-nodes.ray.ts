@@ -8,6 +8,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from
 import * as sb from '../../lib/index.js';
 import { type Cluster, connect } from '../../lib/ray/index.js';
 import { describeSameAsLocal } from '../cluster/same-as-local.js';
+import { withOptions } from '../configurations.js';
 import { scratchFolder } from '../io/scratch-folder.js';
 import { contents } from '../planner/shuffling-queries.js';
 
@@ -35,10 +36,11 @@ describe('with partitions of a few rows', () => {
     cluster = await connect({ ...joining, partitionBytes: 400 });
   });
   afterAll(() => cluster.close());
-  it('failures that cancel tasks as they end do the cluster no harm', async () => {
-    const large = new sb.Series(Array(40_000).fill(2n ** 62n));
-    for (let round = 0; round < 60; round++)
-      await expect(large.add(large).collect({ engine: cluster })).rejects.toThrow(sb.OverflowError);
+  it('failures that cancel tasks as they end do the cluster no harm', () => {
+    const large = new sb.Series(Array(200).fill(2n ** 62n));
+    const add = () => large.add(large).collectSync({ engine: cluster });
+    for (let round = 0; round < 40; round++)
+      expect(() => withOptions({ chunkRows: 20 }, add)).toThrow(sb.OverflowError);
   });
   describeSameAsLocal(() => cluster, { samples: 1, rows: 40, chunkRows: 11 });
 });

@@ -11,12 +11,15 @@ import { maskSlice } from '../../algebra/operators/mask.js';
 import { sortBy } from '../../algebra/operators/sort-by.js';
 import { groupIds, literal, over } from '../../algebra/primitives.js';
 import { columnAt } from '../../algebra/runs.js';
+import type { Engine } from '../../engine/choice.js';
 import { release } from '../../engine/memory.js';
 import { settings } from '../../engine/settings.js';
-import { type Control, runAsync } from '../../engine/task.js';
+import { type Control, runAsync, type Task } from '../../engine/task.js';
 import { DTypeError, ValueError } from '../../errors.js';
 import { forEachPart } from '../../planner/batches.js';
-import { collect } from '../../planner/look.js';
+import { runnerOf } from '../../planner/engines.js';
+import { confirmByScanning } from '../../planner/guesses.js';
+import { cacheCells, collect } from '../../planner/look.js';
 import { Recipe } from '../../planner/recipe.js';
 import { type DType, valueType } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
@@ -81,8 +84,14 @@ function free({ columns, index }: Frame): void {
     if (expr.op === 'stored' && expr.column) release(expr.column);
 }
 
-/** A frame in memory, with each partition's rows together and in their order. The caller frees it. */
-function* split(lot: Frame, layout: Layout) {
+interface Split {
+  /** Each partition's rows are together, and in their order. */
+  readonly sorted: Frame;
+  readonly shares: readonly { share: Share; start: number }[];
+}
+
+/** @param abroad Whether the rows stay on a cluster. Otherwise they are in memory, and the caller frees them. */
+function* split(lot: Frame, layout: Layout, abroad = false): Task<Split> {
   const positions = keyPositions(layout.method, lot, layout.keys);
   const own = positions.map((at) => columnAt(lot.columns, at));
   const rest = dropColumnsAt(lot, positions);
@@ -94,9 +103,11 @@ function* split(lot: Frame, layout: Layout) {
     ...groups.keys.slice(0, own.length).map(decategorize),
     ...(layout.measures?.(rest, groups) ?? []),
   ];
-  const [sorted, table] = yield* collect([
-    own.length > 0 ? sortBy(rest, [{ key: groupIds(keys) }]) : rest,
+  const ordered = own.length > 0 ? sortBy(rest, [{ key: groupIds(keys) }]) : rest;
+  if (abroad && own.length > 0) yield* cacheCells(ordered);
+  const [table, sorted = ordered] = yield* collect([
     newFrame(groups.rows, figures, Labels.range(figures.length)),
+    ...(abroad ? [] : [ordered]),
   ]);
   const [counts, ...others] = table.columns.map((column) => valuesOf(column));
   free(table);
@@ -134,7 +145,7 @@ async function writeDrafts(
   const written: Written[] = [];
   let count = 0;
 
-  async function writeShare(frame: Frame, share: Share): Promise<void> {
+  async function writeShare(frame: Frame, share: Share, engine?: Engine): Promise<void> {
     const number = count++;
     const name = `${stem}-${String(number).padStart(7, '0')}${layout.extension}`;
     const names = [...layout.foldersOf(share), name];
@@ -143,6 +154,7 @@ async function writeDrafts(
     try {
       const writer = (part: Frame, outlet: Outlet) => layout.write(part, outlet, share);
       await fillFile(Recipe.of(frame), { path, name: join(drafts.name, ...names) }, writer, {
+        engine,
         signal,
       });
       await file.sync();
@@ -152,22 +164,31 @@ async function writeDrafts(
     }
   }
 
-  async function writeLot(lot: Frame): Promise<void> {
-    const { sorted, shares } = await runAsync(split(lot, layout), { signal });
-    try {
-      for (let first = 0; first < shares.length; first += AT_ONCE) {
-        const some = shares.slice(first, first + AT_ONCE);
-        await allDone(
-          some.map(({ share, start }) =>
-            writeShare(maskSlice(sorted, start, start + share.rows), share),
-          ),
-        );
-      }
-    } finally {
-      free(sorted);
+  async function writeShares({ sorted, shares }: Split, engine?: Engine): Promise<void> {
+    for (let first = 0; first < shares.length; first += AT_ONCE) {
+      const some = shares.slice(first, first + AT_ONCE);
+      await allDone(
+        some.map(({ share, start }) =>
+          writeShare(maskSlice(sorted, start, start + share.rows), share, engine),
+        ),
+      );
     }
   }
 
+  async function writeLot(lot: Frame): Promise<void> {
+    const parts = await runAsync(split(lot, layout), { engine: 'cpu', signal });
+    await writeShares(parts, 'cpu').finally(() => free(parts.sorted));
+  }
+
+  // A cluster splits all the rows at once, and its workers write them.
+  if (runnerOf(control.engine).home) {
+    const whole = Recipe.look([recipe], function* (frame) {
+      yield* confirmByScanning(frame);
+      return yield* split(frame, layout, true);
+    });
+    await writeShares(await runAsync(whole, control), control.engine);
+    return written;
+  }
   const bytes = Math.ceil(Math.min(settings.memoryLimit / 8, LOT_BYTES));
   await forEachPart(recipe, { bytes }, writeLot, control);
   return written;
