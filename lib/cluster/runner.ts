@@ -14,6 +14,7 @@ import { localRunner, type Runner, type Steps } from '../planner/runner.js';
 import { hasRepeats, isMergeable, mergeInTree } from './aggregate.js';
 import type { Scheduler } from './orders.js';
 import type { RemoteColumn } from './remote.js';
+import { batchesOf } from './shards.js';
 import { type Done, Store } from './store.js';
 import { runSteps } from './udf.js';
 import { ClusterWorkspace } from './workspace.js';
@@ -21,6 +22,8 @@ import { type WriterSink, write } from './writers.js';
 
 /** It gives nothing for a stage that the ordinary partitioned plan suits. */
 type Plan<S> = (work: ClusterWorkspace, feed: Feed, sink: S) => Task<Outcome | undefined>;
+
+const MERGED_AT_ONCE = 8;
 
 function outcomeOf(table: Table, rows = table[0]?.rows ?? 0): Outcome {
   return { rows, results: [...table], sinkReport: null, sourceReport: null };
@@ -33,8 +36,21 @@ function* collected(work: ClusterWorkspace, feed: Feed): Task<Outcome> {
   return yield* work.stage(feed, { kind: 'collect' });
 }
 
+/** For a sink that can also merge its own results, when it is given them one below another. */
+function* mergedByItself(work: ClusterWorkspace, feed: Feed, sink: Sink): Task<Outcome> {
+  let done = yield* work.tasks.onShards(feed, sink);
+  while (done.length > 1) {
+    const groups = batchesOf(done, () => 1, MERGED_AT_ONCE);
+    const feeds = groups.map((group) => feedOf(work.outcomeOf(group).results));
+    done = yield* work.tasks.onWholes(feeds, sink);
+  }
+  return work.outcomeOf(done);
+}
+
 const PLANS: { readonly [Kind in Sink['kind']]?: Plan<Extract<Sink, { kind: Kind }>> } = {
   collect: collected,
+  inflow: mergedByItself,
+  triangle: mergedByItself,
 
   /** A key table is broadcast if it is small. Otherwise it is not built, and both sides are shuffled. */
   *index(work, feed, sink) {

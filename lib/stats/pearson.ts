@@ -1,3 +1,8 @@
+import { type Expr, rowsOf } from '../algebra/expr.js';
+import { arithmetic } from '../algebra/functions.js';
+import { literal } from '../algebra/primitives.js';
+import { FLOAT64 } from '../types/dtype.js';
+import { abs } from '../verbs/maths.js';
 import type { Frame } from '../algebra/frame.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
 import { seriesArgument, type VectorLike } from '../api/data-arguments.js';
@@ -18,13 +23,24 @@ export interface PearsonResult {
   confidenceInterval(confidenceLevel?: number): { low: number; high: number };
 }
 
+/** Of a size whose fourth power a float64 holds. */
+const isModerate = (size: number): boolean => size === 0 || (size > 1e-60 && size < 1e60);
+
+function* correlationOf(sides: readonly Expr[]): Task<{ r: number; n: number }> {
+  const { rows, aggregate } = reductionOf(rowsOf(sides[0]));
+  const [r, n, ...sizes] = (yield* glance(rows, [
+    aggregate('corr', sides),
+    aggregate('count', [sides[0]]),
+    ...sides.map((side) => aggregate('max', [abs(side)])),
+  ])) as number[];
+  if (n < 2) throw new ValueError(`pearsonr: expected at least 2 pairs, found ${n}`);
+  if (sizes.every(isModerate)) return { r: Math.min(Math.max(r ?? Number.NaN, -1), 1), n };
+  return yield* correlationOf(sides.map((side, i) => arithmetic('div', side, literal(sizes[i] || 1, FLOAT64))));
+}
+
 function* correlation(left: Frame, right: Frame): Task<{ r: number; n: number }> {
-  const [x] = finiteFloats('pearsonr', left);
-  const y = yield* byPosition(finiteFloats('pearsonr', right)[0], left);
-  const { rows, aggregate } = reductionOf(left.rows);
-  const [r, n] = yield* glance(rows, [aggregate('corr', [x, y]), aggregate('count', [x])]);
-  if (Number(n) < 2) throw new ValueError(`pearsonr: expected at least 2 pairs, found ${n}`);
-  return { r: Math.min(Math.max(Number(r ?? Number.NaN), -1), 1), n: Number(n) };
+  const [[x], [y]] = [left, right].map((side) => finiteFloats('pearsonr', side));
+  return yield* correlationOf([x, yield* byPosition(y, left)]);
 }
 
 /** With no true correlation, (1 + r) / 2 has a beta distribution. */

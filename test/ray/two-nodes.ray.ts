@@ -11,6 +11,7 @@ import { describeSameAsLocal } from '../cluster/same-as-local.js';
 import { withOptions } from '../configurations.js';
 import { scratchFolder } from '../io/scratch-folder.js';
 import { contents } from '../planner/shuffling-queries.js';
+import { describeScienceOn } from '../science/on-cluster.js';
 
 const { folder, file, fresh } = scratchFolder();
 const MB = 2 ** 20;
@@ -43,6 +44,7 @@ describe('with partitions of a few rows', () => {
       expect(() => withOptions({ chunkRows: 20 }, add)).toThrow(sb.OverflowError);
   });
   describeSameAsLocal(() => cluster, { samples: 1, rows: 40, chunkRows: 11 });
+  describeScienceOn(() => cluster);
 });
 
 describe('with more data', () => {
