@@ -19,9 +19,14 @@ inline Column shared_cell(Buffer doubles, int64_t count) {
                       .dictionary = std::make_shared<const Array>(bytes)});
 }
 
+/// A cell that has crossed a cluster is plain, and a stage of a few rows leaves it so.
+inline std::string_view shared_bytes(const Array& cell) {
+  expect(cell.type == Type::Text && (cell.dictionary || cell.length > 0), "a shared cell");
+  return (cell.dictionary ? *cell.dictionary : cell).text(0);
+}
+
 inline const double* shared_doubles(const Array& cell, int64_t count) {
-  expect(cell.type == Type::Text && cell.dictionary, "a shared cell");
-  const std::string_view bytes = cell.dictionary->text(0);
+  const std::string_view bytes = shared_bytes(cell);
   expect(std::ssize(bytes) / 8 == count &&
              reinterpret_cast<uintptr_t>(bytes.data()) % alignof(double) == 0,
          "a shared cell of the right shape");

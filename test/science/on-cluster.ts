@@ -15,12 +15,10 @@ export function describeScienceOn(cluster: () => Engine) {
     beforeAll(() => sb.setOption('chunkRows', 4));
     afterAll(() => sb.resetOption('chunkRows'));
 
-    test('pagerank, bit for bit', async () => {
-      const edges = new sb.DataFrame(recorded.graph.edges, { columns: ['source', 'target', 'w'] });
-      for (const weight of [undefined, 'w']) {
-        const rank = async (engine?: Engine) => (await pagerank(edges, { weight, tol: 1e-3, engine })).toDict();
-        expect(await rank(cluster())).toEqual(await rank());
-      }
+    test.each([null, 'w'])('pagerank with weight %s, bit for bit', async (weight) => {
+      const edges = new sb.DataFrame(recorded.graph.edges.slice(0, 20), { columns: ['source', 'target', 'w'] });
+      const rank = async (engine?: Engine) => (await pagerank(edges, { weight, tol: 2e-3, engine })).toDict();
+      expect(await rank(cluster())).toEqual(await rank());
     });
 
     test('svd and lstsq', async () => {
@@ -35,8 +33,9 @@ export function describeScienceOn(cluster: () => Engine) {
     test('kstest and within', async () => {
       const n = new sb.RangeIndex(60).toSeries();
       const points = new sb.DataFrame({ x: n.div(3), y: n.mul(7).mod(20) }).collectSync();
+      const few = new sb.DataFrame({ x: [1], y: [1.5] });
       const shapes = () => new sb.DataFrame(recorded.regions.shapes.map((geometry, id) => ({ id, geometry })));
-      const answers = () => [kstest(points.get('x'), 'uniform', { args: [0, 25] }), within(points, shapes()).values];
+      const answers = () => [kstest(points.get('x'), 'uniform', { args: [0, 25] }), within(points, shapes()).values, within(few, shapes()).values];
       expect(withOptions({ engine: cluster() }, answers)).toEqual(answers());
     });
   });

@@ -148,7 +148,10 @@ def region_cases() -> Record:
         shapely.Polygon([(4, 0), (12, 8), (4, 16), (6, 8)]),
         shapely.Polygon(star(13, 12, 7, 90), [star(13, 12, 3, 12)]),
         shapely.Polygon([(0.1, 0.1), (19.9, 19.9), (0.1, 19.9)]),
-        *(shapely.Polygon(star(*random.uniform(0, 20, size=2), 2, 5)) for _ in range(12)),
+        *(
+            shapely.Polygon(star(random.uniform(0, 20), random.uniform(0, 20), 2, 5))
+            for _ in range(12)
+        ),
     ]
     points = shapely.points([(x / 2, y / 2) for x in range(41) for y in range(41)])
     return {

@@ -1,5 +1,4 @@
 // A frame as an estimator's input: the right columns, as finite floats.
-import { cast } from '../../algebra/cast.js';
 import type { Expr } from '../../algebra/expr.js';
 import { type Frame, withColumns } from '../../algebra/frame.js';
 import { coalesce } from '../../algebra/functions.js';
@@ -15,10 +14,11 @@ import type { Params } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
 import { DTypeError, ValueError } from '../../errors.js';
 import { read } from '../../planner/look.js';
-import { FLOAT64, INT64, isNumeric, OBJECT } from '../../types/dtype.js';
+import { FLOAT64, INT64, OBJECT } from '../../types/dtype.js';
 import { quote, suggestion } from '../../values/describe.js';
 import { pythonText } from '../../values/python-text.js';
 import type { Label } from '../../values/value.js';
+import { finiteRun } from '../../verbs/finite.js';
 
 export const columnName = (label: Label): string => `column ${quote(label)}`;
 
@@ -44,17 +44,8 @@ export function eachRow({ rows }: Frame, values: readonly number[]): Expr {
 
 /** A run as floats, whose computation fails on a cell that is not a finite number. */
 export function finiteFloats(model: string, run: Expr, names: readonly string[]): Expr {
-  const { type } = run;
-  const expected = `${model}: expected numbers in ${names[0]}${run.width > 1 ? ' and after' : ''}`;
-  if (!isNumeric(type) && type.kind !== 'decimal' && type.kind !== 'object') {
-    const remedy = 'Leave it out, or encode it with OneHotEncoder or StringIndexer.';
-    throw new DTypeError(`${expected}, found ${type.name}. ${remedy}`);
-  }
-  const floats =
-    type.kind === 'object'
-      ? refuseLost(run, unbox(run, FLOAT64), { message: `${expected}, found {}`, dtype: true })
-      : cast(run, FLOAT64);
-  return call('finite', FLOAT64, [floats], { model, names });
+  const remedy = 'Leave it out, or encode it with OneHotEncoder or StringIndexer.';
+  return finiteRun(model, run, names, remedy);
 }
 
 /** For each column: the size of its vectors, which are lists or sparse; or 0 if it holds none. */

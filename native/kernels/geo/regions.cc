@@ -114,8 +114,7 @@ Column Regions::build(const Array& shapes, const Context& context) {
 }
 
 Regions::Layout Regions::layout_of(const Array& cell) {
-  expect(cell.dictionary != nullptr, "a shared cell");
-  const int64_t size = cell.dictionary->text(0).size() / sizeof(double);
+  const int64_t size = shared_bytes(cell).size() / sizeof(double);
   expect(size >= 2, "the counts of the regions");
   const double* counts = shared_doubles(cell, size);
   return {below(counts[0], size), below(counts[1], size)};
