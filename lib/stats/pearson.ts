@@ -1,17 +1,17 @@
 import { type Expr, rowsOf } from '../algebra/expr.js';
-import { arithmetic } from '../algebra/functions.js';
-import { literal } from '../algebra/primitives.js';
-import { FLOAT64 } from '../types/dtype.js';
-import { abs } from '../verbs/maths.js';
 import type { Frame } from '../algebra/frame.js';
+import { arithmetic } from '../algebra/functions.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
+import { literal } from '../algebra/primitives.js';
 import { seriesArgument, type VectorLike } from '../api/data-arguments.js';
 import { checked, oneOf, parseOptions, satisfying } from '../api/options.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { glance } from '../planner/look.js';
+import { FLOAT64 } from '../types/dtype.js';
 import { byPosition } from '../verbs/conform.js';
 import { finiteFloats } from '../verbs/finite.js';
+import { abs } from '../verbs/maths.js';
 import { ALTERNATIVES, type Alternative } from './kolmogorov.js';
 import { special } from './special.js';
 
@@ -35,7 +35,9 @@ function* correlationOf(sides: readonly Expr[]): Task<{ r: number; n: number }> 
   ])) as number[];
   if (n < 2) throw new ValueError(`pearsonr: expected at least 2 pairs, found ${n}`);
   if (sizes.every(isModerate)) return { r: Math.min(Math.max(r ?? Number.NaN, -1), 1), n };
-  return yield* correlationOf(sides.map((side, i) => arithmetic('div', side, literal(sizes[i] || 1, FLOAT64))));
+  return yield* correlationOf(
+    sides.map((side, i) => arithmetic('div', side, literal(sizes[i] || 1, FLOAT64))),
+  );
 }
 
 function* correlation(left: Frame, right: Frame): Task<{ r: number; n: number }> {

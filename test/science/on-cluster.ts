@@ -16,8 +16,11 @@ export function describeScienceOn(cluster: () => Engine) {
     afterAll(() => sb.resetOption('chunkRows'));
 
     test.each([null, 'w'])('pagerank with weight %s, bit for bit', async (weight) => {
-      const edges = new sb.DataFrame(recorded.graph.edges.slice(0, 20), { columns: ['source', 'target', 'w'] });
-      const rank = async (engine?: Engine) => (await pagerank(edges, { weight, tol: 2e-3, engine })).toDict();
+      const edges = new sb.DataFrame(recorded.graph.edges.slice(0, 20), {
+        columns: ['source', 'target', 'w'],
+      });
+      const rank = async (engine?: Engine) =>
+        (await pagerank(edges, { weight, tol: 2e-3, engine })).toDict();
       expect(await rank(cluster())).toEqual(await rank());
     });
 
@@ -34,8 +37,13 @@ export function describeScienceOn(cluster: () => Engine) {
       const n = new sb.RangeIndex(60).toSeries();
       const points = new sb.DataFrame({ x: n.div(3), y: n.mul(7).mod(20) }).collectSync();
       const few = new sb.DataFrame({ x: [1], y: [1.5] });
-      const shapes = () => new sb.DataFrame(recorded.regions.shapes.map((geometry, id) => ({ id, geometry })));
-      const answers = () => [kstest(points.get('x'), 'uniform', { args: [0, 25] }), within(points, shapes()).values, within(few, shapes()).values];
+      const shapes = () =>
+        new sb.DataFrame(recorded.regions.shapes.map((geometry, id) => ({ id, geometry })));
+      const answers = () => [
+        kstest(points.get('x'), 'uniform', { args: [0, 25] }),
+        within(points, shapes()).values,
+        within(few, shapes()).values,
+      ];
       expect(withOptions({ engine: cluster() }, answers)).toEqual(answers());
     });
   });

@@ -71,7 +71,13 @@ test('kstest takes a function, or a second sample', () => {
 });
 
 test.each([1e-200, 1e200])('a correlation does not overflow or vanish near %d', (scale) => {
-  expectClose(pearsonr([1, 2, 3, 4].map((x) => x * scale), [1, 3, 2, 4]).statistic, 0.8);
+  expectClose(
+    pearsonr(
+      [1, 2, 3, 4].map((x) => x * scale),
+      [1, 3, 2, 4],
+    ).statistic,
+    0.8,
+  );
 });
 
 test('a constant has no correlation', () => {

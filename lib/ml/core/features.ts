@@ -8,7 +8,6 @@ import { unbox } from '../../algebra/objects.js';
 import { maskColumns } from '../../algebra/operators/mask.js';
 import { reductionOf } from '../../algebra/operators/reduce.js';
 import { call, callAcross, fromValues, gather, literal, over } from '../../algebra/primitives.js';
-import { refuseLost } from '../../algebra/refuse.js';
 import { singleColumns } from '../../algebra/runs.js';
 import type { Params } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
