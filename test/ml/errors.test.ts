@@ -113,6 +113,7 @@ it('metrics refuse what they cannot score', () => {
   expect(() => ml.hammingLoss([[0, 2]], [[0, 1]])).toThrow(/0 or 1/);
   expect(() => ml.rocAucScore([1, 1], [0.2, 0.9])).toThrow(/at least 2 classes/);
   expect(() => ml.logLoss([0, 1], [0.2, 1.5])).toThrow(/from 0 to 1, found 1.5/);
+  expect(() => ml.r2Score([1], [1], { sampleWeight: [2] })).toThrow(/no option 'sampleWeight'/);
   expect(() => ml.r2Score([], [])).toThrow(/at least one row/);
 });
 

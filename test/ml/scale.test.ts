@@ -86,6 +86,14 @@ it('a model of many weights, which gets no Hessian, reaches the same optimum', a
   expectClose([wide.coef[0].slice(0, 3), wide.converged], [narrow.coef[0], true]);
 });
 
+it('a wide block, whose morsels are short, fits as its columns do', async () => {
+  const next = uniforms(2);
+  const rows = Array.from({ length: 900 }, () => Float64Array.from({ length: 70 }, next));
+  const y = rows.map(next);
+  const fit = async (x) => (await new ml.LinearRegression().fit(x, y)).coef;
+  expectClose(await fit(rows), await fit(rows.map((row) => [...row])), 1e-12);
+});
+
 it('columns far from zero lose no precision', async () => {
   const df = sb.readCsv(path).head(500).mul(1000).round().collectSync();
   const x = df.get(['a', 'b']);

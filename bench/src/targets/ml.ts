@@ -3,11 +3,13 @@ import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import * as ml from '../../../dist/ml.js';
+import type * as Ml from '../../../dist/ml/index.js';
 import { figure } from '../markdown.js';
 import { median, REPEATS, typicalMs } from '../measure/timing.js';
 import * as sb from '../sunbear.js';
 import type { Target } from './target.js';
+
+const ml: typeof Ml = await import(new URL('ml.js', sb.entryPoint).href);
 
 const ROWS = 1_000_000;
 const FEATURES = 20;
@@ -47,7 +49,7 @@ function scikitLearn(columns: Float64Array[]): Peer {
   const folder = mkdtempSync(join(tmpdir(), 'sunbear-ml-'));
   try {
     const path = join(folder, 'columns');
-    for (const cells of columns) appendFileSync(path, cells);
+    for (const cells of columns) appendFileSync(path, new Uint8Array(cells.buffer));
     const threads = sb.getOption('threads');
     const job = { path, features: FEATURES, clusters: CLUSTERS, repeats: REPEATS, threads };
     const script = fileURLToPath(new URL('../../python/models.py', import.meta.url));

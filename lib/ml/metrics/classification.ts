@@ -10,7 +10,7 @@ import { positive, someOf } from '../core/checks.js';
 import { filled } from '../core/passes.js';
 import { positiveAmong, type Targets } from '../core/targets.js';
 import { dot, sum } from '../solvers/dense.js';
-import { measure } from './pairing.js';
+import { measure, type NoOptions } from './pairing.js';
 import { confusionOf, labelTallies, meanOverRows, type Tally, talliesOf } from './tallies.js';
 
 export interface AveragingOptions {
@@ -138,12 +138,8 @@ export const jaccardScore = classScore('jaccardScore', ({ actual, predicted, bot
 ]);
 
 /** The mean over the rows of a function of the share of their labels that are wrong. */
-function byMistakes(
-  metric: string,
-  yTrue: Targets,
-  yPred: Targets,
-  score: (share: number) => number,
-) {
+function byMistakes(metric: string, [yTrue, yPred, options]: unknown[], score: (share: number) => number) {
+  parseOptions(metric, options, {});
   return measure(metric, yTrue, yPred, function* (truth, predicted) {
     const width = truth.labels.length;
     const ofRow = (it: Tally): number => score((it.actual + it.predicted - 2 * it.both) / width);
@@ -157,16 +153,16 @@ function byMistakes(
  * The share of the rows that are right; with several labels, right in all of them.
  * @example ml.accuracyScore(['a', 'b'], ['a', 'a']) // 0.5
  */
-export function accuracyScore(yTrue: Targets, yPred: Targets): number {
-  return byMistakes('accuracyScore', yTrue, yPred, (wrong) => Number(wrong === 0));
+export function accuracyScore(yTrue: Targets, yPred: Targets, options?: NoOptions): number {
+  return byMistakes('accuracyScore', [yTrue, yPred, options], (wrong) => Number(wrong === 0));
 }
 
 /**
  * The share of all labels that are wrong.
  * @example ml.hammingLoss([[1, 0], [1, 1]], [[1, 0], [0, 1]]) // 0.25
  */
-export function hammingLoss(yTrue: Targets, yPred: Targets): number {
-  return byMistakes('hammingLoss', yTrue, yPred, (wrong) => wrong);
+export function hammingLoss(yTrue: Targets, yPred: Targets, options?: NoOptions): number {
+  return byMistakes('hammingLoss', [yTrue, yPred, options], (wrong) => wrong);
 }
 
 /**

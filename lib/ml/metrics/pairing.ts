@@ -8,6 +8,9 @@ import { ValueError } from '../../errors.js';
 import { read } from '../../planner/look.js';
 import { beside, frameIn } from '../core/targets.js';
 
+/** For a metric that has none, so that one of scikit-learn's is refused and not ignored. */
+export type NoOptions = Record<string, never>;
+
 /** Computes a metric now, from the true and the predicted values over the same rows. */
 export function measure<T>(
   metric: string,
@@ -38,11 +41,11 @@ export function refuseEmpty(metric: string, count: number): void {
   if (count === 0) throw new ValueError(`${metric}: expected at least one row, found none`);
 }
 
-/** For each column of some runs: its mean, or its variance over n. One pass. */
+/** For each column of some runs: its mean, its sum, or its variance over n. One pass. */
 export function* statistics(
   metric: string,
   rows: Rows,
-  wanted: readonly (readonly ['mean' | 'var' | 'max' | 'sum', Expr])[],
+  wanted: readonly (readonly ['mean' | 'var' | 'sum', Expr])[],
 ): Task<number[][]> {
   const { aggregate } = reductionOf(rows);
   const [[count], ...results] = (yield* read([

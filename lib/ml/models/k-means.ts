@@ -39,7 +39,7 @@ export interface KMeansOptions extends InputOptions {
   nClusters?: number;
   /** How to choose the first centers, or the centers themselves. By default `'k-means++'`. */
   init?: Init;
-  /** Starts, of which the best is kept. `'auto'` is 10 for `'random'`, and otherwise 1. */
+  /** Starts, of which the best is kept. `'auto'` is 10 for `'random'` or little data, and otherwise 1. */
   nInit?: number | 'auto';
   /** By default 300. */
   maxIter?: number;
@@ -66,6 +66,9 @@ const OPTIONS = {
   tol: notNegative(1e-4),
   randomState: aSeed(),
 };
+
+/** The differences in a pass so short that more starts are a better use of time than saving it. */
+const CHEAP_PASS = 2e6;
 
 interface Clustering extends Progress {
   readonly centers: Matrix;
@@ -174,7 +177,8 @@ export class KMeans extends Transformer<typeof OPTIONS, Clustering> {
       if (hasShape(init, [nClusters, width])) return yield* refine(x, init, maxIter, settled);
       throw new ValueError(`KMeans: expected init to be ${nClusters} centers of ${width} numbers`);
     }
-    const starts = nInit === 'auto' ? (init === 'random' ? 10 : 1) : nInit;
+    const several = init === 'random' || cloud.count * width * nClusters <= CHEAP_PASS;
+    const starts = nInit === 'auto' ? (several ? 10 : 1) : nInit;
     const seed = seedFrom(randomState);
     let best: Clustering | undefined;
     for (let start = 0; start < starts; start++) {

@@ -25,6 +25,27 @@ Array points_of(Pipeline& pipeline) {
   return contiguous(table.columns[0], pipeline.context());
 }
 
+/// Morsels that share one partial. Those of a wide block have too few rows to repay one each.
+int64_t morsels_in_task(const Pipeline& pipeline) {
+  const int64_t rows = pipeline.source().rows().value_or(0);
+  if (rows == 0) return 1;
+  const int64_t wanted = pipeline.context().chunk_rows / 32;
+  return std::max<int64_t>(wanted / divide_up(rows, pipeline.morsels()), 1);
+}
+
+/// The outputs of some morsels, each as one array.
+std::vector<Array> run_together(Pipeline& pipeline, int64_t first, int64_t count) {
+  std::vector<std::vector<Array>> parts(pipeline.outputs());
+  for (int64_t morsel = first; morsel < std::min(first + count, pipeline.morsels()); ++morsel) {
+    const Batch batch = pipeline.run(morsel);
+    for (size_t i = 0; i < parts.size(); ++i) parts[i].push_back(batch.columns[i]);
+  }
+  std::vector<Array> outputs;
+  for (const std::vector<Array>& own : parts)
+    outputs.push_back(concat(own[0].type, own, pipeline.context().serial()));
+  return outputs;
+}
+
 }  // namespace
 
 Outcome totals_sink(Pipeline& pipeline, const Spec& sink) {
@@ -34,14 +55,15 @@ Outcome totals_sink(Pipeline& pipeline, const Spec& sink) {
   const learn::Pass pass = learn::make_pass(sink, widths);
   const Array totals = Array::of<double>(pass.totals);
   std::fill_n(totals.data<double>(), pass.totals, 0.0);
-  // Each morsel's totals are added in its turn, so the size of a wave does not show in the result.
+  const int64_t step = morsels_in_task(pipeline), tasks = divide_up(pipeline.morsels(), step);
+  // Each task's totals are added in its turn, so the size of a wave does not show in the result.
   const int64_t wave = context.threads * std::clamp<int64_t>(kWaitingCells / pass.totals, 1, 64);
-  for (int64_t first = 0; first < pipeline.morsels(); first += wave) {
-    std::vector<Buffer> partials(std::min(wave, pipeline.morsels() - first));
+  for (int64_t first = 0; first < tasks; first += wave) {
+    std::vector<Buffer> partials(std::min(wave, tasks - first));
     parallel_for(context, partials.size(), [&](int64_t i) {
-      const Batch batch = pipeline.run(first + i);
+      const std::vector<Array> blocks = run_together(pipeline, (first + i) * step, step);
       partials[i] = Buffer::filled(pass.totals * sizeof(double), 0);
-      pass.add(batch.columns, partials[i].as<double>());
+      pass.add(blocks, partials[i].as<double>());
     });
     for (const Buffer& partial : partials) {
       for (int64_t i = 0; i < pass.totals; ++i) totals.data<double>()[i] += partial.as<double>()[i];
