@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import * as sb from '../../lib/index.js';
-import { LinearRegression } from '../../lib/ml/index.js';
+import { KNeighborsRegressor, LinearRegression } from '../../lib/ml/index.js';
 import { withOptions } from '../configurations.js';
 import { manyLines, scratchFolder } from '../io/scratch-folder.js';
+import { expectClose } from '../ml/close.js';
 import { contents } from '../planner/shuffling-queries.js';
 import { InProcessCluster } from './in-process.js';
 import { describeSameAsLocal } from './same-as-local.js';
@@ -41,6 +42,16 @@ describe('a cluster', () => {
     const overflowing = sorted.get('id').mul(2n ** 50n);
     await expect(overflowing.collect({ engine })).rejects.toThrow(sb.OverflowError);
     expect(engine.blocks.size).toBe(0);
+  });
+
+  it('applies a model whose tree every task needs', async () => {
+    const [engine, df] = [newCluster(), read()];
+    const x = df.get(['few', 'x']);
+    const model = await new KNeighborsRegressor().fit(x.head(99), df.get('id').head(99), {
+      engine,
+    });
+    const mean = () => model.predict(x).agg(['mean']);
+    expectClose(await mean().collect({ engine }), mean());
   });
 
   it('broadcasts a small side of a join', async () => {

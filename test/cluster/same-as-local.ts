@@ -9,6 +9,8 @@ import type { Engine } from '../../lib/engine/choice.js';
 import * as sb from '../../lib/index.js';
 import { withOptions } from '../configurations.js';
 import { manyLines, scratchFolder } from '../io/scratch-folder.js';
+import { expectClose } from '../ml/close.js';
+import { blobsCsv, FITS } from '../ml/fits.js';
 import { contents, frameOf, QUERIES, row } from '../planner/shuffling-queries.js';
 
 const MORE = {
@@ -59,6 +61,14 @@ export function describeSameAsLocal(engine: () => Engine, { samples, rows, chunk
     it("a worker's error is the same error", async () => {
       const sum = new sb.Series([1n, 2n ** 62n, 2n ** 62n]).cumsum();
       await expect(sum.collect({ engine: engine() })).rejects.toThrow(sb.OverflowError);
+    });
+  });
+
+  describe('models', () => {
+    const path = file(blobsCsv(rows));
+
+    it.each(Object.entries(FITS))('%s is the local fit', async (_, fit) => {
+      expectClose(await fit(sb.readCsv(path), { engine: engine() }), await fit(sb.readCsv(path)));
     });
   });
 

@@ -138,7 +138,11 @@ export const jaccardScore = classScore('jaccardScore', ({ actual, predicted, bot
 ]);
 
 /** The mean over the rows of a function of the share of their labels that are wrong. */
-function byMistakes(metric: string, [yTrue, yPred, options]: unknown[], score: (share: number) => number) {
+function byMistakes(
+  metric: string,
+  [yTrue, yPred, options]: unknown[],
+  score: (share: number) => number,
+) {
   parseOptions(metric, options, {});
   return measure(metric, yTrue, yPred, function* (truth, predicted) {
     const width = truth.labels.length;

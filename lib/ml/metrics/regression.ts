@@ -73,7 +73,11 @@ export function r2Score(yTrue: Targets, yPred: Targets, options?: NoOptions): nu
  * Like `r2Score`, but an error that is the same on every row does not count.
  * @example ml.explainedVarianceScore([1, 3], [2, 4]) // 1
  */
-export function explainedVarianceScore(yTrue: Targets, yPred: Targets, options?: NoOptions): number {
+export function explainedVarianceScore(
+  yTrue: Targets,
+  yPred: Targets,
+  options?: NoOptions,
+): number {
   const wanted = (errors: Expr, truth: Expr): Wanted => [
     ['var', errors],
     ['var', truth],
