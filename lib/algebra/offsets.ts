@@ -11,7 +11,7 @@ import { NANOSECONDS, type TimeUnit, unitHolding } from '../values/time-unit.js'
 import { Timedelta } from '../values/timedelta.js';
 import { cast } from './cast.js';
 import type { Expr } from './expr.js';
-import { type Arithmetic, arithmetic, unsupported } from './functions.js';
+import { type Arithmetic, arithmetic, compare, ifElse, unsupported } from './functions.js';
 import { valuesOf } from './in-memory.js';
 import { periodsMoved } from './periods.js';
 import { call, literal, retype } from './primitives.js';
@@ -92,6 +92,29 @@ function movedBy(wall: Expr, unit: TimeUnit, step: Relative): Expr {
   return onDays(ticks, unit, (days) => anchorDays(calendar, anchorsFrom(calendar, days)));
 }
 
+/** `openLater` of lib/values/frequencies/opening-hours.ts. */
+function openLater(ticks: Expr, unit: TimeUnit, step: Step & { kind: 'hours' }): Expr {
+  const [opening, length, by] = [step.opening, step.length, step.nanoseconds].map(
+    (it) => it / NANOSECONDS[unit],
+  );
+  const openingOf = (numbers: Expr): Expr =>
+    plus(times(anchorDays(step.calendar, numbers), ticksPerDay(unit)), opening);
+  const number = anchorsUpTo(step.calendar, minus(ticks, opening), ticksPerDay(unit));
+  const since = minus(ticks, openingOf(number));
+  const total = plus(ifElse(compare('gt', since, exprOf(length)), exprOf(length), since), by);
+  const days = binNumber(total, length, Number(by < 0n));
+  return plus(openingOf(plus(number, days)), minus(total, times(days, length)));
+}
+
+function wallsMoved(ticks: Expr, unit: TimeUnit, step: Exclude<Step, { kind: 'fixed' }>): Expr {
+  if (step.kind === 'relative') return movedBy(ticks, unit, step);
+  if (step.kind === 'hours') return openLater(ticks, unit, step);
+  return onDays(ticks, unit, (days) => {
+    const number = (step.count > 0 ? anchorsUpTo : anchorsFrom)(step.calendar, days);
+    return anchorDays(step.calendar, plus(number, step.count));
+  });
+}
+
 /** The coarsest unit, from a type's own on, in which a step is whole. */
 export function unitFor(step: Step, { unit }: TemporalType): TimeUnit {
   if (step.kind === 'anchored') return unit;
@@ -104,13 +127,7 @@ function timesMoved(cells: Expr, own: DatetimeType, { step, normalize }: BaseOff
     return arithmetic('add', cells, literal(new Timedelta(step.nanoseconds)));
   const type = datetime(unitFor(step, own), own.tz);
   const wall = retype(wallClock(cast(cells, type), type));
-  const moved =
-    step.kind === 'relative'
-      ? movedBy(wall, type.unit, step)
-      : onDays(wall, type.unit, (days) => {
-          const number = (step.count > 0 ? anchorsUpTo : anchorsFrom)(step.calendar, days);
-          return anchorDays(step.calendar, plus(number, step.count));
-        });
+  const moved = wallsMoved(wall, type.unit, step);
   const perDay = ticksPerDay(type.unit);
   const ticks = normalize ? times(binNumber(moved, perDay), perDay) : moved;
   return localized(retype(ticks, datetime(type.unit)), type);

@@ -29,6 +29,7 @@ import { mixin } from './mixin.js';
 import type { NamedAgg } from './named-agg.js';
 import { type AxisName, anAxis, parseOptions } from './options.js';
 import { Series } from './series.js';
+import { sideBySide } from './transform.js';
 import type { AnyCell, Key, OfSeries, OneOrMore, SomeColumns } from './typing.js';
 
 type Name = Exclude<ReducerName, 'first' | 'last'> | 'idxmin' | 'idxmax' | 'product' | 'kurtosis';
@@ -86,18 +87,19 @@ function isOnePass(how: How): how is ReducerName {
 }
 
 /** Each job's reducer. One that is not in the table is called now, and stands as its result. */
-function reducersOf(self: NDFrame, jobs: readonly Job[]): Reducer[] {
-  const reducerOf = (j: number): Reducer => {
+function outcomesOf(self: NDFrame, jobs: readonly Job[]): (Reducer | Series)[] {
+  const outcomeOf = (j: number): Reducer | Series => {
     const { how, position } = jobs[j];
     if (isOnePass(how)) return reducerNamed(how);
     const column = self.deriveAs(Series, (frame) => maskColumns(frame, [position]));
     const value = typeof how === 'string' ? callNamed('agg', column, how) : how(column);
+    if (value instanceof Series && value.index.equals(column.index)) return value;
     if (value instanceof Labelled)
-      throw new ValueError('agg: expected the function to give one value. For more, use transform');
+      throw new ValueError('agg: expected the function to give one value, or one for each row');
     const result = literal(value);
     return () => result;
   };
-  return callEach(jobs.length, reducerOf, 'column', (j) =>
+  return callEach(jobs.length, outcomeOf, 'column', (j) =>
     self.outline.labels.at(jobs[j].position),
   );
 }
@@ -112,7 +114,14 @@ function aggregateDown(self: NDFrame, spec: AggSpec): NDFrame {
   const summaries = onePassSummaries(spec);
   if (summaries) return self.derive((frame) => summarizeColumns(frame, summaries));
   const jobs = jobsOf(spec, self.outline);
-  const reducers = reducersOf(self, jobs);
+  const outcomes = outcomesOf(self, jobs);
+  const reducers = outcomes.filter((it) => typeof it === 'function');
+  if (reducers.length === 0 && jobs.length > 0)
+    return sideBySide(self, spec, jobs, outcomes as Series[]);
+  if (reducers.length < jobs.length)
+    throw new ValueError(
+      'agg: some of the functions give one value, and some a value for each row',
+    );
   const flat = spec.form === 'byColumn' && !spec.nested;
   const byPosition = new Map<number, Summary[]>();
   jobs.forEach(({ position, name }, j) => {
@@ -134,9 +143,7 @@ function agg(this: NDFrame, func: unknown, options?: unknown): unknown {
   if (!spec) {
     const callback = checkedHow('agg', func) as Callback;
     if (this.ndim === 1) return callback(this);
-    const source = axis === 0 ? this : (this as DataFrame).T;
-    const table = aggregateDown(source, { form: 'list', steps: [{ name: null, how: callback }] });
-    return table.deriveAs(Series, (frame) => rowAsSeries(frame));
+    return (this as DataFrame).apply((cells) => callback(cells), { axis });
   }
   if (axis === 0) return aggregateDown(this, spec);
   const summaries = onePassSummaries(spec);

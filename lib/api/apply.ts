@@ -5,7 +5,7 @@ import type { Labels } from '../algebra/labels.js';
 import { maskColumns } from '../algebra/operators/mask.js';
 import { zip } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
-
+import { FLOAT64 } from '../types/dtype.js';
 import { isList, isPlainObject, type Label } from '../values/value.js';
 import { sortedByLabels } from '../verbs/align.js';
 import { frameOfRows } from '../verbs/construct.js';
@@ -151,7 +151,7 @@ export function callOnRows(
 
 /** One value for each row or column. */
 function asCells(df: DataFrame, axis: Axis, results: readonly unknown[]): Series {
-  const column = columnOfResults('apply', results);
+  const column = columnOfResults('apply', results, FLOAT64);
   return df.deriveAs(Series, (frame) => {
     const along = axis === 0 ? labelsFrame(frame.labels) : frame;
     return seriesOver(along, zip(along.rows, column));

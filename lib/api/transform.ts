@@ -11,7 +11,7 @@ import type { Axis } from '../verbs/reduce.js';
 import { callOnFrame, valuesOfParts } from '../verbs/udf/run.js';
 import type { UdfCall } from '../verbs/udf/step.js';
 import type { Several } from './agg.js';
-import { type AggSpec, aggSpecOf, jobsOf, labelsOfJobs } from './agg-spec.js';
+import { type AggSpec, aggSpecOf, type Job, jobsOf, labelsOfJobs } from './agg-spec.js';
 import { assemble, columnsOf } from './apply.js';
 import { ARGS, type ArgsOption, aFunction, callEach, callNamed } from './callbacks.js';
 import { DataFrame } from './dataframe.js';
@@ -91,15 +91,26 @@ function transformEach(source: NDFrame, spec: AggSpec, args: readonly unknown[])
       typeof how === 'string' ? callNamed('transform', column, how) : how(column, ...args);
     return checked(column, result);
   };
+  const results = callEach(jobs.length, run, 'column', (j) => labels.at(jobs[j].position));
+  return sideBySide(source, spec, jobs, results);
+}
+
+/** A column for each job's result, over the rows of `source`. */
+export function sideBySide(
+  source: NDFrame,
+  spec: AggSpec,
+  jobs: Job[],
+  results: readonly NDFrame[],
+): DataFrame {
   return source.deriveAs(
     DataFrame,
-    (frame, ...results) =>
+    (frame, ...made) =>
       withColumns(
         frame,
-        results.map(({ columns }) => zip(frame.rows, columns[0])),
+        made.map(({ columns }) => zip(frame.rows, columns[0])),
         labelsOfJobs(spec, jobs, frame, source.ndim),
       ),
-    ...callEach(jobs.length, run, 'column', (j) => labels.at(jobs[j].position)),
+    ...results,
   );
 }
 

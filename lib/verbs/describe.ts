@@ -1,4 +1,4 @@
-import { cast, decategorize } from '../algebra/cast.js';
+import { cast, commonTypeOf, decategorize } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { indexFrame } from '../algebra/frame.js';
@@ -63,7 +63,8 @@ function frequencies({ rows }: Reduction, column: Expr): Results {
     top: decategorize(gather(values, aggregate('argmax', [counts, rowNumbers(ordered.rows)]))),
     freq: ifElse(compare('gt', most, literal(0)), most, literal(null)),
   };
-  return Object.entries(results).map(([name, result]) => [name, zip(rows, cast(result, OBJECT))]);
+  const type = isNumber(results.top.type) ? commonTypeOf([results.top, results.count]) : OBJECT;
+  return Object.entries(results).map(([name, result]) => [name, zip(rows, cast(result, type))]);
 }
 
 /** The columns whose type is `wanted`. By default numbers and times, or if there are none, all. */

@@ -88,18 +88,17 @@ function syntaxOf({ format, exact, yearfirst }: TimeReading): TimeSyntax {
   return { format: formatSteps(format, 'read'), exact };
 }
 
+const FEW = 64;
 const BLANKS = ['', 'NaT', 'nat', 'NAT', 'NaN', 'nan', 'NAN'];
 
 /** The first cell that is not blank. It is nearly always among the first few, which are quick to read. */
 function* firstWritten(text: Expr): Task<unknown> {
   const all = indexFrame([text], [null]);
-  for (const cells of [maskSlice(all, 0, 64), all]) {
-    const [it] = cells.index;
-    const written = filter(cells, logical('and', notna(it), not(isInList(it, BLANKS))));
-    const [[first]] = yield* read(maskSlice(written, 0, 1).index);
-    if (first !== undefined) return first;
-  }
-  return undefined;
+  const [few] = yield* read(maskSlice(all, 0, FEW).index);
+  const early = few.find((it) => it !== null && !BLANKS.includes(it as string));
+  if (early !== undefined || few.length < FEW) return early;
+  const written = filter(all, logical('and', notna(text), not(isInList(text, BLANKS))));
+  return (yield* read(maskSlice(written, 0, 1).index))[0][0];
 }
 
 /** The format of the first cell, if it shows one. */

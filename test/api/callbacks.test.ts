@@ -94,3 +94,19 @@ test("resultType 'expand' spreads dicts over columns", () => {
     { top: 2, one: 1 },
   ]);
 });
+
+test('agg of functions that give a value for each row is a transform', () => {
+  expect(grid().agg((cells) => cells.mul(2)).values).toEqual([
+    [2, 1],
+    [4, null],
+  ]);
+  expect(
+    grid()
+      .get('a')
+      .agg([(s) => s.cumsum(), 'neg' as never]).values,
+  ).toEqual([
+    [1, -1],
+    [3, -2],
+  ]);
+  expect(() => grid().agg(['sum', (s) => s.cumsum()])).toThrow('some a value for each row');
+});

@@ -99,3 +99,21 @@ test('bins as text have floats at both ends where pandas has', () => {
   expect(text([-5, 5, Infinity])).toEqual(['(-5.0, 5.0]', '(5.0, inf]']);
   expect(text([0, 5])).toEqual(['(0.0, 5.0]', null]);
 });
+
+test('a categorical stays one when it is filled from a column, or a function picks from it', () => {
+  const filled = size.fillna(new sb.Series(['XL', 'M', 'XL', null]));
+  expect([filled.dtype, filled.toArray()]).toEqual(['category', ['L', 'M', 'S', null]]);
+  expect(() => size.fillna(new Map([[1, 'XL']])).toArray()).toThrow("'XL' is not one of");
+  const groups = size.groupby([0, 0, 1, 1]);
+  expect(groups.agg((cells) => cells.iat(0)).cat.codes.toArray()).toEqual([2, 0]);
+  expect(groups.agg(() => 'other').dtype).toBe('str');
+});
+
+test('bins that are made group by group stay categorical, and numbers are described as numbers', () => {
+  const series = new sb.Series([1, 9, 30, 20]);
+  const bins = series
+    .groupby([0, 0, 1, 1])
+    .transform((s) => sb.cut(s, 2, { labels: ['lo', 'hi'] }));
+  expect(bins.cat.codes.toArray()).toEqual([0, 1, 1, 0]);
+  expect(series.astype('category').describe().dtype).toBe('int64');
+});

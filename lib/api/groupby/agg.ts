@@ -4,6 +4,7 @@ import type { Expr } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
 import { maskColumns } from '../../algebra/operators/mask.js';
 import { zip } from '../../algebra/primitives.js';
+import { columnAt } from '../../algebra/runs.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { quote, suggestion } from '../../values/describe.js';
@@ -18,6 +19,7 @@ import {
   type ReducerName,
   reducerNamed,
 } from '../../verbs/reducers.js';
+import { categoricalLike } from '../../verbs/shared-categories.js';
 import {
   type AggSpec,
   aggSpecOf,
@@ -151,17 +153,20 @@ function aggregateBy(grouped: GroupBy, spec: AggSpec, lone: boolean): NDFrame {
       typeof how === 'string' ? undefined : called(groups, position, how),
     );
   }
-  return grouped.summarize(lone ? of.constructor : DataFrame, of, (frame, grouping) => {
+  return grouped.summarize(lone ? of.constructor : DataFrame, of, function* (frame, grouping) {
     const jobs = jobsOf(spec, frame);
+    const typed: Expr[] = [];
+    for (const [j, made] of results.entries())
+      if (made) typed[j] = yield* categoricalLike(columnAt(frame.columns, jobs[j].position), made);
     const aggregations = jobs.map(({ position, how }, j) => ({
       of: maskColumns(frame, [position]),
       reducer:
         typeof how === 'string'
           ? reducerFor(how)
-          : ((({ axis }) => zip(axis.rows, results[j] as Expr)) satisfies GroupReducer),
+          : ((({ axis }) => zip(axis.rows, typed[j])) satisfies GroupReducer),
     }));
     const labels = lone ? frame.labels : labelsOfJobs(spec, jobs, frame, of.ndim);
-    return withExtremesLabelled(aggregateAll(aggregations, labels, grouping), jobs, frame);
+    return yield* withExtremesLabelled(aggregateAll(aggregations, labels, grouping), jobs, frame);
   });
 }
 

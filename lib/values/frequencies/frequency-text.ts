@@ -47,6 +47,8 @@ const KINDS = new Map<string, readonly [Kind, Suffix?]>([
   ['D', [offsets.Day]],
   ['B', [offsets.BusinessDay]],
   ['C', [offsets.CustomBusinessDay]],
+  ['bh', [offsets.BusinessHour]],
+  ['cbh', [offsets.CustomBusinessHour]],
   ['W', [offsets.Week, named('weekday', DAY_NAMES, 'SUN')]],
   ['WOM', [offsets.WeekOfMonth, WEEK_OF_MONTH]],
   ['LWOM', [offsets.LastWeekOfMonth, WEEKDAY]],

@@ -8,6 +8,7 @@ import { Timedelta } from '../timedelta.js';
 import { Timestamp } from '../timestamp.js';
 import { offsetAt } from '../zone.js';
 import { anchorDay, anchorFrom, anchorUpTo, type Calendar, EVERY_DAY } from './anchors.js';
+import { isOpen, type OpeningHours, openLater } from './opening-hours.js';
 import { movedBy, type Relative, timesRelative } from './relative.js';
 
 /** How far an offset goes. */
@@ -16,6 +17,8 @@ export type Step =
   | { readonly kind: 'fixed'; readonly nanoseconds: bigint }
   /** So many of a calendar's anchors, to the same time on the clock. */
   | { readonly kind: 'anchored'; readonly calendar: Calendar; readonly count: number }
+  /** So much of the time that a business is open. */
+  | ({ readonly kind: 'hours'; readonly nanoseconds: bigint } & OpeningHours)
   | ({ readonly kind: 'relative' } & Relative);
 
 /** What an offset is, for an `n` of 1. */
@@ -35,7 +38,8 @@ export interface OffsetOptions {
 }
 
 function scaledStep(step: Step, n: number): Step {
-  if (step.kind === 'fixed') return { ...step, nanoseconds: step.nanoseconds * BigInt(n) };
+  if (step.kind === 'fixed' || step.kind === 'hours')
+    return { ...step, nanoseconds: step.nanoseconds * BigInt(n) };
   if (step.kind === 'anchored') return { ...step, count: step.count * n };
   return { ...step, ...timesRelative(step, n) };
 }
@@ -161,7 +165,8 @@ export class BaseOffset {
       const { calendar, count } = step;
       const own = (count > 0 ? anchorUpTo : anchorFrom)(calendar, dayOf(wall));
       wall += BigInt(anchorDay(calendar, own + count) - dayOf(wall)) * DAY;
-    } else if (!elapses) wall = movedBy(wall, step);
+    } else if (step.kind === 'hours') wall = openLater(step, wall, step.nanoseconds);
+    else if (!elapses) wall = movedBy(wall, step);
     if (this.normalize) wall = BigInt(dayOf(wall)) * DAY;
     return this.name === 'D' ? new Timestamp(wall).tzLocalize(from.tz) : onClocks(wall, from.tz);
   }
@@ -171,7 +176,7 @@ export class BaseOffset {
     const [wall, { step }] = [wallOf(aTime(time)), this.rule];
     const day = dayOf(wall);
     if (this.normalize && wall !== BigInt(day) * DAY) return false;
-    if (step.kind !== 'anchored') return true;
+    if (step.kind !== 'anchored') return step.kind !== 'hours' || isOpen(step, wall);
     return anchorDay(step.calendar, anchorUpTo(step.calendar, day)) === day;
   }
 
@@ -180,13 +185,17 @@ export class BaseOffset {
    * @example String(new sb.offsets.BDay().rollforward('2024-03-02')) // '2024-03-04 00:00:00'
    */
   rollforward(time: Date | string): Timestamp {
-    return this.isOnOffset(time) ? aTime(time) : this.withCount(1).add(aTime(time));
+    const steps = Number(this.step.kind !== 'hours');
+    return this.isOnOffset(time) ? aTime(time) : this.withCount(steps).add(aTime(time));
   }
 
   /** @example String(new sb.offsets.BDay().rollback('2024-03-02')) // '2024-03-01 00:00:00' */
   rollback(time: Date | string): Timestamp {
     const from = this.normalize ? aTime(time).normalize() : aTime(time);
-    return this.isOnOffset(from) ? from : this.withCount(-1).add(from);
+    if (this.isOnOffset(from)) return from;
+    const { step } = this;
+    if (step.kind !== 'hours') return this.withCount(-1).add(from);
+    return onClocks(openLater(step, wallOf(from), 0n, true), from.tz);
   }
 
   /**

@@ -59,6 +59,18 @@ export const Day = offsetClass('Day', () => rules.anchored('D', EVERY_DAY));
 export const BusinessDay = offsetClass('BusinessDay', () => rules.anchored('B', WEEKDAYS));
 /** The days in `weekmask` that are not `holidays`. */
 export const CustomBusinessDay = custom('CustomBusinessDay', 'C');
+/** Hours from `start` to `end`, Monday to Friday. */
+export const BusinessHour = offsetClass(
+  'BusinessHour',
+  (options: rules.BusinessHours) => rules.businessHours('bh', options),
+  ['start', 'end'],
+);
+/** Hours from `start` to `end`, on the days in `weekmask` that are not `holidays`. */
+export const CustomBusinessHour = offsetClass(
+  'CustomBusinessHour',
+  (options: rules.BusinessHours & rules.BusinessDays) => rules.businessHours('cbh', options),
+  ['start', 'end', 'weekmask', 'holidays'],
+);
 /** Seven days; or to the next `weekday`, where Monday is 0. */
 export const Week = offsetClass('Week', rules.weekly, ['weekday']);
 /** A `weekday` in one `week` of each month. Both count from 0. */

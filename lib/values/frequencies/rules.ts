@@ -1,7 +1,7 @@
 // What each kind of offset does, given its options.
 import { ValueError } from '../../errors.js';
 import { quote } from '../describe.js';
-import { lengthOfUnit, scaled } from '../duration-text.js';
+import { DAY, lengthOfUnit, scaled } from '../duration-text.js';
 import { Timestamp } from '../timestamp.js';
 import { type Calendar, EVERY_DAY, everyWeekOn, WEEKDAYS, weekdayOf } from './anchors.js';
 import { dayOf, type Rule, wallOf } from './offset.js';
@@ -99,6 +99,35 @@ export function custom(code: 'C' | 'CBMS' | 'CBME', options: BusinessDays): Rule
   const open = { weekmask, holidays };
   const kwds = { weekmask: days, ...(dates.length > 0 && { holidays: dates }) };
   return anchored(code, code === 'C' ? open : monthly(code, open), kwds);
+}
+
+function minuteOfDay(name: string, text: unknown): bigint {
+  const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(String(text)) ?? [];
+  if (hours) return BigInt(60 * Number(hours) + Number(minutes)) * lengthOfUnit('min');
+  throw new ValueError(
+    `expected ${name} to be one time of day such as '09:30', found ${quote(text)}`,
+  );
+}
+
+export interface BusinessHours {
+  /** By default `'09:00'`. */
+  start?: string;
+  /** By default `'17:00'`. One before `start` is on the next day. */
+  end?: string;
+}
+
+export function businessHours(code: 'bh' | 'cbh', options: BusinessHours & BusinessDays): Rule {
+  const { start = '09:00', end = '17:00', ...days } = options;
+  const opening = minuteOfDay('start', start);
+  const length = (minuteOfDay('end', end) - opening + DAY) % DAY;
+  if (length === 0n) throw new ValueError(`expected start and end to differ, found ${quote(end)}`);
+  const { step, kwds } = custom('C', days);
+  const { calendar } = step as { calendar: Calendar };
+  return {
+    code,
+    kwds: { start, end, ...(code === 'cbh' && kwds) },
+    step: { kind: 'hours', calendar, opening, length, nanoseconds: lengthOfUnit('h') },
+  };
 }
 
 const DATE_PARTS = ['years', 'months', 'weeks', 'days'] as const;

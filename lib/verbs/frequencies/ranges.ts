@@ -16,9 +16,10 @@ import {
   anchorUpTo,
   type Calendar,
 } from '../../values/frequencies/anchors.js';
-import { type BaseOffset, dayOf } from '../../values/frequencies/offset.js';
+import { type BaseOffset, dayOf, type Step } from '../../values/frequencies/offset.js';
+import { isOpen, openLater } from '../../values/frequencies/opening-hours.js';
 import type { PeriodUnit } from '../../values/frequencies/period-unit.js';
-import { movedBy, type Relative, timesRelative } from '../../values/frequencies/relative.js';
+import { movedBy, timesRelative } from '../../values/frequencies/relative.js';
 import { floorDivide, NANOSECONDS, type TimeUnit, unitHolding } from '../../values/time-unit.js';
 import type { ClockChanges } from '../../values/zone.js';
 import { checkSize } from '../room.js';
@@ -100,19 +101,22 @@ function anchoredPoints(
 const MOST_RELATIVE = 200_000;
 
 /** Each follows from the one before: a month after 31 January is in February, and stays that early. */
-function relativePoints({ start, end, periods = Infinity }: Spacing, step: Relative): Points {
+function successivePoints(
+  { start, end, periods = Infinity }: Spacing,
+  move: (wall: bigint, steps: number) => bigint,
+): Points {
   const walls: bigint[] = [];
-  let wall = start ?? movedBy(end as bigint, timesRelative(step, 1 - periods));
-  const sign = movedBy(wall, step) < wall ? -1n : 1n;
+  let wall = start ?? move(end as bigint, 1 - periods);
+  const sign = move(wall, 1) < wall ? -1n : 1n;
   while (
     end === undefined || start === undefined ? walls.length < periods : sign * wall <= sign * end
   ) {
     if (walls.push(wall) > MOST_RELATIVE) {
       throw new MemoryError(
-        `a range by a DateOffset of months or fields has at most ${MOST_RELATIVE} times. Use a frequency such as 'MS'.`,
+        `a range by business hours, or by a DateOffset of months or fields, has at most ${MOST_RELATIVE} times. Use a frequency such as 'MS'.`,
       );
     }
-    const next = movedBy(wall, step);
+    const next = move(wall, 1);
     if (sign * next <= sign * wall)
       throw new ValueError('expected a frequency that moves each time on');
     wall = next;
@@ -132,6 +136,21 @@ function relativePoints({ start, end, periods = Infinity }: Spacing, step: Relat
   };
 }
 
+/** An end at which steps cannot land gives way to the time a step before it. */
+function businessPoints(spacing: Spacing, step: Step & { kind: 'hours' }): Points {
+  const move = (wall: bigint, steps: number): bigint =>
+    openLater(step, wall, BigInt(steps) * step.nanoseconds);
+  const landing = (wall: bigint): bigint => openLater(step, wall, 0n, step.nanoseconds < 0n);
+  const { start, end = 0n } = spacing;
+  const ends =
+    start === undefined
+      ? { end: landing(end) === end ? end : move(end, -1) }
+      : { start: isOpen(step, start) ? start : landing(start) };
+  return successivePoints({ ...spacing, ...ends }, (wall, steps) =>
+    steps ? move(wall, steps) : wall,
+  );
+}
+
 function pointsOf(spacing: Spacing): Points {
   const { start, end, periods, freq } = spacing;
   if ([start, end, periods, freq].filter((given) => given !== undefined).length !== 3)
@@ -144,7 +163,8 @@ function pointsOf(spacing: Spacing): Points {
   if (step.kind === 'anchored')
     return anchoredPoints(spacing, step.calendar, step.count, freq.normalize);
   if (step.kind === 'relative' && (step.months !== 0 || Object.keys(step.fields).length > 0))
-    return relativePoints(spacing, step);
+    return successivePoints(spacing, (wall, steps) => movedBy(wall, timesRelative(step, steps)));
+  if (step.kind === 'hours') return businessPoints(spacing, step);
   return evenPoints(...progression(spacing, step.nanoseconds), step.nanoseconds);
 }
 
@@ -162,10 +182,10 @@ function ticksOf(spacing: Spacing): [Expr, TimeUnit] {
     if (it < -FURTHEST || it > FURTHEST || !holds(INT64, it / NANOSECONDS[unit]))
       throw new OverflowError(`the range goes beyond what the unit ${quote(unit)} holds`);
   }
-  const isOpen = (side: Inclusive): boolean =>
+  const excludes = (side: Inclusive): boolean =>
     inclusive === 'neither' || (start !== end && inclusive !== 'both' && inclusive !== side);
-  const skipFirst = Number(first === start && isOpen('left'));
-  const skipLast = Number(last === end && isOpen('right'));
+  const skipFirst = Number(first === start && excludes('left'));
+  const skipLast = Number(last === end && excludes('right'));
   const rows = tableRows(Math.max(count - skipFirst - skipLast, 0));
   return [ticks(rowNumbers(rows, skipFirst), unit), unit];
 }

@@ -34,6 +34,7 @@ export function snapLabels(axis: Frame, offset: BaseOffset): Frame {
   const [times] = axis.index;
   if (axis.index.length > 1 || times.type.kind !== 'datetime')
     throw new DTypeError('snap: expected one level of times');
+  if (offset.step.kind === 'hours') throw new DTypeError('snap: cannot snap to business hours');
   if (offset.step.kind !== 'anchored') return axis;
   const [before, after] = [-1, 0].map((n) => withOffset(times, offset.withCount(n)));
   const isEarly = compare('lt', arithmetic('sub', times, before), arithmetic('sub', after, times));

@@ -12,6 +12,7 @@ import type { Task } from '../../engine/task.js';
 import { INT32 } from '../../types/dtype.js';
 import { concatFrames, concatSeries } from '../concat.js';
 import { columnFor, type Operand, rowLabelsEqual } from '../conform.js';
+import { withSharedCategories } from '../shared-categories.js';
 import { groupAt, type Split } from './split.js';
 
 /** For each of the frame's rows, its place among the sorted ones; missing if it is in no group. */
@@ -24,7 +25,9 @@ export function* unsplit(frame: Frame, groups: Split, parts: readonly Operand[])
   const slices = parts.map((_, g) => groupAt(groups, g));
   const columns: Expr[] = [];
   for (const [g, part] of parts.entries()) columns.push(yield* columnFor(part, slices[g]));
-  const stacked = concatenation(slices.map(({ rows }) => rows)).stack(columns);
+  const stacked = concatenation(slices.map(({ rows }) => rows)).stack(
+    yield* withSharedCategories(columns),
+  );
   return gather(stacked, placesIn(groups, frame));
 }
 

@@ -1,15 +1,16 @@
 // Putting values in place of some cells. As in pandas, a column changes type only if a value that it
 // cannot hold does go into it.
+import { decategorize, toCategory } from '../../algebra/cast.js';
 import type { Expr } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
 import { ifElse } from '../../algebra/functions.js';
 import { eachRun } from '../../algebra/operators/map.js';
 import { reductionOf } from '../../algebra/operators/reduce.js';
-import { over } from '../../algebra/primitives.js';
+import { literal, over } from '../../algebra/primitives.js';
 import { columnAt } from '../../algebra/runs.js';
 import type { Task } from '../../engine/task.js';
 import { read } from '../../planner/look.js';
-import { sameType } from '../../types/dtype.js';
+import { sameType, valueType } from '../../types/dtype.js';
 import { replaceColumnAt } from '../columns.js';
 
 export interface Substitution {
@@ -17,11 +18,20 @@ export interface Substitution {
   readonly value: Expr;
 }
 
-/** @param plans For each run, its substitutions. Where several apply, the last prevails. */
+/** A categorical stays one: what goes into it from a column of its kind must be among its categories. */
+function suitedTo({ type }: Expr, { where, value }: Substitution): Substitution {
+  if (type.kind !== 'category' || !value.rows || sameType(value.type, type))
+    return { where, value };
+  if (valueType(value.type).kind !== valueType(type).kind) return { where, value };
+  return { where, value: toCategory(ifElse(where, decategorize(value), literal(null)), type) };
+}
+
+/** @param given For each run, its substitutions. Where several apply, the last prevails. */
 export function* substitute(
   frame: Frame,
-  plans: readonly (readonly Substitution[])[],
+  given: readonly (readonly Substitution[])[],
 ): Task<Frame> {
+  const plans = frame.columns.map((run, r) => given[r].map((it) => suitedTo(run, it)));
   const widening = frame.columns.flatMap((run, r) =>
     plans[r].filter(({ where, value }) => !sameType(ifElse(where, value, run).type, run.type)),
   );

@@ -164,6 +164,11 @@ describe('a column with no format', () => {
     );
   });
 
+  test('finds its first cell after many blanks', () => {
+    const cells = [...new Array(100).fill(''), '2024-03-25', '26 Mar 2024'];
+    expect(coerced(cells).slice(-2)).toEqual(coerced(['2024-03-25', null]));
+  });
+
   test('keeps to dayfirst though a later cell does not', () => {
     expect(coerced(['03/04/2024', '04/25/2024'], { dayfirst: true })).toEqual(
       coerced(['2024-04-03', null]),

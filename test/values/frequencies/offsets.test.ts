@@ -76,3 +76,27 @@ describeEverywhere('offsets', () => {
     fc.assert(agrees, { seed: 6, numRuns: 20 });
   });
 });
+
+test.each([
+  [new offsets.BusinessHour(3), '2024-03-01 15:30', '2024-03-04 10:30'],
+  [new offsets.BusinessHour(), '2024-03-01 16:00', '2024-03-04 09:00'],
+  [new offsets.BusinessHour(-1), '2024-03-04 10:00', '2024-03-01 17:00'],
+  [new offsets.BusinessHour(0), '2024-03-02 12:00', '2024-03-04 09:00'],
+  [
+    new offsets.BusinessHour(2, { start: '22:00', end: '06:00' }),
+    '2024-03-02 05:00',
+    '2024-03-04 23:00',
+  ],
+  [new offsets.CustomBusinessHour(2, GULF), '2024-03-28 16:00', '2024-04-02 10:00'],
+])('%s counts only the hours that are open, from %s', (offset, from, to) => {
+  expect(at(from).add(offset)).toEqual(at(to));
+  expect(sb.toDatetime([from, null]).add(offset).toArray()).toEqual([at(to), null]);
+});
+
+test('a range of business hours starts at the next opening', () => {
+  const range = sb.dateRange('2024-03-02', { periods: 3, freq: '5bh' });
+  expect([range.hour.toArray(), range.freqstr]).toEqual([[9, 14, 11], '5bh']);
+  expect(sb.dateRange({ end: '2024-03-02', periods: 2, freq: 'bh' }).hour.toArray()).toEqual([
+    15, 16,
+  ]);
+});
