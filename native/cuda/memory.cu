@@ -1,4 +1,3 @@
-#include <condition_variable>
 #include <mutex>
 
 #include "cuda/memory.h"
@@ -9,16 +8,12 @@ namespace {
 std::atomic<int64_t> limit{INT64_MAX};
 std::atomic<int64_t> live{0};
 
-/// More calls than these wait their turn, since each stream pins memory.
-constexpr int kMostStreams = 8;
-
 /// Pinned memory is slow to get, so streams are reused. They are never destroyed: at exit the CUDA
-/// runtime may be gone first.
+/// runtime may be gone first. No call waits for one, since its holder may be waiting for a turn on
+/// the processor; core/turns.h bounds how many calls have begun.
 struct IdleStreams {
   std::mutex mutex;
-  std::condition_variable returned;
   std::vector<backend::Stream*> streams;
-  int made = 0;
 };
 IdleStreams& idle = *new IdleStreams;
 
@@ -30,12 +25,8 @@ struct Current {
 thread_local Current current;
 
 backend::Stream* borrow_stream() {
-  std::unique_lock lock(idle.mutex);
-  if (idle.streams.empty() && idle.made < kMostStreams) {
-    idle.streams.push_back(backend::new_stream());
-    ++idle.made;
-  }
-  idle.returned.wait(lock, [] { return !idle.streams.empty(); });
+  const std::lock_guard lock(idle.mutex);
+  if (idle.streams.empty()) return backend::new_stream();
   backend::Stream* stream = idle.streams.back();
   idle.streams.pop_back();
   return stream;
@@ -54,7 +45,6 @@ Call::~Call() {
   }
   const std::lock_guard lock(idle.mutex);
   idle.streams.push_back(current.stream);
-  idle.returned.notify_one();
   current = {};
 }
 

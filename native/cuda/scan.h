@@ -11,7 +11,7 @@ template <class State>
 struct Run {
   State state;
   /// Whether all that came before is forgotten.
-  bool restarts;
+  bool restarts = false;
 
   ON_DEVICE void append(const Run& later) {
     if (later.restarts)
@@ -31,14 +31,15 @@ void scan_before(const Vector<Run<State>>& items) {
   const Vector<Run<State>> totals(strips > 1 ? strips : 0);
   const Span<Run<State>> item = items.span(), total = totals.span();
   launch(totals.size(), [=] ON_DEVICE(int64_t strip) {
-    Run<State> run{};
+    Run<State> run;
     for (int64_t i = strip * kStrip; i < count && i < (strip + 1) * kStrip; ++i)
       run.append(item[i]);
     total[strip] = run;
   });
   if (strips > 1) scan_before(totals);
   launch(strips, [=] ON_DEVICE(int64_t strip) {
-    Run<State> run = total.empty() ? Run<State>{} : total[strip];
+    Run<State> run;
+    if (!total.empty()) run = total[strip];
     for (int64_t i = strip * kStrip; i < count && i < (strip + 1) * kStrip; ++i) {
       const Run<State> next = item[i];
       item[i] = run;
@@ -54,7 +55,7 @@ void scan(int64_t count, Items items) {
   const Vector<Run<State>> totals((count + kStrip - 1) / kStrip);
   const Span<Run<State>> total = totals.span();
   launch(totals.size(), [=] ON_DEVICE(int64_t strip) {
-    Run<State> run{};
+    Run<State> run;
     for (int64_t i = strip * kStrip; i < count && i < (strip + 1) * kStrip; ++i)
       run.append(items.read(i));
     total[strip] = run;

@@ -21,18 +21,29 @@ struct Segments {
   }
 };
 
-struct FloatSum : Compensated {
+struct FloatSum {
+  Compensated total;
   double count = 0;
 
+  ON_DEVICE static FloatSum of(double x, bool counts) {
+    FloatSum one;
+    one.total.sum = counts ? x : 0;
+    one.count = counts;
+    return one;
+  }
+
   ON_DEVICE void merge(const FloatSum& later) {
-    add(later.sum);
-    error += later.error;
+    total.add(later.total.sum);
+    total.error += later.total.error;
     count += later.count;
   }
 
+  ON_DEVICE double value() const { return total.value(); }
+
   /// Rounded once, so that a constant's mean is that constant.
   ON_DEVICE double mean() const {
-    const double rough = sum / count, refined = rough + (fma(-rough, count, sum) + error) / count;
+    const double rough = total.sum / count;
+    const double refined = rough + (fma(-rough, count, total.sum) + total.error) / count;
     return refined == refined ? refined : rough;
   }
 };
@@ -43,7 +54,7 @@ struct RunningFloats {
   Segments segments;
 
   ON_DEVICE Run<State> read(int64_t i) const {
-    return {{{in[i].present ? in[i].real() : 0}}, i == segments.begin(i)};
+    return {State::of(in[i].real(), in[i].present), i == segments.begin(i)};
   }
   ON_DEVICE void write(int64_t i, const State& total) const {
     out.set(i, in[i].present ? Cell::of_float(total.value()) : Cell::missing());
@@ -121,7 +132,7 @@ struct BlockSums {
     const double x = in[row].real();
     const bool restarts =
         static_cast<uint32_t>(edge - segments.begin(row)) % width == 0 || edge == segments.end(row);
-    return {fabs(x) < HUGE_VAL ? State{{x}, 1} : State{}, restarts};
+    return {State::of(x, fabs(x) < HUGE_VAL), restarts};
   }
   ON_DEVICE void write(int64_t i, const State& total) const { out[row_of(i)] = total; }
 };

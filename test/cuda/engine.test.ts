@@ -94,10 +94,10 @@ describe.runIf(hasEngine)('the cuda engine', () => {
   });
 
   test('runs awaited queries side by side, and can abort one', async () => {
-    const df = numbers(200_000);
+    const df = numbers(1_000_000);
     const controller = new AbortController();
     const aborted = sorted(df).collect({ signal: controller.signal });
-    const others = Promise.all([1, 2, 3].map(() => df.groupby('k').sum().collect()));
+    const others = Promise.all(Array.from({ length: 16 }, () => df.groupby('k').sum().collect()));
     controller.abort();
     await expect(aborted).rejects.toThrow(sb.AbortError);
     const expected = outcomeOn('cpu', () => df.groupby('k').sum());
