@@ -92,7 +92,7 @@ export const spellings: Check<string[]> = (given, reject) => {
   if (!values.every(isKey)) return reject('text, a number or a list of them');
   // As in pandas, -999 also stands for -999.0 and -999.00.
   return values.flatMap((value) => {
-    const [, whole, decimals = ''] = /^(-?\d+)(?:\.(\d*?)0*)?$/.exec(`${value}`) ?? [];
+    const [, whole, decimals = ''] = /^(-?\d+)(?:\.(\d*[1-9])?0*)?$/.exec(`${value}`) ?? [];
     if (whole === undefined) return `${value}`;
     const padded = Array.from(
       { length: 9 },

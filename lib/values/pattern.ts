@@ -5,10 +5,12 @@ const UNICODE_CLASSES = { d: '\\p{Nd}', w: '\\p{L}\\p{N}_', s: SPACE };
 const ASCII_CLASSES = { d: '0-9', w: 'A-Za-z0-9_', s: '\\t-\\r ' };
 type Classes = typeof ASCII_CLASSES;
 
-const ESCAPE = String.raw`\\(?:[pPu]\{[^}]*\}|k<\w+>|U[\dA-Fa-f]{8}|0[0-7]{0,2}|[0-3][0-7]{2}|[^])`;
-const CLASS = String.raw`\[\^?(?:\\[^]|[^\\])(?:\\[^]|[^\\\]])*\]`;
+const ESCAPE = String.raw`\\(?:[pPu]\{[^}]*\}?|k<\w+>|U[\dA-Fa-f]{8}|0[0-7]{0,2}|[0-3][0-7]{2}|[^])`;
+const CLASS = String.raw`\[(?:\^|(?!\^))(?:\\[^]|[^\\])(?:\\[^]|[^\\\]])*\]`;
 const GROUP = String.raw`\(\?P<|\(\?P=\w+\)|\(\?#[^)]*\)`;
 const TOKEN = String.raw`${ESCAPE}|${CLASS}|${GROUP}|\{(?:\d+|\d*,\d*)\}`;
+/** It takes all that is left, or else each later one would look for its end again. */
+const UNCLOSED = String.raw`(\[|\(\?#)[^]*`;
 
 const exactly = (point: number): string => `\\u{${point.toString(16)}}`;
 
@@ -80,8 +82,9 @@ export function patternOf(text: string, given = ''): RegExp {
   const classes = flags.includes('a') ? ASCII_CLASSES : UNICODE_CLASSES;
   const known = spellings(flags, classes);
   const layout = flags.includes('x') ? '|[\\t-\\r ]|#[^\\n]*' : '';
-  const tokens = new RegExp(`${TOKEN}|[.^$\\{\\}\\]]${layout}`, 'gu');
-  const source = text.slice(prefix.length).replace(tokens, (token) => {
+  const tokens = new RegExp(`${TOKEN}|${UNCLOSED}|[.^$\\{\\}\\]]${layout}`, 'gu');
+  const source = text.slice(prefix.length).replace(tokens, (token, unclosed) => {
+    if (unclosed) return unclosed;
     if (Object.hasOwn(known, token)) return known[token];
     if (token[0] === '\\') return plainEscape(token);
     if (token[0] === '[') return characterClass(token, classes);

@@ -119,6 +119,7 @@ function onCells(df) {
     s.add(s).mul(2).where(b).fillna('z'),
     sb.toNumeric(x.astype('str')),
     sb.toDatetime(text.head(2)).astype('datetime64[ns]'),
+    sb.toDatetime(text, { format: 'mixed', utc: true }),
     ...[zoned, durations].flatMap((it) => [it.astype('str'), it.astype('object').inferObjects()]),
     zoned.mean(),
     decimals.sum(),

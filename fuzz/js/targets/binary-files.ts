@@ -1,6 +1,9 @@
-// What TypeScript reads of Parquet and Arrow: footers, flatbuffers, pandas' metadata, and tables.
+// Shapefiles, and what TypeScript reads of Parquet and Arrow: footers, flatbuffers, metadata, tables.
 import * as arrow from 'apache-arrow';
 import * as sb from '../../../lib/index.js';
+import { readAttributes } from '../../../lib/io/shapefile/attributes.js';
+import { readShapes } from '../../../lib/io/shapefile/shapes.js';
+import recorded from '../../../test/science/recorded.json' with { type: 'json' };
 import { FEATHER, PARQUET, TABLES } from '../../samples.js';
 import { look, type Parser } from '../parser.js';
 
@@ -23,7 +26,12 @@ function buffersIn(data: arrow.Data): Buffer[] {
 const copies = tables.map((table) => arrow.tableFromIPC(arrow.tableToIPC(table)));
 const buffers = copies.map(({ batches }) => buffersIn(batches[0].data));
 
+const shapefileParts = (part: string) =>
+  recorded.shapefiles.map(({ files }) => Buffer.from(files[part], 'base64'));
+
 export const parsers: Parser[] = [
+  { name: 'shp', seeds: shapefileParts('shp'), parse: (bytes) => readShapes('a.shp', bytes) },
+  { name: 'dbf', seeds: shapefileParts('dbf'), parse: (bytes) => readAttributes('a.dbf', bytes) },
   {
     name: 'parquet',
     seeds: PARQUET,

@@ -80,6 +80,8 @@ test('a pattern that JavaScript cannot compile is our error', () => {
 
 test('what is wrong with a pattern is said at the call', () => {
   expect(() => str('a').contains('(')).toThrow("the pattern '(' is not well formed");
+  for (const unclosed of ['[]', '[^]', ...['[', '(?#', '\\p{'].map((it) => it.repeat(500_000))])
+    expect(() => str('a').contains(unclosed)).toThrow('not well formed');
   expect(() => str('a').replace('(a)', '\\2', { regex: true })).toThrow('no group');
   expect(() => str('a').extract('a')).toThrow('a group');
   expect(() => str('a').count('a', { flags: 'g' })).toThrow(sb.ValueError);
