@@ -111,7 +111,12 @@ describe('partitionCols', () => {
     ['narrow integers', new sb.Series(Uint8Array.of(1, 255))],
     ['floats', new sb.Series([1, 0.1, 1e-30, Infinity, null])],
     ['booleans', new sb.Series([true, false, null])],
-    ['times', sb.toDatetime(new sb.Series(['2024-01-02 00:00:00', '2024-01-02 03:04:05.000006']))],
+    [
+      'times',
+      sb.toDatetime(new sb.Series(['2024-01-02 00:00:00', '2024-01-02 03:04:05.000006']), {
+        format: 'ISO8601',
+      }),
+    ],
     [
       'zoned times',
       new sb.Series(['2024-10-27 02:30+01:00']).astype('datetime64[us, Europe/Paris]'),
