@@ -7,5 +7,6 @@ sb.setOption('memoryLimit', '1GB');
 sb.setOption('maxBlockingRows', 10_000);
 
 const server = createService().listen(Number(process.argv[2] ?? 8080), '127.0.0.1', () => {
-  console.log(`listening on http://127.0.0.1:${server.address().port}`);
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  console.log(`listening on http://127.0.0.1:${port}`);
 });

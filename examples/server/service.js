@@ -6,6 +6,17 @@
 import { createServer } from 'node:http';
 import * as sb from 'sunbear';
 
+/** @typedef {import('node:http').IncomingMessage} Request */
+/** @typedef {import('node:http').ServerResponse} Response */
+/**
+ * @typedef {object} Call
+ * @property {string} name The table's.
+ * @property {URLSearchParams} parameters
+ * @property {Request} request
+ * @property {Response} response
+ * @property {AbortSignal} signal
+ */
+
 const LIMITS = {
   /** The longest upload. */
   maxBytes: 256 * 2 ** 20,
@@ -16,16 +27,21 @@ const LIMITS = {
 };
 
 /** Not Excel, which is parsed on the event loop. */
-const FORMATS = ['csv', 'jsonl', 'parquet', 'arrow'];
-const AGGREGATES = ['sum', 'mean', 'min', 'max', 'count'];
+const FORMATS = /** @type {const} */ (['csv', 'jsonl', 'parquet', 'arrow']);
+const AGGREGATES = /** @type {const} */ (['sum', 'mean', 'min', 'max', 'count']);
 
 class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
   constructor(status, message) {
     super(message);
     this.status = status;
   }
 }
 
+/** @type {[typeof sb.SunbearError, number][]} */
 const STATUSES = [
   [sb.MemoryError, 413],
   [sb.AbortError, 504],
@@ -35,7 +51,11 @@ const STATUSES = [
   [sb.ParserError, 400],
 ];
 
-/** The plan for a query string. Nothing is computed here. */
+/**
+ * The plan for a query string. Nothing is computed here.
+ * @param {sb.DataFrame} table
+ * @param {URLSearchParams} parameters
+ */
 function planOf(table, parameters) {
   const known = ['by', 'sort', 'top', ...AGGREGATES];
   const unknown = [...parameters.keys()].find((name) => !known.includes(name));
@@ -48,29 +68,38 @@ function planOf(table, parameters) {
     throw new Refusal(400, `by goes with one of ${AGGREGATES.join(', ')}`);
   let plan = table;
   if (by.length > 0) plan = plan.groupby(by, { asIndex: false }).agg(Object.fromEntries(figures));
-  if (parameters.has('sort')) plan = plan.sortValues(parameters.get('sort'), { ascending: false });
+  const sort = parameters.get('sort');
+  if (sort !== null) plan = plan.sortValues(sort, { ascending: false });
   return parameters.has('top') ? plan.head(Number(parameters.get('top'))) : plan;
 }
 
+/**
+ * @param {Response} response
+ * @param {number} status
+ * @param {object} body
+ */
 function reply(response, status, body) {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }
 
+/** @param {Partial<typeof LIMITS>} given */
 export function createService(given = {}) {
   const { maxBytes, maxTables, maxRequests, timeoutMs } = { ...LIMITS, ...given };
   // Tables that are replaced are left to the garbage collector, since a query may be reading them.
   const tables = new Map();
   let requests = 0;
 
+  /** @param {string} name */
   function tableNamed(name) {
     if (!tables.has(name)) throw new Refusal(404, `no table ${name}`);
     return tables.get(name);
   }
 
+  /** @type {Record<string, (call: Call) => Promise<void>>} */
   const METHODS = {
     async PUT({ name, parameters, request, response, signal }) {
-      const format = parameters.get('format') ?? 'csv';
-      if (!FORMATS.includes(format)) throw new Refusal(400, `format is one of ${FORMATS}`);
+      const format = FORMATS.find((it) => it === (parameters.get('format') ?? 'csv'));
+      if (!format) throw new Refusal(400, `format is one of ${FORMATS}`);
       if (Number(request.headers['content-length']) > maxBytes)
         throw new Refusal(413, `an upload has at most ${maxBytes} bytes`);
       const table = await sb.readStream(request, { format, maxBytes, signal });
@@ -93,15 +122,25 @@ export function createService(given = {}) {
     },
   };
 
+  /**
+   * @param {Request} request
+   * @param {Response} response
+   * @param {AbortSignal} signal
+   */
   async function handle(request, response, signal) {
     if (requests > maxRequests) throw new Refusal(503, 'too many requests at once');
-    const { pathname, searchParams: parameters } = new URL(request.url, 'http://localhost');
+    const { method = '', url = '' } = request;
+    const { pathname, searchParams: parameters } = new URL(url, 'http://localhost');
     const [, name] = /^\/tables\/(\w+)$/.exec(pathname) ?? [];
     if (!name) throw new Refusal(404, 'expected /tables/NAME');
-    if (!Object.hasOwn(METHODS, request.method)) throw new Refusal(405, 'no such method');
-    await METHODS[request.method]({ name, parameters, request, response, signal });
+    if (!Object.hasOwn(METHODS, method)) throw new Refusal(405, 'no such method');
+    await METHODS[method]({ name, parameters, request, response, signal });
   }
 
+  /**
+   * @param {Response} response
+   * @param {Error & { status?: number }} error
+   */
   function fail(response, error) {
     const status = error.status ?? STATUSES.find(([kind]) => error instanceof kind)?.[1] ?? 500;
     if (status === 500 && !response.destroyed) console.error(error);
