@@ -32,6 +32,8 @@ def seclude(home: Path) -> None:
         PYTHONUSERBASE=site.getuserbase(),
         HOME=str(home),
         RAY_TMPDIR=str(home),
+        # Ray would run tasks at a low priority, which starves them on a busy machine.
+        RAY_worker_niceness="0",
         RAY_AUTH_MODE="token",
         RAY_AUTH_TOKEN=secrets.token_hex(32),
     )

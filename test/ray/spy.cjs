@@ -10,7 +10,7 @@ let kind;
 JSON.parse = (...args) => {
   const order = parse(...args);
   if (order?.work) {
-    kind = order.work.stage?.sink.kind ?? order.work.name ?? order.work.kind;
+    kind = order.work.stage?.sink.kind ?? order.work.kind;
     fs.appendFileSync(join(folder, 'orders'), `${kind}\n`);
   }
   return order;
