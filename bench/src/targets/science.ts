@@ -3,12 +3,15 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { within } from '../../../dist/geo.js';
-import { pagerank } from '../../../dist/graph.js';
+import type * as Geo from '../../../dist/geo/index.js';
+import type * as Graph from '../../../dist/graph/index.js';
 import { figure } from '../markdown.js';
 import { median, REPEATS, typicalMs } from '../measure/timing.js';
 import * as sb from '../sunbear.js';
 import type { Target } from './target.js';
+
+const { within }: typeof Geo = await import(new URL('geo.js', sb.entryPoint).href);
+const { pagerank }: typeof Graph = await import(new URL('graph.js', sb.entryPoint).href);
 
 const EDGES = 10_000_000;
 const NODES = 1_000_000;
