@@ -13,7 +13,7 @@ import { runInNewContext } from 'node:vm';
 import { among, mutate } from './mutate.js';
 
 const LONGEST_KEPT = 2 ** 14;
-const SLOW_MS = 1000;
+const SLOW_MS = 2000;
 const HUNG_MS = 15_000;
 
 const nameOf = (bytes) => createHash('sha1').update(bytes).digest('hex').slice(0, 12);
