@@ -26,7 +26,7 @@ const YEAR = String.raw`(?<year>\d{4})`;
 const MONTH = String.raw`(?<month>\d\d?)`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th)?`;
 const ANY_YEAR = String.raw`(?<year>\d{4}|\d\d)`;
-const WEEKDAY = String.raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?`;
+const WEEKDAY = '(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?';
 const NAME = String.raw`(?<name>[a-z]{3,9})\.?`;
 const CLOCK = [
   String.raw`(?<hour>\d\d?)(?::?(?<minute>\d\d)(?::?(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?)?`,

@@ -24,7 +24,9 @@ struct Extent {
   int64_t end() const { return first + count; }
   Extent times(int64_t size) const;
   /// Whether it lies in `0 .. size`. Any numbers are safe to ask of.
-  bool within(int64_t size) const { return first >= 0 && count >= 0 && count <= size && first <= size - count; }
+  bool within(int64_t size) const {
+    return first >= 0 && count >= 0 && count <= size && first <= size - count;
+  }
 };
 
 /// Where a batch of records, or of a dictionary's entries, is in the file.

@@ -66,7 +66,9 @@ class Cursor {
 
   const Spec& operator[](std::string_view name) const { return field.spec[name]; }
 
-  Buffer read(int64_t buffer, Extent bytes) const { return reading.body.read(first_ + buffer, bytes); }
+  Buffer read(int64_t buffer, Extent bytes) const {
+    return reading.body.read(first_ + buffer, bytes);
+  }
   /// A buffer that has `size` bytes for each row.
   Buffer fixed(int64_t buffer, int64_t size) const { return read(buffer, rows.times(size)); }
   Buffer bitmap(int64_t buffer) const;

@@ -37,13 +37,15 @@ class IpcSource final : public Source {
 
   Batch read(int64_t morsel) override {
     Batch batch{first_row_};
-    for (const Field& field : fields_) batch.columns.push_back(Array::missing(field.spec["storage"].type(), 0));
+    for (const Field& field : fields_)
+      batch.columns.push_back(Array::missing(field.spec["storage"].type(), 0));
     if (rows_ == 0) return batch;
 
     const size_t b = std::ranges::upper_bound(starts_, morsel) - starts_.begin() - 1;
     const Share& share = shares_[b];
     const int64_t done = (morsel - starts_[b]) * context_.chunk_rows;
-    const Extent rows{share.rows.first + done, std::min(context_.chunk_rows, share.rows.count - done)};
+    const Extent rows{share.rows.first + done,
+                      std::min(context_.chunk_rows, share.rows.count - done)};
     batch.first_row += share.before + done;
     batch.rows = rows.count;
     const Field* field = nullptr;

@@ -23,8 +23,7 @@ constexpr std::span<const Function> (*kFamilies[])() = {
     logic_functions,      math_functions,       object_functions,    text_functions,
     zone_functions,       time_field_functions, time_text_functions, frequency_functions,
     letter_functions,     search_functions,     split_functions,     substring_functions,
-    model_functions,      term_functions,
-    geometry_functions,
+    model_functions,      term_functions,       geometry_functions,
 };
 
 }  // namespace

@@ -34,7 +34,8 @@ class Ledgers {
     const Array totals{.type = Type::Int64, .length = size_, .values = borrow()};
     parallel_ranges(context, size_, context.chunk_rows, [&](int64_t begin, int64_t end) {
       for (const Buffer& ledger : idle_) {
-        for (int64_t i = begin; i < end; ++i) totals.data<uint64_t>()[i] += ledger.as<uint64_t>()[i];
+        for (int64_t i = begin; i < end; ++i)
+          totals.data<uint64_t>()[i] += ledger.as<uint64_t>()[i];
       }
     });
     return totals;
