@@ -16,6 +16,10 @@ const T& held(const Spec::Value& value, const char* expected) {
 
 Spec::Spec() = default;
 Spec::Spec(Value value) : value_(std::move(value)) {}
+Spec::Spec(const Spec& other)
+    : value_(std::visit([](auto copy) { return Value(std::move(copy)); }, other.value_)) {}
+
+Spec& Spec::operator=(const Spec& other) { return *this = Spec(other); }
 
 const Spec& Spec::operator[](std::string_view name) const {
   static const Spec* null = new Spec;

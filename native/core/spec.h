@@ -21,6 +21,11 @@ class Spec {
 
   Spec();
   Spec(Value value);
+  /// Not the variant's own copy: in GCC 12's library, that crashes if an allocation fails.
+  Spec(const Spec& other);
+  Spec(Spec&&) = default;
+  Spec& operator=(const Spec& other);
+  Spec& operator=(Spec&&) = default;
 
   const Value& value() const { return value_; }
   bool is_null() const { return value_.index() == 0; }
