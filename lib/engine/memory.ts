@@ -123,9 +123,10 @@ let collector: Collect | undefined;
 
 /** V8's `gc`, fetched without leaving a global behind. */
 function collectGarbage(options?: { type: 'minor' }): void {
-  if (!collector) {
+  // The flag is the whole process's, so another thread may clear it before the context is made.
+  while (!collector) {
     setFlagsFromString('--expose-gc');
-    collector = runInNewContext('gc') as Collect;
+    collector = runInNewContext('globalThis.gc') as Collect | undefined;
     setFlagsFromString('--no-expose-gc');
   }
   if (options) collector(options);

@@ -81,3 +81,20 @@ test('workers run queries, may be terminated in mid-query, and the process ends 
     })).then((totals) => console.log(totals.join()));`;
   expect(run(code, 'commonjs')).toBe('1000000,1000000,1000000');
 });
+
+test('workers that first need the garbage collector at the same moment all get it', () => {
+  const code = `
+    const { once } = require('node:events');
+    const { Worker } = require('node:worker_threads');
+    const work = \`
+      const sb = require('sunbear');
+      const gate = require('node:worker_threads').workerData;
+      const s = new sb.Series(new Float64Array(3e6));
+      Atomics.add(gate, 0, 1);
+      while (Atomics.load(gate, 0) < 4);
+      s.add(1).sum();\`;
+    const workerData = new Int32Array(new SharedArrayBuffer(4));
+    const ends = [1, 2, 3, 4].map(() => once(new Worker(work, { eval: true, workerData }), 'exit'));
+    Promise.all(ends).then((codes) => console.log(codes.join('')));`;
+  expect(run(code, 'commonjs')).toBe('0000');
+});
