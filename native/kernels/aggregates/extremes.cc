@@ -26,12 +26,13 @@ template <class T, class Replaces>
 struct Kept {
   using Input = T;
   Owned<T> value{};
-  bool seen = false;
+  uint8_t seen = false;  // not a bool: a saved state may hold any byte
 
   bool add(T later) {
     if (seen && !Replaces{}(later, value)) return false;
     value = later;
-    return seen = true;
+    seen = true;
+    return true;
   }
   void merge(const Kept& later) {
     if (later.seen) add(later.value);
@@ -50,7 +51,7 @@ struct Extreme {
   static constexpr T kStart = std::is_same_v<Replaces, Lower> ? kHighest : kLowest;
 
   T value = kStart;
-  bool seen = false;
+  uint8_t seen = false;  // not a bool: a saved state may hold any byte
 
   static T better(T later, T kept) { return Replaces{}(later, kept) ? later : kept; }
 

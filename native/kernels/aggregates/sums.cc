@@ -155,7 +155,7 @@ struct Product {
   using Input = T;
   std::conditional_t<std::is_integral_v<T>, Wide<T>, T> product = 1;
   /// Not yet an error: a zero may follow.
-  bool overflowed = false;
+  uint8_t overflowed = false;  // not a bool: a saved state may hold any byte
 
   void add(decltype(product) value) {
     if constexpr (std::is_integral_v<T>) {

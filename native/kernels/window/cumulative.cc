@@ -80,8 +80,8 @@ struct RunningSum<double> : Compensated {
 template <class T>
 struct RunningProduct {
   uint64_t magnitude = 1;
-  bool negative = false;
-  bool huge = false;
+  uint8_t negative = false;  // not a bool: a saved state may hold any byte
+  uint8_t huge = false;
 
   void add(T value) {
     const bool below = std::cmp_less(value, 0);
@@ -129,7 +129,7 @@ struct RunningProduct<double> {
 template <class T, class Better>
 struct RunningExtreme {
   T best{};
-  bool found = false;
+  uint8_t found = false;  // not a bool: a saved state may hold any byte
 
   void add(T value) {
     best = !found || Better{}(value, best) ? value : best;
