@@ -99,6 +99,10 @@ await build({
   outdir: dist,
   bundle: true,
   splitting: true,
+  // Comments and indentation take time to parse. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 120,
   platform: 'node',
   format: 'esm',
   target: 'node20',

@@ -12,6 +12,8 @@ const WORDS = /^export const (\w+) = (\[(?:\s*'[^']*',?)+\s*\]) as const;/gm;
 
 /** The layers that every call needs, and the one that gives the classes their methods. */
 const ALWAYS = new Set(['algebra', 'api', 'columns', 'engine', 'planner', 'types', 'values']);
+/** Their folders that few programs need. */
+const RARE = new Set(['api-formula', 'planner-cuda']);
 
 /**
  * @param {string} importer
@@ -56,7 +58,7 @@ export function wordListsOf(path) {
  */
 function canDefer(path, names) {
   const [layer, ...rest] = relative(lib, path).split(/[\\/]/);
-  if (rest.length === 0 || ALWAYS.has(layer)) return false;
+  if (rest.length === 0 || (ALWAYS.has(layer) && !RARE.has(groupOf(path)))) return false;
   const functions = Array.from(readFileSync(path, 'utf8').matchAll(FUNCTION), ([, name]) => name);
   return names.every((name) => functions.includes(name) || wordListsOf(path).has(name));
 }

@@ -59,11 +59,11 @@ export function parseDuration(text: string): bigint | undefined {
     return clock === undefined ? undefined : clock - BigInt(daysBack) * DAY;
   }
   const form =
-    /^([+-]?) *((?:(?:\d+(?:\.\d*)?|\.\d+) *[a-zµ]+[ ,]*)*)(?:\+?(\d+):(\d\d):(\d\d(?:\.\d*)?))?$/i;
+    /^([+-]?) *((?:(?:\d+(?:\.\d*)?|\.\d+) *[a-z\u00b5]+[ ,]*)*)(?:\+?(\d+):(\d\d):(\d\d(?:\.\d*)?))?$/i;
   const [, sign, terms, hours, minutes, seconds] = form.exec(fromIso(text.trim())) ?? [];
   if (!terms && !hours) return undefined;
   let total = 0n;
-  for (const [, count, unit] of terms.matchAll(/([\d.]+) *([a-zµ]+)/gi)) {
+  for (const [, count, unit] of terms.matchAll(/([\d.]+) *([a-z\u00b5]+)/gi)) {
     const length = UNITS.get(unit === 'M' ? unit : unit.toLowerCase());
     if (length === undefined) return undefined;
     total += decimalOf(count, length);

@@ -6,7 +6,7 @@ export const SPACE = '\\p{White_Space}\\x1c-\\x1f';
 
 /** Digits that are not decimal and have no compatibility form: old scripts, and dingbats. */
 const ORNATE_DIGIT =
-  /[፩-፱᧚⓵-⓽⓿❶-❾➀-➈➊-➒\u{10a40}-\u{10a43}\u{10e60}-\u{10e68}\u{11052}-\u{1105a}]/u;
+  /[\u1369-\u1371\u19da\u24f5-\u24fd\u24ff\u2776-\u277e\u2780-\u2788\u278a-\u2792\u{10a40}-\u{10a43}\u{10e60}-\u{10e68}\u{11052}-\u{1105a}]/u;
 
 const YPOGEGRAMMENI = '\u0345';
 
