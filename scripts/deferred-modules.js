@@ -59,7 +59,9 @@ export function wordListsOf(path) {
 function canDefer(path, names) {
   const [layer, ...rest] = relative(lib, path).split(/[\\/]/);
   if (rest.length === 0 || (ALWAYS.has(layer) && !RARE.has(groupOf(path)))) return false;
-  const functions = Array.from(readFileSync(path, 'utf8').matchAll(FUNCTION), ([, name]) => name);
+  const source = readFileSync(path, 'utf8');
+  if (source.includes('\nmixin(')) return false;
+  const functions = Array.from(source.matchAll(FUNCTION), ([, name]) => name);
   return names.every((name) => functions.includes(name) || wordListsOf(path).has(name));
 }
 

@@ -1,6 +1,7 @@
 // The built package, in processes of its own.
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import * as sb from '../../lib/index.js';
 
 function run(code: string, type = 'module', env = {}) {
   const options = { encoding: 'utf8', env: { ...process.env, ...env }, timeout: 50_000 } as const;
@@ -97,4 +98,14 @@ test('workers that first need the garbage collector at the same moment all get i
     const ends = [1, 2, 3, 4].map(() => once(new Worker(work, { eval: true, workerData }), 'exit'));
     Promise.all(ends).then((codes) => console.log(codes.join('')));`;
   expect(run(code, 'commonjs')).toBe('0000');
+});
+
+test('the bundle gives the classes every method that the source does', () => {
+  const names = ({ DataFrame, Series }) =>
+    [DataFrame, Series].flatMap(({ prototype }) => [
+      ...Object.getOwnPropertyNames(prototype),
+      ...Object.getOwnPropertyNames(Object.getPrototypeOf(prototype)),
+    ]);
+  const bundled = run(`import * as sb from 'sunbear'; console.log((${names})(sb).sort().join())`);
+  expect(bundled).toBe(names(sb).sort().join());
 });
