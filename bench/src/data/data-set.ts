@@ -3,7 +3,7 @@ import { join } from 'node:path';
 export const SETS = ['friendly', 'unfriendly'] as const;
 
 /** Raise this when the data, a query's answer or the digest changes: saved files depend on them. */
-const REVISION = 1;
+export const REVISION = 1;
 
 export interface DataSet {
   name: (typeof SETS)[number];
