@@ -2,12 +2,20 @@
 // Bundles lib/ into dist/: one file that every entry shares, and others that load on first use.
 //
 // The entries are the package's exports, and each `*.entry.ts`, which a worker or a process starts
-// from. The eager code reaches a deferred function through a stand-in that requires its file; so it
-// must not call one at its top level.
+// from. The eager code reaches a deferred function or method through a stand-in that requires its
+// file; so it must not use one at its top level.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
-import { divideModules, groupOf, lib, sourceOf, wordListsOf } from './deferred-modules.js';
+import {
+  divideModules,
+  groupOf,
+  lib,
+  mixinsOf,
+  sourceOf,
+  wordListsOf,
+} from './deferred-modules.js';
 import { root } from './native-files.js';
 
 const main = resolve(lib, 'index.ts');
@@ -39,9 +47,31 @@ const MADE_UP = {
       .join(''),
   loader: () => `
     import { createRequire } from 'node:module';
-    export const load = (group) => createRequire(import.meta.url)(\`./deferred-\${group}.js\`);`,
+    export const load = (group) => createRequire(import.meta.url)(\`./deferred-\${group}.js\`);
+    // Loading the group puts the real members in their places.
+    export function deferMembers({ prototype }, group, names) {
+      for (const name of names)
+        Object.defineProperty(prototype, name, {
+          configurable: true,
+          get() { return load(group), Reflect.get(prototype, name, this); },
+          set(value) { load(group), Reflect.set(prototype, name, value, this); },
+        });
+    }`,
+  // Importing one of Node's modules runs all its lazy getters, which load others.
+  node: (name) =>
+    `const builtin = process.getBuiltinModule(${quoted(name)}); export default builtin;` +
+    Object.keys(createRequire(import.meta.url)(`node:${name}`))
+      .map((key) => `export const ${key} = /* @__PURE__ */ (() => builtin.${key})();`)
+      .join(''),
   standIn: (path) =>
-    `import { load } from 'loader:'; let group;` +
+    `import { deferMembers, load } from 'loader:'; let group;` +
+    mixinsOf(path)
+      .map(
+        ({ owner, home, names }, i) =>
+          `import { ${owner} as owner${i} } from ${quoted(home)};` +
+          `deferMembers(owner${i}, ${quoted(groupOf(path))}, ${quoted(names)});`,
+      )
+      .join('') +
     Array.from(wordListsOf(path), ([name, code]) => `export const ${name} = ${code};`).join('') +
     functionsOf(path)
       .map(
@@ -61,6 +91,12 @@ const deferring = {
         ? { namespace: 'standIn', path: target }
         : undefined;
     });
+    // What a deferred module takes from Node must not join the shared file.
+    onResolve({ filter: /^node:/ }, ({ importer, namespace, path, kind }) =>
+      kind === 'import-statement' && (eager.has(importer) || namespace === 'loader')
+        ? undefined
+        : { path, external: true },
+    );
     for (const [namespace, textOf] of Object.entries(MADE_UP)) {
       onResolve({ filter: new RegExp(`^${namespace}:`) }, ({ path }) => ({
         namespace,

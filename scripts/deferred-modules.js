@@ -9,11 +9,16 @@ export const lib = resolve(root, 'lib');
 const IMPORT = /^(?:import|export) (?:(?!type )(\{[^}]*\}|\*(?: as \w+)?) from )?'(\.[^']+)';/gm;
 const FUNCTION = /^export (?:async )?function\*? (\w+)/gm;
 const WORDS = /^export const (\w+) = (\[(?:\s*'[^']*',?)+\s*\]) as const;/gm;
+// The formatter puts statements in the first column, and a mixin's members in the third.
+const MIXIN = /^mixin\((\w+), \{\n((?:(?: {2}(?:[\w *]+[(<:,]|[)}\]/ ]).*)?\n)*)\}\);/gm;
+const MEMBER = /^ {2}(?:async |get |set )?\*?(\w+)[(<:,]/gm;
+const EFFECT =
+  /^(?!(?:import|export|declare|type|interface|const|let|async|function|class|abstract)\b)[\w([]/m;
 
-/** The layers that every call needs, and the one that gives the classes their methods. */
-const ALWAYS = new Set(['algebra', 'api', 'columns', 'engine', 'planner', 'types', 'values']);
+/** The layers that every call needs. */
+const ALWAYS = new Set(['algebra', 'columns', 'engine', 'planner', 'types', 'values']);
 /** Their folders that few programs need. */
-const RARE = new Set(['api-formula', 'planner-cuda']);
+const RARE = new Set(['planner-cuda', 'planner-partitioned']);
 
 /**
  * @param {string} importer
@@ -33,7 +38,7 @@ export function groupOf(path) {
 
 /** @param {string} path */
 function importsOf(path) {
-  return Array.from(readFileSync(path, 'utf8').matchAll(IMPORT), ([, list = '*', specifier]) => ({
+  return Array.from(readFileSync(path, 'utf8').matchAll(IMPORT), ([, list = '', specifier]) => ({
     target: sourceOf(path, specifier),
     names: list
       .split(/[{,}]/)
@@ -53,20 +58,50 @@ export function wordListsOf(path) {
 }
 
 /**
+ * The members that a module gives to classes by name, and the file that each class comes from.
  * @param {string} path
- * @param {string[]} names
  */
-function canDefer(path, names) {
-  const [layer, ...rest] = relative(lib, path).split(/[\\/]/);
-  if (rest.length === 0 || (ALWAYS.has(layer) && !RARE.has(groupOf(path)))) return false;
-  const source = readFileSync(path, 'utf8');
-  if (source.includes('\nmixin(')) return false;
-  const functions = Array.from(source.matchAll(FUNCTION), ([, name]) => name);
-  return names.every((name) => functions.includes(name) || wordListsOf(path).has(name));
+export function mixinsOf(path) {
+  return Array.from(readFileSync(path, 'utf8').matchAll(MIXIN), ([, owner, members]) => ({
+    owner,
+    home: importsOf(path).find(({ names }) => names.includes(owner))?.target,
+    names: [...new Set(Array.from(members.matchAll(MEMBER), ([, name]) => name))],
+  }));
 }
 
 /**
- * A module is deferred if it is outside the layers above and gives the eager ones only functions and lists of words.
+ * Whether stand-ins can take a module's place: only functions and lists of words are wanted of it,
+ * and all that it does as it loads is to give named members to others' classes.
+ * @param {string} path
+ * @param {string[]} names
+ */
+function hasStandIns(path, names) {
+  const source = readFileSync(path, 'utf8');
+  const functions = Array.from(source.matchAll(FUNCTION), ([, name]) => name);
+  return (
+    names.every((name) => functions.includes(name) || wordListsOf(path).has(name)) &&
+    mixinsOf(path).every(({ home }) => home) &&
+    !(isApi(path) && EFFECT.test(source.replaceAll(MIXIN, '')))
+  );
+}
+
+/** @param {string} path */
+function isApi(path) {
+  return groupOf(path).split('-')[0] === 'api';
+}
+
+/**
+ * Modules of the API may call each other as they load, so only the entry defers them.
+ * @param {string} path
+ * @param {boolean} byEntry
+ */
+function isWantedAtOnce(path, byEntry) {
+  const group = groupOf(path);
+  if (isApi(path)) return !byEntry;
+  return group === '' || (ALWAYS.has(group.split('-')[0]) && !RARE.has(group));
+}
+
+/**
  * @param {string} entry
  * @returns {{ eager: Set<string>, deferred: Map<string, Set<string>> }} With the names wanted of each.
  */
@@ -75,8 +110,11 @@ export function divideModules(entry) {
   const deferred = new Map();
   for (const path of eager) {
     for (const { target, names } of importsOf(path)) {
-      if (!canDefer(target, names)) eager.add(target);
-      else deferred.set(target, new Set([...(deferred.get(target) ?? []), ...names]));
+      if (isWantedAtOnce(target, path === entry) || !hasStandIns(target, names)) eager.add(target);
+      else {
+        deferred.set(target, new Set([...(deferred.get(target) ?? []), ...names]));
+        for (const { home } of mixinsOf(target)) if (home) eager.add(home);
+      }
     }
   }
   for (const path of eager) deferred.delete(path);

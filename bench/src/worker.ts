@@ -23,7 +23,7 @@ async function reset(): Promise<void> {
 function importMs(): number {
   const script = `const start = performance.now();
     await import(${JSON.stringify(engine.entryPoint)});
-    process.stdout.write(String(performance.now() - start));`;
+    console.log(String(performance.now() - start));`;
   return Number(execFileSync(process.execPath, ['--input-type=module', '--eval', script]));
 }
 

@@ -1,5 +1,4 @@
 // V8 ends the process when its heap is full, so values that cannot fit are refused before they are made.
-import { getHeapStatistics } from 'node:v8';
 import { MemoryError } from '../errors.js';
 import type { DType } from '../types/dtype.js';
 
@@ -30,7 +29,7 @@ export function checkHeapRoom(count: number, bytesEach: number, things = 'values
   const bytes = count * bytesEach;
   if (bytes < TRIFLE) return;
   // The young generation, which is part of the limit, keeps nothing for long.
-  const limit = 0.8 * getHeapStatistics().heap_size_limit;
+  const limit = 0.8 * process.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit;
   if (bytes <= limit && count <= LONGEST_ARRAY) return;
   const [needed, room] = [bytes, limit].map((size) => (size / 1e9).toFixed(1));
   const problem =

@@ -2,8 +2,6 @@
 //
 // A query frees its intermediate results itself, by count. What users drop is found by the garbage
 // collector; but a handle is tiny, so V8 sees no reason to run it. We do, as native memory grows.
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { addon, type Handle } from './addon.js';
 import { settings } from './settings.js';
 
@@ -123,6 +121,8 @@ let collector: Collect | undefined;
 
 /** V8's `gc`, fetched without leaving a global behind. */
 function collectGarbage(options?: { type: 'minor' }): void {
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+  const { runInNewContext } = process.getBuiltinModule('node:vm');
   // The flag is the whole process's, so another thread may clear it before the context is made.
   while (!collector) {
     setFlagsFromString('--expose-gc');
