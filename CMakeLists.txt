@@ -44,9 +44,6 @@ execute_process(
 set_source_files_properties(native/codecs/libraries.cc native/codecs/lz4.cc PROPERTIES
   INCLUDE_DIRECTORIES "${CMAKE_SOURCE_DIR}/vendor/zstd/lib;${node_headers}")
 
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  target_link_options(sunbear PRIVATE -Wl,-z,nodelete)
-endif()
 if(SANITIZE)
   target_compile_options(sunbear PRIVATE -O1 -g1 -fsanitize=${SANITIZE} -fno-sanitize-recover=all)
   target_link_options(sunbear PRIVATE -fsanitize=${SANITIZE})

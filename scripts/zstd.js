@@ -1,7 +1,7 @@
 // @ts-check
 // Zstandard's C sources, which the addon compiles in. They come from the npm package that ships
 // them. It is unpacked rather than installed, since installing it builds an addon of its own.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
   existsSync,
@@ -24,8 +24,9 @@ function unpack() {
   const cwd = mkdtempSync(`${root}vendor/download-`);
   try {
     // An outer npm passes its settings down, so those that would change the outcome are reset.
-    const flags = ['--prefer-offline', '--pack-destination=.', '--no-dry-run'];
-    execFileSync('npm', ['pack', PACKAGE, ...flags], { cwd, stdio: 'pipe' });
+    const flags = '--prefer-offline --pack-destination=. --no-dry-run';
+    // Through a shell, since on Windows npm is a batch file.
+    execSync(`npm pack ${PACKAGE} ${flags}`, { cwd, stdio: 'pipe' });
     const [filename] = readdirSync(cwd);
     const hash = createHash('sha512').update(readFileSync(`${cwd}/${filename}`));
     if (`sha512-${hash.digest('base64')}` !== INTEGRITY) {

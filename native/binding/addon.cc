@@ -10,6 +10,7 @@
 #include "device/value.h"
 #include "kernels/concat.h"
 #include "kernels/gather.h"
+#include "platform/platform.h"
 #include "simd/dispatch.h"
 
 namespace sunbear {
@@ -31,6 +32,7 @@ Context context_of(Napi::Value value) {
 class Addon : public Napi::Addon<Addon> {
  public:
   Addon(Napi::Env env, Napi::Object exports) : jobs_(env, std::bind_front(&Addon::describe, this)) {
+    platform::stay_loaded();
     Napi::Array levels = Napi::Array::New(env);
     for (const std::string_view name : simd::supported())
       levels[levels.Length()] = std::string(name);

@@ -17,8 +17,9 @@ class Drafts {
     for (const auto& [id, path] : paths_) std::filesystem::remove_all(path, ignored);
   }
 
-  int64_t watch(const std::filesystem::path& path) {
-    expect(path.filename().string().starts_with(".sunbear-"), "the path of a draft");
+  int64_t watch(const std::string& utf8) {
+    const std::filesystem::path path(std::u8string(utf8.begin(), utf8.end()));
+    expect(path.filename().u8string().starts_with(u8".sunbear-"), "the path of a draft");
     return paths_.emplace(next_id_++, path).first->first;
   }
 

@@ -1,6 +1,5 @@
 // zlib and brotli are those inside Node. zstd is compiled in, since Node 20 has none.
 
-#include <dlfcn.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -9,6 +8,7 @@
 
 #include "codecs/formats.h"
 #include "core/error.h"
+#include "platform/platform.h"
 
 namespace sunbear::codecs {
 namespace {
@@ -33,7 +33,7 @@ z_stream stream_between(In in, Out out) {
 /// Node exports brotli's functions, but ships no header for them and does not promise them.
 template <class Signature>
 Signature* brotli_function(const char* name) {
-  void* const function = dlsym(RTLD_DEFAULT, name);
+  void* const function = platform::host_function(name);
   if (!function) fail(Error::Kind::Value, "this build of Node does not offer brotli to addons");
   return reinterpret_cast<Signature*>(function);
 }

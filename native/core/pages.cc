@@ -1,7 +1,5 @@
 #include "core/pages.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -11,6 +9,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "platform/platform.h"
 
 namespace sunbear::pages {
 namespace {
@@ -49,20 +48,6 @@ Pool& pool() {
   fail(Error::Kind::Memory, text);
 }
 
-char* map_aligned(size_t bytes) {
-  void* mapped =
-      mmap(nullptr, bytes + kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED) return nullptr;
-  const size_t lead = -reinterpret_cast<uintptr_t>(mapped) % kSize;
-  char* start = static_cast<char*>(mapped) + lead;
-  if (lead > 0) munmap(mapped, lead);
-  munmap(start + bytes, kSize - lead);
-#ifdef MADV_HUGEPAGE
-  madvise(start, bytes, MADV_HUGEPAGE);
-#endif
-  return start;
-}
-
 /// Cuts `bytes` off the end of an idle extent.
 char* cut(Pool& p, std::map<char*, size_t>::iterator extent, size_t bytes) {
   extent->second -= bytes;
@@ -76,7 +61,7 @@ void shrink_to(Pool& p, size_t bytes) {
   while (p.idle_bytes > bytes) {
     const size_t excess = (p.idle_bytes - bytes + kSize - 1) / kSize * kSize;
     const size_t size = std::min(p.idle.begin()->second, excess);
-    munmap(cut(p, p.idle.begin(), size), size);
+    platform::unmap_pages(cut(p, p.idle.begin(), size), size);
   }
 }
 
@@ -97,7 +82,7 @@ void* acquire(size_t bytes) {
   } else {
     // As much goes back as is taken, so that the pool never raises the peak.
     shrink_to(p, p.idle_bytes - std::min(p.idle_bytes, bytes));
-    start = map_aligned(bytes);
+    start = platform::map_pages(bytes, kSize);
     if (!start) refuse(p, bytes, "the next buffer");
   }
   p.used_bytes += bytes;
@@ -130,7 +115,7 @@ void release(void* start, size_t bytes) {
     extent = p.idle.emplace(static_cast<char*>(start), bytes).first;
   } catch (const std::bad_alloc&) {
     // Destructors call this, so it cannot fail.
-    munmap(start, bytes);
+    platform::unmap_pages(start, bytes);
     return;
   }
   p.idle_bytes += bytes;

@@ -12,6 +12,7 @@
 #include "core/buffer.h"
 #include "core/failed_tasks.h"
 #include "core/turns.h"
+#include "platform/platform.h"
 
 namespace sunbear {
 namespace {
@@ -121,7 +122,7 @@ class Pool {
  private:
   void grow(int threads) {
     try {
-      for (; threads_ < threads; ++threads_) std::thread([this] { serve(); }).detach();
+      for (; threads_ < threads; ++threads_) platform::start_thread([this] { serve(); });
     } catch (const std::system_error&) {
       // The system has no more threads to give. Callers run their own tasks, so jobs still finish.
     }

@@ -1,12 +1,13 @@
 #include "core/turns.h"
 
+#include "platform/platform.h"
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <list>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 namespace sunbear::turns {
@@ -122,7 +123,7 @@ class Rota {
   void begin(Ticket& ticket) {
     if (idle_ == std::ssize(starting_)) {
       try {
-        std::thread([this] { serve(); }).detach();
+        platform::start_thread([this] { serve(); });
       } catch (const std::exception&) {
         return drop(ticket);
       }

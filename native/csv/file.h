@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "platform/platform.h"
+
 namespace sunbear::csv {
 
 /// An open file, which any number of threads may use at once. Failures are File errors.
@@ -12,8 +14,7 @@ namespace sunbear::csv {
 /// has cut short would kill the process.
 class File {
  public:
-  /// Either way, the file exists.
-  enum class Mode { Read, Write };
+  using Mode = platform::Access;
 
   /// `name` is what errors call it.
   File(const std::string& path, std::string name, Mode mode);
@@ -29,7 +30,7 @@ class File {
   [[noreturn]] void failed(const char* action) const;
 
   std::string name_;
-  int descriptor_;
+  platform::Descriptor descriptor_;
 };
 
 }  // namespace sunbear::csv

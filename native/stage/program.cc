@@ -1,6 +1,6 @@
 #include "stage/program.h"
 
-#include <charconv>
+#include <optional>
 #include <unordered_map>
 
 #include "core/text_builder.h"
@@ -12,6 +12,7 @@
 #include "kernels/keys/groups.h"
 #include "kernels/keys/key_index.h"
 #include "simd/masks.h"
+#include "text/parse_number.h"
 
 namespace sunbear {
 namespace {
@@ -32,9 +33,15 @@ Array literal(Type type, const Spec& value) {
   const Type wide = is_float(type) ? Type::Float64 : type == Type::UInt64 ? type : Type::Int64;
   const Array cell = Array::allocate(wide, 1);
   visit_among<double, int64_t, uint64_t>(wide, [&]<class T>(T) {
-    expect(
-        std::from_chars(text.data(), text.data() + text.size(), *cell.data<T>()).ec == std::errc(),
-        "a number");
+    std::optional<T> number;
+    if constexpr (std::is_floating_point_v<T>)
+      number = text::parse_double(text);
+    else if constexpr (std::is_signed_v<T>)
+      number = text::parse_int64(text);
+    else
+      number = text::parse_uint64(text);
+    expect(number.has_value(), "a number");
+    *cell.data<T>() = *number;
   });
   return sealed(cast(cell, type));
 }

@@ -64,7 +64,7 @@ struct Distinct final : Gathering {
     parallel_ranges(context, pairs.count(), size, [&](int64_t begin, int64_t end) {
       std::vector<int64_t> tally(groups_ <= size ? groups_ : 0);
       const auto add = [&](int64_t group, int64_t count) {
-        std::atomic_ref(counts.data<int64_t>()[group]).fetch_add(count, std::memory_order_relaxed);
+        __atomic_fetch_add(counts.data<int64_t>() + group, count, __ATOMIC_RELAXED);
       };
       for (const Position row : positions_in(pairs.firsts).subspan(begin, end - begin)) {
         if (dropna && !cells.is_valid(row)) continue;

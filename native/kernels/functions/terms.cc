@@ -64,7 +64,7 @@ Array ngrams(Arguments in, const Spec& call) {
       if (item.tag() != Tag::Text) fail(Error::Kind::DType, "n-grams need lists of text");
     }
     object::write_tag(out, Tag::List);
-    for (int64_t n = least; n <= std::min(most, std::ssize(items)); ++n) {
+    for (int64_t n = least; n <= std::min<int64_t>(most, items.size()); ++n) {
       for (auto run = items.begin(); items.end() - run >= n; ++run) {
         // Each item's tag makes room for a space, but the first, which stays.
         size_t size = 0;

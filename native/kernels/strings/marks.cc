@@ -1,7 +1,6 @@
 #include "kernels/strings/marks.h"
 
-#include <string.h>
-
+#include "platform/platform.h"
 #include "text/code_points.h"
 
 namespace sunbear::strings {
@@ -42,7 +41,7 @@ Finder::Finder(std::string_view bytes, std::string_view needle)
     : needle_(needle), candidates_(candidates_for(needle, bytes)) {}
 
 const char* Finder::first_of_long(const char* from, const char* end) const {
-  return static_cast<const char*>(memmem(from, end - from, needle_.data(), size()));
+  return platform::find_bytes({from, end}, needle_);
 }
 
 }  // namespace sunbear::strings

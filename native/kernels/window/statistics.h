@@ -32,14 +32,14 @@ struct Sum {
     error += later.error;
     count += later.count;
   }
-  V result(double) const { return error == error ? sum + error : sum; }
+  [[gnu::always_inline]] V result(double) const { return error == error ? sum + error : sum; }
 };
 
 template <class V>
 struct Mean : Sum<V> {
   /// Long division, whose first digit has so few bits that the remainder is exact. The quotient is
   /// then rounded once, and a constant's mean is that constant.
-  V result(double) const {
+  [[gnu::always_inline]] V result(double) const {
     const V share = 1 / this->count;
     const V rough = this->sum * share;
     const V split = rough * (0x1p27 + 1);
@@ -62,7 +62,7 @@ struct Extreme {
     best = (Sign > 0 ? later.best > best : later.best < best) ? later.best : best;
     count += later.count;
   }
-  V result(double) const { return simd::missing_unless(count > 0, best); }
+  [[gnu::always_inline]] V result(double) const { return simd::missing_unless(count > 0, best); }
 };
 
 template <class V>
@@ -89,7 +89,7 @@ struct Variance {
     mean += delta * share;
     count = total;
   }
-  V result(double ddof) const {
+  [[gnu::always_inline]] V result(double ddof) const {
     return simd::missing_unless(count > std::max(ddof, 0.0), m2 / (count - ddof));
   }
 };
