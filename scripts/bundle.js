@@ -3,12 +3,13 @@
 //
 // The entries are the package's exports, and each `*.entry.ts`, which a worker or a process starts
 // from. The eager code reaches a deferred function or method through a stand-in that requires its
-// file; so it must not use one at its top level.
+// file; so it must not use one at its top level, and no code may compare one by identity.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import {
+  comparedImportsOf,
   divideModules,
   groupOf,
   lib,
@@ -116,6 +117,12 @@ const subpaths = Object.keys(
 )
   .filter((subpath) => /^\.\/\w+$/.test(subpath))
   .map((subpath) => subpath.slice(2));
+
+const standIns = new Set([...deferred.values()].flatMap((names) => [...names]));
+for (const file of sources.filter((file) => file.endsWith('.ts'))) {
+  const compared = comparedImportsOf(resolve(lib, file)).find((name) => standIns.has(name));
+  if (compared) throw new Error(`lib/${file} compares ${compared}, which has a stand-in`);
+}
 
 for (const file of readdirSync(root).includes('dist') ? readdirSync(dist) : [])
   if (file.endsWith('.js')) rmSync(resolve(dist, file));

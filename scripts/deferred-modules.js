@@ -9,6 +9,7 @@ export const lib = resolve(root, 'lib');
 const IMPORT = /^(?:import|export) (?:(?!type )(\{[^}]*\}|\*(?: as \w+)?) from )?'(\.[^']+)';/gm;
 const FUNCTION = /^export (?:async )?function\*? (\w+)/gm;
 const WORDS = /^export const (\w+) = (\[(?:\s*'[^']*',?)+\s*\]) as const;/gm;
+const COMPARED = /(?<=[!=]== )\w+(?![\w(.[<])|(?<![\w.])\w+(?= [!=]==)/g;
 // The formatter puts statements in the first column, and a mixin's members in the third.
 const MIXIN = /^mixin\((\w+), \{\n((?:(?: {2}(?:[\w *]+[(<:,]|[)}\]/ ]).*)?\n)*)\}\);/gm;
 const MEMBER = /^ {2}(?:async |get |set )?\*?(\w+)[(<:,]/gm;
@@ -45,6 +46,15 @@ function importsOf(path) {
       .map((item) => item.trim().split(' ')[0])
       .filter((name) => name !== '' && name !== 'type'),
   }));
+}
+
+/**
+ * What a module imports and then compares by identity, which a stand-in would not pass for.
+ * @param {string} path
+ */
+export function comparedImportsOf(path) {
+  const compared = Array.from(readFileSync(path, 'utf8').matchAll(COMPARED), ([name]) => name);
+  return importsOf(path).flatMap(({ names }) => names.filter((name) => compared.includes(name)));
 }
 
 /**

@@ -5,7 +5,7 @@ import { IndexError, ValueError } from '../errors.js';
 import { lengthOf } from '../planner/look.js';
 import { quote } from '../values/describe.js';
 import type { TypedArray } from '../values/value.js';
-import { locatePositions, positionAmong } from '../verbs/by-position.js';
+import { positionAmong } from '../verbs/by-position.js';
 import { cellAt } from '../verbs/cell.js';
 import { DataFrame } from './dataframe.js';
 import type { Index } from './index-class.js';
@@ -100,14 +100,14 @@ mixin(NDFrame, {
       throw new ValueError(`take: expected a list of positions, found ${quote(positions)}`);
     }
     return axis === 0
-      ? pick(this, locatePositions, positions)
-      : pick(this, locatePositions, undefined, positions);
+      ? pick(this, 'position', positions)
+      : pick(this, 'position', undefined, positions);
   },
 });
 
 function iloc(this: NDFrame, ...keys: unknown[]): unknown {
   expectKeys('iloc', this, keys);
-  return pick(this, locatePositions, keys[0], keys[1]);
+  return pick(this, 'position', keys[0], keys[1]);
 }
 
 function squeeze(this: NDFrame, options?: unknown): unknown {
@@ -116,7 +116,7 @@ function squeeze(this: NDFrame, options?: unknown): unknown {
   });
   const row = axis !== 1 && this.length === 1 ? 0 : undefined;
   const column = axis !== 0 && this.ndim === 2 && this.outline.labels.length === 1 ? 0 : undefined;
-  return pick(this, locatePositions, row, column);
+  return pick(this, 'position', row, column);
 }
 
 mixin(DataFrame, {

@@ -6,7 +6,7 @@ import { IndexError, ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import { Slice } from '../values/slice.js';
 import { type Label, type Scalar, Tuple, tuple } from '../values/value.js';
-import { crossSection, locateLabels, noLabel, rowsLabelled } from '../verbs/by-label.js';
+import { crossSection, noLabel, rowsLabelled } from '../verbs/by-label.js';
 import { cellAt } from '../verbs/cell.js';
 import { choiceOf } from '../verbs/choose-columns.js';
 import { partsOf } from '../verbs/find-labels.js';
@@ -151,7 +151,7 @@ function xs(this: NDFrame, key: unknown, options?: unknown): unknown {
     level: aList(),
     dropLevel: aFlag(true),
   });
-  if (axis === 1 && !level && dropLevel) return pick(this, locateLabels, undefined, asLabel(key));
+  if (axis === 1 && !level && dropLevel) return pick(this, 'label', undefined, asLabel(key));
   function* section(labels: Frame): Task<Selection> {
     const found = yield* sectionOf(labels, key, level);
     return dropLevel ? found : { places: found.places, single: axis === 0 && found.single };
@@ -169,7 +169,7 @@ export function locRows(self: NDFrame, key: unknown): unknown {
     key.length > self.ndim &&
     key.some(isOpen) &&
     key.every((part) => isOpen(part) || isOne(part));
-  return isSection ? xs.call(self, key) : pick(self, locateLabels, key);
+  return isSection ? xs.call(self, key) : pick(self, 'label', key);
 }
 
 mixin(NDFrame, {
@@ -211,7 +211,7 @@ function at(this: NDFrame, ...given: unknown[]): unknown {
   const cell =
     columns.length === 1 && this.look((frame) => cellLabelled(frame, keys[0], columns[0]));
   if (cell) return cell.value;
-  return pick(this, locateLabels, keys[0], keys[1]);
+  return pick(this, 'label', keys[0], keys[1]);
 }
 
 mixin(DataFrame, {
@@ -219,9 +219,7 @@ mixin(DataFrame, {
   xs,
   loc(...keys: unknown[]) {
     expectKeys('loc', this, keys);
-    return keys[1] === undefined
-      ? locRows(this, keys[0])
-      : pick(this, locateLabels, keys[0], keys[1]);
+    return keys[1] === undefined ? locRows(this, keys[0]) : pick(this, 'label', keys[0], keys[1]);
   },
 });
 

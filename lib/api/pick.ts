@@ -5,7 +5,6 @@ import { after, runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import type { Label } from '../values/value.js';
-import { locateLabels } from '../verbs/by-label.js';
 import { cellAt } from '../verbs/cell.js';
 import {
   asSeries,
@@ -13,10 +12,11 @@ import {
   chooseColumns,
   chosenColumns,
 } from '../verbs/choose-columns.js';
+import { locate } from '../verbs/locate.js';
 import {
+  type By,
   isEverything,
   type Key,
-  type Locator,
   onlyPlace,
   type Selection,
   selectRows,
@@ -50,15 +50,15 @@ export function settled<Found extends { readonly single?: boolean } | undefined>
 }
 
 /** Whether a label is one row depends on the labels, so it is looked for at the call. */
-function rowPicker(self: NDFrame, keys: Keys, locate: Locator, key: unknown): Picker<Selection> {
+function rowPicker(self: NDFrame, keys: Keys, by: By, key: unknown): Picker<Selection> {
   const read = keys.add(key);
-  const find = (frame: Frame, inputs: readonly Frame[]) => locate(frame, read(inputs));
-  if (locate === locateLabels && isOne(key)) return settled(self.look((frame) => find(frame, [])));
+  const find = (frame: Frame, inputs: readonly Frame[]) => locate(by, frame, read(inputs));
+  if (by === 'label' && isOne(key)) return settled(self.look((frame) => find(frame, [])));
   return { single: isOne(key), find };
 }
 
-function* someColumns(frame: Frame, locate: Locator, key: Key): Task<ColumnChoice | undefined> {
-  return isEverything(key) ? undefined : yield* chooseColumns(frame, locate, key);
+function* someColumns(frame: Frame, by: By, key: Key): Task<ColumnChoice | undefined> {
+  return isEverything(key) ? undefined : yield* chooseColumns(frame, by, key);
 }
 
 /** Whether a label will be one column or none, of a frame whose labels are not all known yet. */
@@ -78,14 +78,13 @@ function onlyColumn(choice: ColumnChoice | undefined, label: Label): ColumnChoic
 function columnPicker(
   self: NDFrame,
   keys: Keys,
-  locate: Locator,
+  by: By,
   key: unknown,
 ): Picker<ColumnChoice | undefined> {
   const read = keys.add(key);
-  const find = (frame: Frame, inputs: readonly Frame[]) => someColumns(frame, locate, read(inputs));
+  const find = (frame: Frame, inputs: readonly Frame[]) => someColumns(frame, by, read(inputs));
   if (!isOne(key)) return { single: false, hasInputs: keys.inputs.length > 0, find };
-  if (locate !== locateLabels || !seemsOneColumn(self, key))
-    return settled(runSync(find(self.outline, [])));
+  if (by !== 'label' || !seemsOneColumn(self, key)) return settled(runSync(find(self.outline, [])));
   return { single: true, find: (frame) => after(find(frame, []), (it) => onlyColumn(it, key)) };
 }
 
@@ -145,13 +144,8 @@ export function picked(
 }
 
 /** `loc` or `iloc`. A key that is `undefined` selects everything. */
-export function pick(
-  self: NDFrame,
-  locate: Locator,
-  rowKey: unknown,
-  columnKey?: unknown,
-): unknown {
+export function pick(self: NDFrame, by: By, rowKey: unknown, columnKey?: unknown): unknown {
   const keys = new Keys();
-  const columns = columnPicker(self, keys, locate, applied(columnKey, self));
-  return picked(self, rowPicker(self, keys, locate, applied(rowKey, self)), columns, keys);
+  const columns = columnPicker(self, keys, by, applied(columnKey, self));
+  return picked(self, rowPicker(self, keys, by, applied(rowKey, self)), columns, keys);
 }

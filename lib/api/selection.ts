@@ -7,8 +7,6 @@ import { BOOL } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { Slice } from '../values/slice.js';
 import { isList, type Label, type Tuple } from '../values/value.js';
-import { locateLabels } from '../verbs/by-label.js';
-import { locatePositions } from '../verbs/by-position.js';
 import { chooseColumns, chosenColumns } from '../verbs/choose-columns.js';
 import { keepItems, keepWhere } from '../verbs/drop.js';
 import { onAxis } from '../verbs/levels.js';
@@ -132,7 +130,7 @@ mixin(NDFrame, {
 
 function sliced(self: NDFrame, key: Slice): unknown {
   const counts = [key.start, key.stop].every((end) => end === null || Number.isInteger(end));
-  return pick(self, counts ? locatePositions : locateLabels, key);
+  return pick(self, counts ? 'position' : 'label', key);
 }
 
 /** A mask selects rows, and a list columns. Which one a Series is, is known only from its type. */
@@ -143,7 +141,7 @@ function rowsOrColumns(self: DataFrame, key: unknown): DataFrame {
     function* (frame, ...inputs) {
       const found = read(inputs);
       if (found.kind === 'mask') return yield* keepWhere(frame, found.mask);
-      return chosenColumns(frame, yield* chooseColumns(frame, locateLabels, found));
+      return chosenColumns(frame, yield* chooseColumns(frame, 'label', found));
     },
     ...keys.inputs,
   );
@@ -152,7 +150,7 @@ function rowsOrColumns(self: DataFrame, key: unknown): DataFrame {
 function fromFrame(self: DataFrame, key: unknown): unknown {
   if (key instanceof Slice) return sliced(self, key);
   if (key instanceof DataFrame) return self.where(key);
-  return isOne(key) ? pick(self, locateLabels, undefined, key) : rowsOrColumns(self, key);
+  return isOne(key) ? pick(self, 'label', undefined, key) : rowsOrColumns(self, key);
 }
 
 function fromSeries(self: Series, key: unknown): unknown {

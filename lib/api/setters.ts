@@ -5,11 +5,10 @@ import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import { isList, type Label } from '../values/value.js';
-import { locateLabels } from '../verbs/by-label.js';
-import { locatePositions } from '../verbs/by-position.js';
 import { chooseColumns } from '../verbs/choose-columns.js';
 import { ensureColumns, ensureRow } from '../verbs/enlarge.js';
-import type { Key as AxisKey, Locator } from '../verbs/selection.js';
+import { locate } from '../verbs/locate.js';
+import type { Key as AxisKey, By } from '../verbs/selection.js';
 import { type NewCells, setCells } from '../verbs/set-cells.js';
 import { entriesOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
@@ -79,23 +78,23 @@ function tableOf(value: unknown): NDFrame | undefined {
 /** A Series has no key for its columns. */
 function* withCells(
   frame: Frame,
-  locate: Locator,
+  by: By,
   [rowKey, columnKey]: readonly AxisKey[],
   cells: NewCells,
 ): Task<Frame> {
-  const byLabel = locate === locateLabels;
+  const byLabel = by === 'label';
   const wider = byLabel && columnKey ? ensureColumns(frame, columnKey) : frame;
   const columns = columnKey
-    ? yield* chooseColumns(wider, locate, columnKey)
+    ? yield* chooseColumns(wider, by, columnKey)
     : { positions: [0], single: true };
   const [target, rows] =
     byLabel && rowKey.kind === 'one'
       ? yield* ensureRow(wider, rowKey.value)
-      : [wider, yield* locate(wider, rowKey)];
+      : [wider, yield* locate(by, wider, rowKey)];
   return yield* setCells(target, rows, columns, cells);
 }
 
-function setter(method: string, locate: Locator) {
+function setter(method: string, by: By) {
   return function set(this: NDFrame, ...args: unknown[]): NDFrame {
     if (args.length < 2 || args.length > this.ndim + 1) {
       throw new ValueError(`${method}: expected the keys and then a value, found ${quote(args)}`);
@@ -108,7 +107,7 @@ function setter(method: string, locate: Locator) {
     const isCell = given.length === this.ndim && given.every(isOne);
     const table = isCell && entriesOf(value) ? undefined : tableOf(value);
     const constant = table ? literal(null) : literal(value);
-    const aligned = locate === locateLabels && !isList(value) && !(value instanceof Index);
+    const aligned = by === 'label' && !isList(value) && !(value instanceof Index);
     const result = this.derive(
       (frame, ...inputs) => {
         const cells: NewCells = table
@@ -116,7 +115,7 @@ function setter(method: string, locate: Locator) {
           : { ndim: 0, constant };
         return withCells(
           frame,
-          locate,
+          by,
           readers.map((read) => read(inputs)),
           cells,
         );
@@ -129,8 +128,8 @@ function setter(method: string, locate: Locator) {
 }
 
 const setters = {
-  setLoc: setter('setLoc', locateLabels),
-  setIloc: setter('setIloc', locatePositions),
+  setLoc: setter('setLoc', 'label'),
+  setIloc: setter('setIloc', 'position'),
 };
 
 mixin(DataFrame, setters);

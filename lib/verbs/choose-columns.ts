@@ -4,11 +4,12 @@ import { Labels } from '../algebra/labels.js';
 import { maskColumns } from '../algebra/operators/mask.js';
 import { runSync, type Task } from '../engine/task.js';
 import type { Label } from '../values/value.js';
-import { locateLabels, rowsLabelled } from './by-label.js';
+import { rowsLabelled } from './by-label.js';
 import { noColumn, paddedLabel } from './columns.js';
 import { isFrame } from './conform.js';
 import { withoutLevels } from './levels.js';
-import { type Key, type Locator, readPositions, type Selection } from './selection.js';
+import { locate } from './locate.js';
+import { type By, type Key, readPositions, type Selection } from './selection.js';
 
 export interface ColumnChoice extends Omit<Selection, 'places'> {
   readonly positions: readonly number[];
@@ -48,14 +49,14 @@ function needsData(key: Key): boolean {
 }
 
 /** Column labels are in memory, so they are found at the call, and a wrong one throws there. */
-export function* chooseColumns(frame: Frame, locate: Locator, key: Key): Task<ColumnChoice> {
-  if (locate === locateLabels && key.kind === 'one') return choiceByLabel(frame, key.value);
-  if (locate === locateLabels && key.kind === 'list' && key.items instanceof Labels) {
+export function* chooseColumns(frame: Frame, by: By, key: Key): Task<ColumnChoice> {
+  if (by === 'label' && key.kind === 'one') return choiceByLabel(frame, key.value);
+  if (by === 'label' && key.kind === 'list' && key.items instanceof Labels) {
     return { positions: key.items.values.flatMap((it) => choiceByLabel(frame, it).positions) };
   }
   const axis = labelsFrame(frame.labels);
   const task = (function* () {
-    return yield* choiceOf(axis, yield* locate(axis, key));
+    return yield* choiceOf(axis, yield* locate(by, axis, key));
   })();
   return needsData(key) ? yield* task : runSync(task);
 }

@@ -47,8 +47,8 @@ export interface Selection {
   readonly spent?: readonly number[];
 }
 
-/** Finds a key among a frame's rows: by label, or by position. */
-export type Locator = (axis: Frame, key: Key) => Task<Selection>;
+/** What a key names. */
+export type By = 'label' | 'position';
 
 export function isEverything(key: Key): boolean {
   if (key.kind !== 'slice') return false;
