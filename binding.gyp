@@ -26,7 +26,7 @@
     'cflags!': ['-fno-omit-frame-pointer'],
     'cflags_cc!': ['-fno-exceptions', '-fno-rtti', '-std=gnu++17'],
     'cflags_cc': [
-      '-std=c++20', '-O3', '-fexceptions', '<@(arithmetic)', '-fvisibility=hidden', '-Wno-psabi',
+      '-std=c++20', '-O3', '-fexceptions', '<@(arithmetic)', '-fvisibility=hidden', '-w',
     ],
     'xcode_settings': {
       # The first with std::to_chars for floats.
@@ -34,7 +34,7 @@
       'CLANG_CXX_LANGUAGE_STANDARD': 'c++20',
       'GCC_ENABLE_CPP_EXCEPTIONS': 'YES',
       'OTHER_CFLAGS': ['-fvisibility=hidden'],
-      'OTHER_CPLUSPLUSFLAGS': ['<@(arithmetic)', '-fvisibility=hidden', '-Wno-psabi'],
+      'OTHER_CPLUSPLUSFLAGS': ['<@(arithmetic)', '-fvisibility=hidden', '-w'],
     },
     'conditions': [
       ['OS=="linux"', {

@@ -23,11 +23,14 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
     npm_config_nodedir: prefix,
   };
   const prebuildify = createRequire(import.meta.url).resolve('prebuildify/bin.js');
-  const options = ['--napi', '--strip', '--tag-libc', '--quiet', '-t', process.versions.node];
+  const options = ['--napi', '--strip', '--tag-libc', '-t', process.versions.node];
   execFileSync(process.execPath, [prebuildify, ...options], {
     cwd: root,
     env: { JOBS: 'max', ...process.env, ...headers },
-    stdio: ['ignore', process.stderr, process.stderr],
+    // What the compiler says is shown only if it fails.
+    stdio: 'pipe',
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
   });
   // The loader prefers build/ to prebuilds/, so a leftover there would hide the next prebuild.
   rmSync(`${root}build`, { recursive: true, force: true });

@@ -7,11 +7,16 @@ import { fileError, type Place } from './paths.js';
 /** These may lead to a plain file, to which other output goes as well. */
 const OWN_STREAM = /^\/dev\/(stdout|stderr|fd\/\d+)$/;
 
+export const DRAFT_PREFIX = '.sunbear-';
+
 let drafts = 0;
 
 /** A hidden name in `folder` that nothing else has. */
 export function draftPath(folder: string): string {
-  return join(folder, `.sunbear-${process.pid}-${drafts++}-${Math.random().toString(36).slice(2)}`);
+  return join(
+    folder,
+    `${DRAFT_PREFIX}${process.pid}-${drafts++}-${Math.random().toString(36).slice(2)}`,
+  );
 }
 
 /** Calls `use` on such a name. What it puts there is removed if this worker is terminated meanwhile. */

@@ -32,11 +32,14 @@ export const isHidden = (name: string): boolean => /^\.|^_[^=]*$/.test(name);
 /** By code unit, so that the order is the same in every locale. */
 const inOrder = (names: string[]): string[] => names.sort();
 
+/** Windows takes either slash. */
+const segmentsOf = (path: string): string[] => path.replaceAll(sep, '/').split('/');
+
 /** In a glob or a list no folder is the root, so all that the path names may be partitions. */
 const asWritten = ({ path, name }: Place): Member => ({
   path,
   name,
-  folders: name.split(sep).slice(0, -1),
+  folders: segmentsOf(name).slice(0, -1),
 });
 
 function walk(folder: Member, found: Member[], above: ReadonlySet<string>): void {
@@ -70,7 +73,7 @@ function inFolder(method: string, place: Place): Member[] {
 /** A wildcard matches no hidden name, unless the pattern spells its start. */
 function matching(method: string, { name }: Place): Member[] {
   const { globSync, isDynamicPattern } = globber();
-  const segments = name.split('/');
+  const segments = segmentsOf(name);
   const fixed = segments.findIndex((segment) => isDynamicPattern(segment));
   const base = placeOf(
     method,
@@ -95,7 +98,11 @@ function expanded(method: string, given: unknown): Member[] | undefined {
   try {
     const stats = statSync(place.path, { throwIfNoEntry: false });
     const isGlob = typeof given === 'string' && /^(?!\w+:\/\/)[^\n]*[*?[{][^\n]*$/.test(given);
-    if (stats ? !stats.isDirectory() : !isGlob || !globber().isDynamicPattern(place.name))
+    if (
+      stats
+        ? !stats.isDirectory()
+        : !isGlob || !globber().isDynamicPattern(segmentsOf(place.name).join('/'))
+    )
       return undefined;
     found = stats ? inFolder(method, place) : matching(method, place);
   } catch (error) {

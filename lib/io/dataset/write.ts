@@ -198,8 +198,9 @@ export async function removeFiles(root: Place, files: readonly Written[]): Promi
   for (const { names } of files) await fs.rm(join(root.path, ...names), { force: true });
 }
 
-/** Makes a folder's new entries outlast a failure of the power. */
+/** Makes a folder's new entries outlast a failure of the power. Windows cannot be asked to. */
 export async function flushFolder(path: string): Promise<void> {
+  if (process.platform === 'win32') return;
   const folder = new OpenFile(path, 'r');
   await folder.sync().finally(() => folder.close());
 }

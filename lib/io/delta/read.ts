@@ -1,5 +1,5 @@
 // readDelta: the log says which files there are, and a file is opened when a query first needs it.
-import { relative, resolve, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { summaryOfConstant } from '../../algebra/conditions.js';
 import { type Frame, newFrame } from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
@@ -23,7 +23,7 @@ import { statisticsIn, summaryIn } from './statistics.js';
 /** A log is anyone's, so it may name only files of its own table. */
 function placeIn(root: Place, uri: string): Place {
   const path = relative(root.path, resolve(root.path, uri.replace(/^file:(\/\/(?=\/))?/, '')));
-  if (/^(?!file:)\w+:\//.test(uri) || path.split(sep)[0] === '..')
+  if (/^(?!file:)\w+:\//.test(uri) || path.split(sep)[0] === '..' || isAbsolute(path))
     throw unsupported(root, `of files outside its folder, as a shallow clone has (${quote(uri)})`);
   return within(root, path);
 }
