@@ -2,6 +2,7 @@
 // `@example code // result` in those.
 import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
+import * as flight from '../lib/flight/index.js';
 import * as geo from '../lib/geo/index.js';
 import * as graph from '../lib/graph/index.js';
 import * as sb from '../lib/index.js';
@@ -17,7 +18,7 @@ afterAll(() => process.chdir(home));
 
 const LIB = new URL('../lib/', import.meta.url);
 const EXAMPLE = /@example (.+) \/\/ (.+?)(?: \*\/)?$/gm;
-const SCOPE = { sb, ml, stats, linalg, graph, geo };
+const SCOPE = { sb, ml, stats, linalg, graph, geo, flight };
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
 /** The value of the last statement. */

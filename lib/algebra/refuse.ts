@@ -10,12 +10,14 @@ export interface Refusal {
   readonly culprit: Expr;
   /** Whether it is a `DTypeError`, and not a `ValueError`. */
   readonly dtype?: boolean;
+  /** Whether it is a `ParserError`. */
+  readonly malformed?: boolean;
 }
 
 /** `result`, whose computation fails if `condition` is true anywhere. */
 export function refuseWhere(condition: Expr, result: Expr, refusal: Refusal): Expr {
-  const { message, culprit, dtype = false } = refusal;
-  const params = { message, dtype, boxed: culprit.type.kind === 'object' };
+  const { message, culprit, dtype = false, malformed } = refusal;
+  const params = { message, dtype, malformed, boxed: culprit.type.kind === 'object' };
   return call('refuse', result.type, [result, condition, culprit], params);
 }
 

@@ -59,6 +59,8 @@ export type IpcSink = {
   level: number | undefined;
   /** The id of the dictionary whose entries the one output is. */
   dictionary: number | undefined;
+  /** A message is shorter than this, unless it is one row. A dictionary goes on in deltas. */
+  mostBytes?: number;
 };
 
 /**

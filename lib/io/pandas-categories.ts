@@ -1,7 +1,7 @@
 // Categories that a file's dictionaries do not keep, and that its metadata lists instead: booleans,
 // and the bins of `cut`. Bins are stored as their text, since pandas cannot read back a categorical
 // of intervals, even its own.
-import { cast } from '../algebra/cast.js';
+import { cast, decategorize } from '../algebra/cast.js';
 import { listedCategories } from '../algebra/categories.js';
 import type { Expr } from '../algebra/expr.js';
 import { isInMemory, valuesOf } from '../algebra/in-memory.js';
@@ -55,7 +55,11 @@ export function binsAsText(column: Expr): Expr {
 export function asListed(column: Expr, listed: Listed, ordered: boolean): Expr | undefined {
   const type = valueType(column.type);
   const among = (values: readonly unknown[]): Expr =>
-    refuseLost(column, cast(column, listedCategories(values, ordered)));
+    refuseLost(column, cast(column, listedCategories(values, ordered)), {
+      message: 'expected one of the categories that the pandas metadata lists, found {}',
+      culprit: decategorize(column),
+      malformed: true,
+    });
   if (type === BOOL) return listed.booleans && among(listed.booleans);
   const bins = type === STR ? listed.bins?.map(intervalOf) : undefined;
   return bins && retype(among(bins.map(String)), listedCategories(bins, ordered));

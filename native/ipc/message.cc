@@ -19,10 +19,11 @@ struct Header {
   int16_t version = 4;
   uint8_t header_type[6] = {};
 
-  uint16_t dictionary_slots[4] = {8, 16, 8, 4};
-  int32_t dictionary = 8;
+  uint16_t dictionary_slots[8] = {10, 24, 8, 4, 16};
+  int32_t dictionary = 16;
   uint32_t data = 0;
   int64_t id = 0;
+  uint8_t is_delta[8] = {};
 
   uint16_t batch_slots[8] = {12, 24, 8, 4, 16, 20};
   int32_t batch = 16;
@@ -80,7 +81,7 @@ void Message::add_bitmap(const Buffer& map, int64_t count) {
   add_buffer({bits::from_words(count, word), 8 * bits::words(count)});
 }
 
-Pieces Message::finish(int64_t rows, std::optional<int64_t> dictionary) && {
+Pieces Message::finish(int64_t rows, std::optional<int64_t> dictionary, bool delta) && {
   const size_t nodes_at = sizeof(Header) + 4, buffers_at = nodes_at + 8 * nodes_.size() + 8;
   Header fixed;
   fixed.size = buffers_at + 4 + 8 * buffers_.size() - offsetof(Header, root);
@@ -90,6 +91,7 @@ Pieces Message::finish(int64_t rows, std::optional<int64_t> dictionary) && {
   fixed.body_length = size_;
   fixed.data = offsetof(Header, batch) - offsetof(Header, data);
   fixed.id = dictionary.value_or(0);
+  fixed.is_delta[0] = delta;
   fixed.nodes = nodes_at - offsetof(Header, nodes);
   fixed.length = rows;
   fixed.buffers = buffers_at - offsetof(Header, buffers);

@@ -23,8 +23,9 @@ class Message {
   /// Only its first `count` bits, so that the bytes written depend on nothing else.
   void add_bitmap(const Buffer& map, int64_t count);
 
-  /// The header, and then the body. With an id, it holds the entries of that dictionary.
-  Pieces finish(int64_t rows, std::optional<int64_t> dictionary) &&;
+  /// The header, and then the body. With an id, it holds the entries of that dictionary; a `delta`
+  /// adds to those before it.
+  Pieces finish(int64_t rows, std::optional<int64_t> dictionary, bool delta = false) &&;
 
  private:
   void append(Piece piece);

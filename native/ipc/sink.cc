@@ -1,7 +1,9 @@
 // Each morsel becomes a batch on its own thread. A dictionary's entries are one batch, since many
-// readers take no more.
+// readers take no more, unless that would pass `mostBytes`.
 #include <atomic>
+#include <limits>
 
+#include "core/parallel.h"
 #include "ipc/encode.h"
 #include "ipc/ipc.h"
 
@@ -18,6 +20,12 @@ int64_t plain_size(const Array& cells) {
   return size;
 }
 
+int64_t size_of(const Pieces& message) {
+  int64_t size = 0;
+  for (const Piece& piece : message) size += piece.size;
+  return size;
+}
+
 class Encoder {
  public:
   explicit Encoder(const Spec& sink)
@@ -27,32 +35,40 @@ class Encoder {
            "a codec of Arrow's");
     if (!sink["level"].is_null()) compression_.level = sink["level"].integer();
     if (!sink["dictionary"].is_null()) dictionary = sink["dictionary"].count();
+    if (!sink["mostBytes"].is_null()) most_bytes_ = sink["mostBytes"].count();
+    expect(most_bytes_ > 0, "room for a message");
   }
 
   void add_messages(const Batch& batch, std::vector<Pieces>& out) const {
     int64_t size = 0;
     for (const Array& cells : batch.columns) size += plain_size(cells);
-    if (size > kLargestBatch && batch.rows > 1 && !dictionary) {
-      add_messages(slice(batch, 0, batch.rows / 2), out);
-      return add_messages(slice(batch, batch.rows / 2, batch.rows), out);
-    }
+    if (size > kLargestBatch && batch.rows > 1 && !dictionary) return add_parts(batch, 2, out);
     Message message(compression_);
     std::span<const Spec> specs = sink_["arrays"].list();
     for (const Array& cells : batch.columns) encode(message, specs, cells);
-    out.push_back(std::move(message).finish(batch.rows, dictionary));
+    Pieces pieces = std::move(message).finish(batch.rows, dictionary, !out.empty());
+    const int64_t parts = std::min(batch.rows, size_of(pieces) / most_bytes_ + 1);
+    if (parts <= 1) return out.push_back(std::move(pieces));
+    pieces.clear();
+    add_parts(batch, parts, out);
   }
 
   std::optional<int64_t> dictionary;
 
  private:
-  static Batch slice(const Batch& batch, int64_t first, int64_t end) {
-    Batch part{.rows = end - first};
-    for (const Array& cells : batch.columns) part.columns.push_back(cells.slice(first, part.rows));
-    return part;
+  void add_parts(const Batch& batch, int64_t parts, std::vector<Pieces>& out) const {
+    const int64_t step = divide_up(batch.rows, parts);
+    for (int64_t first = 0; first < batch.rows; first += step) {
+      Batch part{.rows = std::min(step, batch.rows - first)};
+      for (const Array& cells : batch.columns)
+        part.columns.push_back(cells.slice(first, part.rows));
+      add_messages(part, out);
+    }
   }
 
   const Spec& sink_;
   Compression compression_;
+  int64_t most_bytes_ = std::numeric_limits<int64_t>::max();
 };
 
 }  // namespace
@@ -87,8 +103,7 @@ Outcome ipc_sink(Pipeline& pipeline, const Spec& sink) {
   const auto place = [&](int64_t morsel, Pieces& pieces) {
     int64_t offset = outlet.size();
     for (const Pieces& message : std::exchange(waiting[morsel], {})) {
-      int64_t size = 0;
-      for (const Piece& piece : message) size += piece.size;
+      const int64_t size = ipc::size_of(message);
       for (const int64_t number : {offset, message[0].size, size - message[0].size})
         blocks.emplace_back(static_cast<double>(number));
       pieces.insert(pieces.end(), message.begin(), message.end());

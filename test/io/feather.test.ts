@@ -171,6 +171,14 @@ describe('bad input is a ParserError', () => {
     );
   });
 
+  test('a bin that its metadata does not list', () => {
+    const bytes = new sb.DataFrame({ b: sb.cut(new sb.Series([1]), [0, 2]) }).toFeather();
+    bytes.write('(7', bytes.indexOf('(0, 2]'));
+    const read = () => sb.readFeather(bytes).values;
+    expect(read).toThrow(sb.ParserError);
+    expect(read).toThrow("metadata lists, found '(7, 2]'");
+  });
+
   test('a file of any shorter length', () => {
     const bytes = new sb.DataFrame({ a: [1, 2], s: ['x', null] }).toFeather();
     for (let size = 0; size < bytes.length; size += 7)

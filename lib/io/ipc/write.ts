@@ -1,26 +1,20 @@
 // toFeather: the schema and the footer are made here, and a native sink writes the batches between.
-import { type Expr, rowsOf } from '../../algebra/expr.js';
+import { rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
 import type { Rows } from '../../algebra/rows.js';
 import type { IpcArray, IpcReport, IpcSink } from '../../engine/ipc.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
-import { materialize } from '../../planner/look.js';
 import { OBJECT } from '../../types/dtype.js';
 import { NANOSECONDS } from '../../values/time-unit.js';
-import { nestedLayout } from '../objects/layout.js';
-import { surveyObjects } from '../objects/survey.js';
 import type { Outlet } from '../outlet.js';
-import { PANDAS_KEY, toStored } from '../pandas-metadata.js';
-import { withCells } from '../shared-chunks.js';
+import { type Encoded, type Encoding, encodingOf } from './encoding.js';
 import { built, type Draft, integer } from './flatbuffer.js';
 import { BLOCK_BYTES, MAGIC } from './messages.js';
 import {
   CONTINUATION,
-  dictionaryField,
   type Field,
   type Kind,
-  plainField,
   type Schema,
   schemaDraft,
   schemaMessage,
@@ -39,11 +33,8 @@ export interface FeatherOptions {
   readonly index: boolean | undefined;
 }
 
-/** A column as the sink takes it. */
-interface Encoded {
-  readonly cells: Expr;
-  readonly field: Field;
-}
+/** How batches are compressed and cut. */
+type Packing = Pick<IpcSink, 'codec' | 'level' | 'mostBytes'>;
 
 /** What the values inside `object` cells are stored as; integers aside. */
 const STORAGES: Partial<Record<Kind, IpcArray['type']>> = {
@@ -62,20 +53,6 @@ function arraysOf({ type: { kind, unit }, children }: Field, boxed: boolean): Ip
     names: children.map(({ name }) => name),
   };
   return [array, ...children.flatMap((child) => arraysOf(child, boxed))];
-}
-
-function* encoded(rows: Rows, columns: readonly Expr[], names: readonly string[]): Task<Encoded[]> {
-  const objects = yield* surveyObjects(rows, columns, names);
-  return columns.map((cells, j) => {
-    const object = objects.get(j);
-    if (!object) return { cells, field: plainField(names[j], cells.type) };
-    return { cells: object.cells, field: nestedLayout(names[j], object.shape).field };
-  });
-}
-
-function* entriesOf(name: string, categories: Expr): Task<Encoded> {
-  const [values] = yield* materialize([withCells(categories)]);
-  return (yield* encoded(rowsOf(values), [values], [name]))[0];
 }
 
 function blocksDraft(numbers: readonly number[]): Draft {
@@ -100,10 +77,7 @@ function footerOf(
   return Buffer.concat([footer, words(footer.length), Buffer.from(MAGIC)]);
 }
 
-function codecOf({
-  compression,
-  compressionLevel: level,
-}: FeatherOptions): Pick<IpcSink, 'codec' | 'level'> {
+function codecOf({ compression, compressionLevel: level }: FeatherOptions): Packing {
   if (level !== undefined && !(compression === 'zstd' && level >= 1 && level <= 22))
     throw new ValueError(
       "toFeather: a compressionLevel is for compression 'zstd', and is from 1 to 22",
@@ -111,8 +85,12 @@ function codecOf({
   return { codec: CODECS[compression ?? 'uncompressed'], level };
 }
 
-export function* writeIpc(frame: Frame, outlet: Outlet, options: FeatherOptions): Task<void> {
-  const codec = codecOf(options);
+/** The messages of a stream, up to the mark that ends it. */
+export function* writeMessages(
+  encoding: Encoding,
+  outlet: Outlet,
+  packing: Packing,
+): Task<IpcReport & { entryBlocks: number[] }> {
   function* batchesOf(
     rows: Rows,
     columns: readonly Encoded[],
@@ -120,35 +98,30 @@ export function* writeIpc(frame: Frame, outlet: Outlet, options: FeatherOptions)
   ): Task<IpcReport> {
     const arrays = columns.flatMap(({ cells, field }) => arraysOf(field, cells.type === OBJECT));
     const outputs = columns.map(({ cells }) => cells);
-    return (yield* outlet.drain(rows, outputs, { kind: 'ipc', ...codec, arrays, dictionary }))
+    return (yield* outlet.drain(rows, outputs, { kind: 'ipc', ...packing, arrays, dictionary }))
       .report as IpcReport;
   }
 
-  const { rows, names, ...stored } = toStored(frame, 'toFeather', options.index);
-  const columns = yield* encoded(rows, stored.columns, names);
-  const fields = columns.map(({ field }) => field);
-  const dictionaries = new Map<number, Encoded>();
-  for (const [j, { type }] of stored.columns.entries()) {
-    if (type.kind !== 'category') continue;
-    const entries = yield* entriesOf(names[j], type.categories.values);
-    dictionaries.set(j, entries);
-    fields[j] = dictionaryField(entries.field, j, type.ordered);
-  }
-
-  const schemaWith = (pandas: string): Schema => ({
-    fields,
-    metadata: new Map([[PANDAS_KEY, pandas]]),
-  });
-  if (options.format === 'file') yield* outlet.write(`${MAGIC}\0\0`);
-  yield* outlet.write(schemaMessage(schemaWith(stored.metadata())));
+  yield* outlet.write(schemaMessage(encoding.schema()));
   const entryBlocks: number[] = [];
-  for (const [id, entries] of dictionaries)
+  for (const [id, entries] of encoding.dictionaries)
     entryBlocks.push(...(yield* batchesOf(rowsOf(entries.cells), [entries], id)).blocks);
-  const { blocks, missing } = yield* batchesOf(rows, columns);
+  return { ...(yield* batchesOf(encoding.rows, encoding.columns)), entryBlocks };
+}
+
+export function* writeIpc(frame: Frame, outlet: Outlet, options: FeatherOptions): Task<void> {
+  const codec = codecOf(options);
+  const encoding = yield* encodingOf(frame, 'toFeather', options.index);
+  if (options.format === 'file') yield* outlet.write(`${MAGIC}\0\0`);
+  const { blocks, missing, entryBlocks } = yield* writeMessages(encoding, outlet, codec);
   yield* outlet.write(words(CONTINUATION, 0));
   if (options.format === 'stream') return;
   // Readers of a file go by its footer, and only now is it known which columns have missing cells.
   yield* outlet.write(
-    footerOf(schemaWith(stored.metadata((j) => missing[j])), entryBlocks, blocks),
+    footerOf(
+      encoding.schema((j) => missing[j]),
+      entryBlocks,
+      blocks,
+    ),
   );
 }

@@ -155,6 +155,7 @@ Array refuse(Arguments in, const Spec& call) {
     std::string message = call["message"].text();
     if (const size_t at = message.find("{}"); at != std::string::npos)
       message.replace(at, 2, quoted(Cell(culprit.text(0))));
+    if (call["malformed"].flag()) fail(Error::Kind::Parser, message);
     fail(call["dtype"].flag() ? Error::Kind::DType : Error::Kind::Value, message);
   });
   return in[0];
