@@ -4,12 +4,11 @@ import { type ClockChoices, changesIn } from './clock-choices.js';
 import { ClockTime, midnightOf, ORDINAL_OF_1970 } from './clock-time.js';
 import { addComparisons, type Comparisons } from './comparisons.js';
 import { quote, refuseOtherOptions } from './describe.js';
-import { DAY, fractionText, lengthOfUnit, scaled } from './duration-text.js';
+import { DAY, fractionText, scaled } from './duration-text.js';
 import type { Frequency } from './frequencies/frequency-text.js';
 import { BaseOffset } from './frequencies/offset.js';
 import { strftime } from './strftime.js';
 import { PART_NAMES, type TimeParts, wallOfParts } from './time-parts.js';
-import { parseTime, type Resolution } from './time-text.js';
 import {
   floorDivide,
   NANOSECONDS,
@@ -19,25 +18,14 @@ import {
   unitHolding,
 } from './time-unit.js';
 import { durationOf, roundingStep, Timedelta, truncatedTo } from './timedelta.js';
-import { isMissing, isPlainObject } from './value.js';
 import {
-  type ClockChanges,
-  fixedZone,
-  instantAt,
-  offsetAt,
-  offsetText,
-  zoneNamed,
-} from './zone.js';
+  placeArguments,
+  type TimestampLike,
+  type TimestampOptions,
+} from './timestamp-arguments.js';
+import { isMissing, isPlainObject } from './value.js';
+import { type ClockChanges, instantAt, offsetAt, offsetText, zoneNamed } from './zone.js';
 import { abbreviationAt } from './zone-names.js';
-
-export type TimestampLike = string | Date | number | bigint;
-
-export interface TimestampOptions {
-  /** The zone. Text with no offset is on that zone's clocks. */
-  tz?: string | null;
-  /** What a number counts since 1970, in UTC. By default nanoseconds, as in pandas. */
-  unit?: string;
-}
 
 /** Only `'NaT'` can make a time missing. */
 type Settled<Choices extends ClockChoices> = 'NaT' extends Choices[keyof Choices]
@@ -45,8 +33,6 @@ type Settled<Choices extends ClockChoices> = 'NaT' extends Choices[keyof Choices
   : Timestamp;
 
 type Replacement = TimeParts & { tzinfo?: string | null; fold?: 0 | 1 };
-
-const OPTIONS = ['tz', 'unit'];
 
 const CLOCK_WIDTHS = {
   auto: 0,
@@ -62,44 +48,6 @@ interface IsoOptions {
   /** What is between the date and the clock. By default `'T'`. */
   sep?: string;
   timespec?: keyof typeof CLOCK_WIDTHS;
-}
-
-type Placed = [nanoseconds: bigint, tz: string | null];
-
-function onClocksOf(tz: string | null, wall: bigint, offset?: number): Placed {
-  if (offset === undefined) return [tz === null ? wall : instantAt(tz, wall), tz];
-  return [wall - BigInt(offset) * NANOSECONDS.s, tz ?? fixedZone(offset)];
-}
-
-function place(value: unknown, { tz: zone = null, unit }: TimestampOptions): Placed {
-  const tz = zone === null ? null : zoneNamed(zone);
-  if (typeof value === 'bigint' && unit === undefined) return [value, tz];
-  if (typeof value === 'number' || typeof value === 'bigint')
-    return [scaled(value, lengthOfUnit(unit ?? 'ns')), tz];
-  if (unit !== undefined)
-    throw new ValueError(`Timestamp: a unit needs a number, found ${quote(value)}`);
-  if (value instanceof Timestamp) {
-    return value.tz === null ? onClocksOf(tz, value.value) : [value.value, tz ?? value.tz];
-  }
-  if (value instanceof Date && !Number.isNaN(value.getTime())) return [nanosecondsOf(value), tz];
-  const written = typeof value === 'string' ? parseTime(value) : undefined;
-  if (written) return onClocksOf(tz, written.wall, written.offset);
-  throw new ValueError(`expected a time such as '2024-03-01 09:30', found ${quote(value)}`);
-}
-
-function placeParts({ tz = null, ...parts }: TimeParts & TimestampOptions): Placed {
-  refuseOtherOptions('Timestamp', parts, [...PART_NAMES, 'tz']);
-  return onClocksOf(tz === null ? null : zoneNamed(tz), wallOfParts(parts));
-}
-
-function placeArguments(args: readonly unknown[]): Placed {
-  const [value, options = {}] = args as [unknown, object | undefined];
-  if (typeof options === 'number') {
-    const named = args.map((it, k) => (isPlainObject(it) ? it : { [PART_NAMES[k]]: it }));
-    return placeParts(Object.assign({}, ...named));
-  }
-  refuseOtherOptions('Timestamp', options, OPTIONS);
-  return isPlainObject(value) ? placeParts({ ...value, ...options }) : place(value, options);
 }
 
 /**
@@ -415,23 +363,4 @@ export function nanosecondsOf(date: Date): bigint {
 /** Times with a zone and times without do not mix. A plain `Date` is an instant, and suits both. */
 export function suitsZone(date: Date, tz: string | null): boolean {
   return !(date instanceof Timestamp) || (date.tz === null) === (tz === null);
-}
-
-/** The times that a partial date covers: `'2024-03'` is all of March. */
-export interface TimeSpan {
-  readonly first: Timestamp;
-  /** The first that is past it. */
-  readonly next: Timestamp;
-  readonly resolution: Resolution;
-}
-
-/** What `text` means among times of the zone `tz`. Undefined if it is not a date. */
-export function timeSpanOf(text: string, tz: string | null): TimeSpan | undefined {
-  const written = parseTime(text);
-  if (!written) return undefined;
-  const [first, next] = [written.wall, written.next].map((wall) => {
-    const [nanoseconds, zone] = onClocksOf(tz, wall, written.offset);
-    return new Timestamp(nanoseconds, { tz: zone });
-  });
-  return { first, next, resolution: written.resolution };
 }

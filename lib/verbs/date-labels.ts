@@ -9,10 +9,10 @@ import { type DatetimeType, type DType, valueType } from '../types/dtype.js';
 import { DAY, parseDuration } from '../values/duration-text.js';
 import { Period } from '../values/frequencies/period.js';
 import { ordinalAt, type PeriodUnit } from '../values/frequencies/period-unit.js';
+import { type TimeSpan, timeSpanOf } from '../values/time-span.js';
 import { parseTime, type Resolution } from '../values/time-text.js';
 import { NANOSECONDS } from '../values/time-unit.js';
 import { Timedelta } from '../values/timedelta.js';
-import { type TimeSpan, timeSpanOf } from '../values/timestamp.js';
 import { isMissing } from '../values/value.js';
 import { holdsEverywhere } from './conform.js';
 

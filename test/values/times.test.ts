@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
-import { timeSpanOf } from '../../lib/values/timestamp.js';
+import { timeSpanOf } from '../../lib/values/time-span.js';
 import { offsetAt } from '../../lib/values/zone.js';
 import { texts } from '../texts.js';
 

@@ -6,7 +6,8 @@ import type { Task } from '../../engine/task.js';
 import { materialize } from '../../planner/look.js';
 import { nestedLayout } from '../objects/layout.js';
 import { surveyObjects } from '../objects/survey.js';
-import { PANDAS_KEY, toStored } from '../pandas-metadata.js';
+import { PANDAS_KEY } from '../pandas-metadata.js';
+import { toStored } from '../pandas-stored.js';
 import { withCells } from '../shared-chunks.js';
 import { dictionaryField, type Field, plainField, type Schema } from './schema.js';
 

@@ -3,7 +3,7 @@ import { ParserError } from '../../errors.js';
 import type { DType } from '../../types/dtype.js';
 import { BRACKETS } from '../../values/interval.js';
 import type { TimeUnit } from '../../values/time-unit.js';
-import { storedZone } from '../pandas-metadata.js';
+import { storedZone } from '../pandas-stored.js';
 import { built, type Draft, expected, integer, Table, type Width } from './flatbuffer.js';
 
 /** In the order of the format's `TimeUnit`. */

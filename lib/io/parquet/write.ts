@@ -15,7 +15,7 @@ import { dictionaryField, type Field, plainField } from '../ipc/schema.js';
 import { nestedLayout } from '../objects/layout.js';
 import { type Surveyed, surveyObjects } from '../objects/survey.js';
 import type { Outlet } from '../outlet.js';
-import { toStored } from '../pandas-metadata.js';
+import { toStored } from '../pandas-stored.js';
 import { withCells } from '../shared-chunks.js';
 import { footer, MAGIC } from './write-footer.js';
 
