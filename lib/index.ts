@@ -128,6 +128,7 @@ export { type ParquetFilter, type ReadParquetOptions, readParquet } from './api/
 export { type ReadStreamOptions, readStream } from './api/read-stream.js';
 export { type ReadFwfOptions, readFwf, readTable } from './api/read-table.js';
 export { melt, pivot, wideToLong } from './api/reshape.js';
+export { type SqlParameter, sql } from './api/sql.js';
 export type { StringMethods } from './api/text/accessor.js';
 export type { DatetimeAccessor } from './api/time/accessor.js';
 export { toDatetime, toTimedelta } from './api/time/conversions.js';

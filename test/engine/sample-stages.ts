@@ -128,6 +128,7 @@ function onCells(df) {
     objects.eq('a'),
     s.astype('object').sortValues(),
     k.astype('object').add(1),
+    sb.sql("select left(s, k), strpos(s, s), s like s escape '!', s like 'a%b%c' from df", { df }),
   ];
 }
 

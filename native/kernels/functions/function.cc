@@ -18,12 +18,12 @@ std::span<const Function> geometry_functions();
 namespace {
 
 constexpr std::span<const Function> (*kFamilies[])() = {
-    arithmetic_functions, block_functions,      cast_functions,      collation_functions,
-    comparison_functions, decimal_functions,    evidence_functions,  list_functions,
-    logic_functions,      math_functions,       object_functions,    text_functions,
-    zone_functions,       time_field_functions, time_text_functions, frequency_functions,
-    letter_functions,     search_functions,     split_functions,     substring_functions,
-    model_functions,      term_functions,       geometry_functions,
+    arithmetic_functions, block_functions,       cast_functions,      collation_functions,
+    comparison_functions, decimal_functions,     evidence_functions,  list_functions,
+    logic_functions,      math_functions,        object_functions,    text_functions,
+    zone_functions,       time_field_functions,  time_text_functions, frequency_functions,
+    letter_functions,     paired_text_functions, search_functions,    split_functions,
+    substring_functions,  model_functions,       term_functions,      geometry_functions,
 };
 
 }  // namespace

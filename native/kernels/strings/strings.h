@@ -7,6 +7,7 @@
 namespace sunbear {
 
 std::span<const Function> letter_functions();
+std::span<const Function> paired_text_functions();
 std::span<const Function> search_functions();
 std::span<const Function> split_functions();
 std::span<const Function> substring_functions();

@@ -1,0 +1,60 @@
+import { cast, decategorize } from '../../algebra/cast.js';
+import { convert } from '../../algebra/convert.js';
+import type { Expr } from '../../algebra/expr.js';
+import { ifElse, isNull, not } from '../../algebra/functions.js';
+import { literal } from '../../algebra/primitives.js';
+import { refuseLost } from '../../algebra/refuse.js';
+import { CASE_CHANGES } from '../../algebra/strings.js';
+import { onTheClock, roundedTo } from '../../algebra/time-fields.js';
+import { localized } from '../../algebra/zones.js';
+import { DTypeError } from '../../errors.js';
+import {
+  type DType,
+  datetime,
+  decimal,
+  isInteger,
+  isNumber,
+  isTemporal,
+  MOST_DIGITS,
+} from '../../types/dtype.js';
+import { DAY } from '../../values/duration-text.js';
+import { round } from '../../verbs/maths.js';
+import { isInList } from '../../verbs/membership.js';
+import type { Target } from '../terms.js';
+
+import { asFlag, onlyIf } from './operands.js';
+
+function parsedFlags(text: Expr): Expr {
+  const word = CASE_CHANGES.lower(text);
+  const no = onlyIf(isInList(word, ['false', 'f', 'no', 'n', '0']), literal(false));
+  return refuseLost(
+    text,
+    ifElse(isInList(word, ['true', 't', 'yes', 'y', '1']), literal(true), no),
+  );
+}
+
+function converted(expr: Expr, to: DType): Expr {
+  const from = expr.type;
+  if (isNull(expr)) return literal(null, to);
+  if (from.kind === 'bool' && to.kind === 'str')
+    return ifElse(expr, literal('true'), onlyIf(not(expr), literal('false')));
+  if (to.kind === 'bool') return from.kind === 'str' ? parsedFlags(expr) : asFlag(expr);
+  if (isInteger(to) && (from.kind === 'float' || from.kind === 'decimal')) {
+    // A tie goes to the even integer, but from a decimal away from zero.
+    if (from.kind === 'decimal') return cast(cast(expr, decimal(MOST_DIGITS, 0)), to);
+    return cast(round(expr, 0), to);
+  }
+  if (from.kind === 'datetime' && to.kind === 'datetime') {
+    if (to.tz === null) return onTheClock(expr);
+    return from.tz === null ? localized(expr, datetime(from.unit, to.tz)) : expr;
+  }
+  if ((isTemporal(from) && isNumber(to)) || (isNumber(from) && isTemporal(to)))
+    throw new DTypeError(`cannot convert ${from.name} to ${to.name}`);
+  return convert(expr, to);
+}
+
+export function castTo(cells: Expr, to: Target): Expr {
+  const expr = decategorize(cells);
+  if (to !== 'date') return converted(expr, to);
+  return roundedTo(converted(expr, datetime('us')), 'floor', DAY);
+}
