@@ -1,4 +1,5 @@
 // The 30-day trend in BART's ridership, from its hourly counts by origin and destination.
+// It is printed, and drawn in trend.png.
 //
 //   node examples/trend.js date-hour-soo-dest-2019.csv.gz    a file with no header, as BART publishes
 //   node examples/trend.js                                   a made-up year
@@ -39,6 +40,9 @@ async function showTrend(path) {
   const elapsed = Math.round(performance.now() - start);
   console.log(result);
   console.log(`\n${elapsed} ms on ${sb.info().threads} threads`);
+
+  await result.plot({ title: 'Trip Count, 30-day mean', height: 260 }).save('trend.png');
+  console.log('Drawn in trend.png');
 }
 
 /** About a million rows, a day at a time, with more trips in summer. */

@@ -20,6 +20,7 @@ export const FAMILIES = [
   'ml',
   'cluster',
   'science',
+  'plot',
 ] as const;
 
 export type Family = (typeof FAMILIES)[number];

@@ -29,7 +29,8 @@ const ENTITIES: Readonly<Record<string, string>> = {
 };
 
 /** Safe both as an element's text and as an attribute's value. */
-const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&${ENTITIES[mark]};`);
+export const escaped = (text: string): string =>
+  text.replace(/[&<>"']/g, (mark) => `&${ENTITIES[mark]};`);
 
 const element = (name: string, text: string, attributes = ''): string =>
   `<${name}${attributes}>${text}</${name}>`;
@@ -81,4 +82,16 @@ export function htmlText(excerpt: Excerpt, options: HtmlOptions): string {
     ? [element('p', shapeText(texts))]
     : [];
   return [...block('table', sections, attributes.join('')), ...shape].join('\n');
+}
+
+/** What a notebook shows. */
+export function glanceHtml(excerpt: Excerpt): string {
+  const style = {
+    classes: undefined,
+    tableId: undefined,
+    border: 1,
+    boldRows: true,
+    justify: 'right',
+  };
+  return htmlText(excerpt, { ...style, showDimensions: 'truncate' });
 }

@@ -99,6 +99,20 @@ struct PlaceOf {
   void add(T value, int64_t at) {
     if (kept.add(value)) place = at;
   }
+
+  /// Finds the extreme first, which has no branches, and its place only if it is a new one.
+  void add_all(const Array& cells, const Array& places)
+    requires std::is_arithmetic_v<T>
+  {
+    Extreme<T, Replaces> extreme;
+    extreme.add_all(cells);
+    if (!extreme.seen || (kept.seen && !Replaces{}(extreme.value, kept.value))) return;
+    const T* in = cells.data<T>();
+    for (int64_t i = 0; i < cells.length; ++i) {
+      if (in[i] == extreme.value && cells.is_valid(i)) return add(in[i], places.at<int64_t>(i));
+    }
+  }
+
   void merge(const PlaceOf& later) {
     if (later.kept.seen) add(later.kept.value, later.place);
   }

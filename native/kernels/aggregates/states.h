@@ -16,6 +16,7 @@ namespace sunbear {
 ///     using Second = ...;                     optional: the second argument's
 ///     void add(Input[, Second]);
 ///     void add_all(const Array&);             optional: a faster way to add a morsel
+///     void add_all(const Array&, const Array&);    the same, for a second argument that is whole
 ///     void merge(const State& later);
 ///     auto finish(const Options&) const;      a number, text, or an optional of those
 ///     auto members();                         if it is not trivially copyable: see saved.h
@@ -78,6 +79,11 @@ class States final : public Accumulator {
       expect(in[0].type == type_of<Input>(), "cells of the aggregate's type");
       state.add_all(in[0]);
     } else {
+      if constexpr (requires { state.add_all(in[0], in[1]); }) {
+        expect(in[0].type == type_of<Input>() && in[1].type == type_of<typename State::Second>(),
+               "cells of the aggregate's type");
+        if (counted(in[1]).nulls == 0) return state.add_all(in[0], in[1]);
+      }
       State only = std::move(state);
       feed(in, [&](int64_t) -> State& { return only; });
       state = std::move(only);
