@@ -100,9 +100,9 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           name: tarball
-      # With no install script, only a prebuild can load.
+      # There would be a build folder if no prebuild had loaded.
       - run: >
           .github/on-platform '
           mkdir project && cd project && echo {} >package.json &&
-          npm install --ignore-scripts ../sunbear-*.tgz && node ../.ci/size.js &&
+          npm install ../sunbear-*.tgz && test ! -e node_modules/sunbear/build && ../.ci/size &&
           cp ../examples/trend.js trend.mjs && node trend.mjs'
