@@ -8,6 +8,7 @@ import { DAY, fractionText, scaled } from './duration-text.js';
 import type { Frequency } from './frequencies/frequency-text.js';
 import { BaseOffset } from './frequencies/offset.js';
 import { strftime } from './strftime.js';
+import { summerTimeAt } from './summer-time.js';
 import { PART_NAMES, type TimeParts, wallOfParts } from './time-parts.js';
 import {
   floorDivide,
@@ -158,6 +159,15 @@ export class Timestamp extends ClockTime {
   }
 
   /**
+   * How far summer time has put its clocks ahead; `null` if it has no zone.
+   * @example String(new sb.Timestamp('2024-07-01', { tz: 'Europe/Paris' }).dst()) // '0 days 01:00:00'
+   */
+  dst(): Timedelta | null {
+    if (this.tz === null) return null;
+    return new Timedelta(BigInt(summerTimeAt(this.tz, this.value)) * NANOSECONDS.s);
+  }
+
+  /**
    * What its clocks are called; `null` if it has no zone.
    * @example new sb.Timestamp('2024-07-01', { tz: 'Europe/Paris' }).tzname() // 'CEST'
    */
@@ -212,6 +222,14 @@ export class Timestamp extends ClockTime {
    */
   date(): Timestamp {
     return new Timestamp(roundTo(this.wall, 'floor', DAY));
+  }
+
+  /**
+   * What its zone's clocks show, as a duration. `date()` plus this is the time with no zone.
+   * @example String(new sb.Timestamp('2024-03-31 09:30', { tz: 'Europe/Paris' }).time()) // '0 days 09:30:00'
+   */
+  time(): Timedelta {
+    return new Timedelta(this.wall - this.date().value);
   }
 
   #rounded(rounding: Rounding, freq: unknown, options?: ClockChoices): Timestamp {

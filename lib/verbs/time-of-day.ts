@@ -1,10 +1,13 @@
-// Choosing rows by the time of day of their labels.
+// Times of day, and choosing rows by those of their labels.
+import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { arithmetic, compare, logical } from '../algebra/functions.js';
 import { filter } from '../algebra/operators/filter.js';
 import { literal, retype } from '../algebra/primitives.js';
+import { datetimeTypeOf } from '../algebra/time-fields.js';
 import { wallClock } from '../algebra/zones.js';
 import { DTypeError, ValueError } from '../errors.js';
+import { timedelta } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { DAY } from '../values/duration-text.js';
 import { NANOSECONDS } from '../values/time-unit.js';
@@ -25,6 +28,13 @@ export function timeOfDay(text: unknown): bigint {
   return BigInt(whole) * NANOSECONDS.s + BigInt(fraction.padEnd(9, '0'));
 }
 
+/** What the clocks show, as durations. On a day when they change, that is not the time since midnight. */
+export function clockTimes(times: Expr): Expr {
+  const type = datetimeTypeOf(times);
+  const perDay = literal(DAY / NANOSECONDS[type.unit]);
+  return retype(arithmetic('mod', retype(wallClock(times, type)), perDay), timedelta(type.unit));
+}
+
 /** The rows from one time of day to another; across midnight, if `start` is the later. */
 export function betweenTime(frame: Frame, start: bigint, end: bigint, inclusive: Inclusive): Frame {
   const [level, ...others] = frame.index;
@@ -32,9 +42,7 @@ export function betweenTime(frame: Frame, start: bigint, end: bigint, inclusive:
   if (type.kind !== 'datetime' || others.length > 0) {
     throw new DTypeError('expected labels that are times. Use setIndex, or toDatetime, first');
   }
-  const unit = NANOSECONDS[type.unit];
-  const wall = retype(wallClock(level, type));
-  const time = arithmetic('mul', arithmetic('mod', wall, literal(DAY / unit)), literal(unit));
+  const time = arithmetic('mul', retype(clockTimes(level)), literal(NANOSECONDS[type.unit]));
   const isClosed = (side: Inclusive): boolean => inclusive === side || inclusive === 'both';
   const started = compare(isClosed('left') ? 'ge' : 'gt', time, literal(start));
   const unfinished = compare(isClosed('right') ? 'le' : 'lt', time, literal(end));

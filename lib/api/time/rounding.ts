@@ -2,9 +2,10 @@
 import { onTheClock, temporalTypeOf } from '../../algebra/time-fields.js';
 import type { Frequency } from '../../values/frequencies/frequency-text.js';
 import { TIME_UNITS, type TimeUnit } from '../../values/time-unit.js';
-import { roundingStep } from '../../values/timedelta.js';
+import { roundingStep, type Timedelta } from '../../values/timedelta.js';
 import type { Timestamp } from '../../values/timestamp.js';
 import { isPlainObject } from '../../values/value.js';
+import { clockTimes } from '../../verbs/time-of-day.js';
 import { asUnit, normalize, roundTimes } from '../../verbs/time-zones.js';
 import { asIndex, cellsOf } from '../index-cells.js';
 import { Index } from '../index-class.js';
@@ -37,6 +38,11 @@ declare module './accessor.js' {
     normalize(): Column<Of, Timestamp>;
     /** The date on the zone's calendar, as its midnight with no zone. */
     readonly date: Column<Of, Timestamp>;
+    /**
+     * What the zone's clocks show, as a duration. `date` plus this is the time with no zone.
+     * @example sb.toDatetime(['2024-03-01 09:40']).time.toArray().map(String) // ['0 days 09:40:00']
+     */
+    readonly time: Column<Of, Timedelta>;
     /** What the ticks count: `'s'`, `'ms'`, `'us'` or `'ns'`. */
     readonly unit: TimeUnit;
     /**
@@ -90,6 +96,10 @@ mixinTimes({
 
   get date() {
     return mapTimes(this, (times) => normalize(onTheClock(times)));
+  },
+
+  get time() {
+    return mapTimes(this, clockTimes);
   },
 
   get unit() {

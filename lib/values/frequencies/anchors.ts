@@ -16,6 +16,8 @@ export interface Calendar {
     readonly days: readonly number[];
     /** Whether a day that is not open gives way to an earlier one, and not a later. */
     readonly backward: boolean;
+    /** Whether each day is put off by as many as Easter's full moon is after 21 March. */
+    readonly paschal?: boolean;
   };
 }
 
@@ -74,12 +76,22 @@ function openDay(calendar: Calendar, number: number): number {
   return 7 * Math.floor(weekly / weekdays.length) + weekdays[modulo(weekly, weekdays.length)] - 3;
 }
 
+/** Days from 21 March to the full moon that Easter follows, in the Gregorian tables. */
+function paschalMoon(year: number): number {
+  const [golden, century] = [modulo(year, 19), Math.floor(year / 100)];
+  const drift = century - Math.floor(century / 4) - Math.floor((8 * century + 13) / 25);
+  const days = modulo(19 * golden + 15 + drift, 30);
+  return days - Number(days === 29 || (days === 28 && golden > 10));
+}
+
 export function anchorDay(calendar: Calendar, number: number): number {
   if (calendar === EVERY_DAY) return number;
   if (!calendar.months) return openDay(calendar, number);
-  const { every, phase, days, backward } = calendar.months;
+  const { every, phase, days, backward, paschal } = calendar.months;
   const cycle = Math.floor(number / days.length);
-  const day = dayIn(cycle * every + phase, days[modulo(number, days.length)]);
+  const month = cycle * every + phase;
+  const delay = paschal ? paschalMoon(1970 + Math.floor(month / 12)) : 0;
+  const day = dayIn(month, days[modulo(number, days.length)]) + delay;
   return openDay(
     calendar,
     backward ? openNumber(calendar, day) : openNumber(calendar, day - 1) + 1,

@@ -117,6 +117,8 @@ export const YearEnd = year('YearEnd', 'YE', 12);
 export const BYearBegin = year('BYearBegin', 'BYS', 1);
 /** The last weekday of `month`, by default December. */
 export const BYearEnd = year('BYearEnd', 'BYE', 12);
+/** Easter Sunday, as the Western churches reckon it. */
+export const Easter = offsetClass('Easter', rules.easter);
 
 export {
   BusinessDay as BDay,

@@ -70,6 +70,12 @@ export function lastWeekOfMonth({ weekday = 0 }): Rule {
   return anchored(code, monthly('E', everyWeekOn(weekday)), { weekday });
 }
 
+/** The first Sunday after a full moon that is on or after 21 March. */
+export function easter(): Rule {
+  const months = { every: 12, phase: 2, days: [22], backward: false, paschal: true };
+  return anchored('Easter', { ...everyWeekOn(6), months });
+}
+
 export interface BusinessDays {
   /** Such as `'Sun Mon Tue Wed Thu'`, or from Monday on `'1111001'`. */
   weekmask?: string;

@@ -148,6 +148,14 @@ int64_t day_in(int64_t months, int64_t day) {
   return text::days_of({year, month, static_cast<int>(std::clamp<int64_t>(day, 1, last))});
 }
 
+/// Days from 21 March to the full moon that Easter follows, in the Gregorian tables.
+int64_t paschal_moon(int64_t year) {
+  const int64_t golden = floor_modulo(year, 19), century = floor_divide(year, 100);
+  const int64_t drift = century - floor_divide(century, 4) - floor_divide(8 * century + 13, 25);
+  const int64_t days = floor_modulo(19 * golden + 15 + drift, 30);
+  return days - (days == 29 || (days == 28 && golden > 10));
+}
+
 /// `Calendar` in lib/values/frequencies/anchors.ts.
 class Anchors {
  public:
@@ -157,6 +165,7 @@ class Anchors {
     every_ = months["every"].count();
     phase_ = in_range(months["phase"].integer());
     backward_ = months["backward"].flag();
+    paschal_ = months["paschal"].flag();
     for (const Spec& day : months["days"].list()) days_.push_back(day.count());
     expect(every_ >= 1 && every_ <= 12 && !days_.empty(), "days in some months");
   }
@@ -172,15 +181,16 @@ class Anchors {
   int64_t day_of(int64_t number) const {
     if (days_.empty()) return open_.day_of(number);
     const int64_t count = std::ssize(days_);
-    const int64_t day =
-        day_in(floor_divide(number, count) * every_ + phase_, days_[floor_modulo(number, count)]);
+    const int64_t month = floor_divide(number, count) * every_ + phase_;
+    const int64_t delay = paschal_ ? paschal_moon(1970 + floor_divide(month, 12)) : 0;
+    const int64_t day = day_in(month, days_[floor_modulo(number, count)]) + delay;
     return open_.day_of(backward_ ? open_.number_at(day) : open_.number_at(day - 1) + 1);
   }
 
  private:
   OpenDays open_;
   int64_t every_ = 0, phase_ = 0;
-  bool backward_ = false;
+  bool backward_ = false, paschal_ = false;
   std::vector<int64_t> days_;
 };
 

@@ -44,6 +44,7 @@ function agreesWithItsCells(times: sb.Series<sb.Timestamp>) {
     cells.map((it) => it?.strftime(DIRECTIVES) ?? null),
   );
   expect(times.dt.date.toArray()).toEqual(cells.map((it) => it?.date() ?? null));
+  expect(times.dt.time.toArray()).toEqual(cells.map((it) => it?.time() ?? null));
   expect(times.dt.weekday.toArray()).toEqual(cells.map((it) => it?.weekday() ?? null));
 }
 
