@@ -38,6 +38,11 @@ export class FileError extends SunbearError {
   override name = 'FileError';
 }
 
+/** A statement or a connection that failed in a database. Its `cause` is the driver's error. */
+export class DatabaseError extends SunbearError {
+  override name = 'DatabaseError';
+}
+
 /** A result too large to hold. */
 export class MemoryError extends SunbearError {
   override name = 'MemoryError';

@@ -94,6 +94,15 @@ export { DataFrame, Series } from './api/constructors.js';
 export { toNumeric } from './api/conversion.js';
 export { factorize } from './api/counts.js';
 export { crosstab } from './api/crosstab.js';
+export {
+  type DatabaseClient,
+  type ReadSqlOptions,
+  type ReadSqlTableOptions,
+  readSql,
+  readSqlQuery,
+  readSqlTable,
+  type ToSqlOptions,
+} from './api/database.js';
 export { type ReadDeltaOptions, readDelta, type ToDeltaOptions } from './api/delta.js';
 export type { ToStringOptions } from './api/display.js';
 export { CategoricalDtype, type DTypeLike } from './api/dtypes.js';

@@ -10,6 +10,7 @@ import * as linalg from '../lib/linalg/index.js';
 import * as ml from '../lib/ml/index.js';
 import * as stats from '../lib/stats/index.js';
 import { scratchFolder } from './io/scratch-folder.js';
+import { WasmSqlite } from './io/wasm-sqlite.js';
 
 // Some examples write files.
 const home = process.cwd();
@@ -18,7 +19,7 @@ afterAll(() => process.chdir(home));
 
 const LIB = new URL('../lib/', import.meta.url);
 const EXAMPLE = /@example (.+) \/\/ (.+?)(?: \*\/)?$/gm;
-const SCOPE = { sb, ml, stats, linalg, graph, geo, flight };
+const SCOPE = { sb, ml, stats, linalg, graph, geo, flight, db: new WasmSqlite() };
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
 /** The value of the last statement. */

@@ -103,6 +103,8 @@ export function period(unit: PeriodUnit): PeriodType {
 }
 
 export const MOST_DIGITS = 38;
+/** A double keeps this many decimal digits. */
+export const FLOAT_DIGITS = 15;
 
 export function decimal(precision: number, scale: number): DecimalType {
   const name = `decimal(${precision}, ${scale})`;

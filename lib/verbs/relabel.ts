@@ -72,7 +72,7 @@ export interface ResetIndexOptions {
 }
 
 /** What each level is called as a column. */
-function defaultNames({ indexNames, labels }: Frame): Label[] {
+export function defaultNames({ indexNames, labels }: Frame): Label[] {
   const plain = indexNames.length === 1 && labels.positionsOf('index').length === 0;
   return indexNames.map((name, k) => name ?? (plain ? 'index' : `level_${k}`));
 }

@@ -1,5 +1,5 @@
 import { cast, commonTypeOf } from '../cast.js';
-import { type Expr, newExpr } from '../expr.js';
+import { type Expr, newExpr, rowsOf } from '../expr.js';
 import type { Frame } from '../frame.js';
 import { literal, over } from '../primitives.js';
 import { newRows, type Rows } from '../rows.js';
@@ -32,6 +32,11 @@ export function concatenation(inputs: readonly Rows[]): Concatenation {
       return newExpr({ op: 'carry' }, type, rows, { from, width });
     },
   };
+}
+
+/** Columns over rows of their own, one below another. */
+export function stacked(parts: readonly Expr[]): Expr {
+  return parts.length === 1 ? parts[0] : concatenation(parts.map(rowsOf)).stack(parts);
 }
 
 /** Frames of one shape, one below another, matched by position. The labels are the first's. */

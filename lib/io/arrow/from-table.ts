@@ -14,10 +14,10 @@ import type {
 } from 'apache-arrow';
 import { cast, decategorize } from '../../algebra/cast.js';
 import { categoriesAsListed } from '../../algebra/categories.js';
-import { type Expr, rowsOf } from '../../algebra/expr.js';
+import type { Expr } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
 import { isInMemory } from '../../algebra/in-memory.js';
-import { concatenation } from '../../algebra/operators/concat.js';
+import { stacked } from '../../algebra/operators/concat.js';
 import { call, fromValues, gather, literal, stored, zip } from '../../algebra/primitives.js';
 import { type Rows, tableRows } from '../../algebra/rows.js';
 import { parsedNumbers } from '../../algebra/text.js';
@@ -31,6 +31,7 @@ import {
   type DType,
   datetime,
   decimal,
+  FLOAT_DIGITS,
   FLOAT32,
   FLOAT64,
   INT32,
@@ -48,8 +49,6 @@ import { cellsIn, decimalsIn } from './cells-in.js';
 import { ARROW_UNITS, arrow, typeName } from './library.js';
 import { checkNesting, malformed } from './validate.js';
 
-/** A double keeps this many decimal digits. */
-const FLOAT_DIGITS = 15;
 const DAY_MS = 86_400_000;
 
 /** The arrays of one column, and the rows that they fill. */
@@ -97,10 +96,6 @@ function byDictionary({ chunks }: Source): Data[][] {
     runs[runs.length - 1].push(data);
   });
   return runs;
-}
-
-function stacked(parts: readonly Expr[]): Expr {
-  return parts.length === 1 ? parts[0] : concatenation(parts.map(rowsOf)).stack(parts);
 }
 
 /** Arrow's dictionaries may differ by batch, repeat entries and miss some. Categories do not. */

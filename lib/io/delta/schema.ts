@@ -11,6 +11,7 @@ import {
   type DType,
   datetime,
   decimal,
+  FLOAT_DIGITS,
   FLOAT32,
   FLOAT64,
   INT32,
@@ -25,7 +26,6 @@ import {
 } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { isPlainObject } from '../../values/value.js';
-import { FLOAT_DIGITS } from '../parquet/leaves.js';
 import { parsedJson } from './actions.js';
 
 export interface Column {

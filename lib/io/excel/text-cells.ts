@@ -1,4 +1,5 @@
 // What the text in a sheet's column stands for: a missing value, or a number that was typed as text.
+import { FLOAT_DIGITS } from '../../types/dtype.js';
 import { fromBigInt } from '../../values/value.js';
 import { MISSING } from '../csv/readings.js';
 
@@ -24,9 +25,6 @@ export interface Marks {
   readonly decimal: string;
   readonly thousands: string | undefined;
 }
-
-/** A double keeps this many decimal digits. */
-const FLOAT_DIGITS = 15;
 
 const WORDS = new Map<string, unknown>([
   ...['True', 'TRUE', 'true'].map((word) => [word, true] as const),

@@ -7,6 +7,7 @@ import {
   type DType,
   datetime,
   decimal,
+  FLOAT_DIGITS,
   FLOAT32,
   FLOAT64,
   INT32,
@@ -32,8 +33,6 @@ import {
   UNITS,
 } from './schema.js';
 
-/** A double keeps this many decimal digits. */
-const FLOAT_DIGITS = 15;
 const LARGEST_SCALE = 400;
 
 interface Layout {

@@ -5,6 +5,7 @@ import {
   type DType,
   datetime,
   decimal,
+  FLOAT_DIGITS,
   FLOAT32,
   FLOAT64,
   MOST_DIGITS,
@@ -32,9 +33,6 @@ export interface Hints {
   /** Whether times that were written from seconds are read as those. In pandas they are not. */
   readonly keepsSeconds: boolean;
 }
-
-/** A double keeps this many decimal digits. */
-export const FLOAT_DIGITS = 15;
 
 const STORAGE: Readonly<Record<Physical, Storage>> = {
   BOOLEAN: 'bool',
