@@ -7,6 +7,7 @@
 #include "device/value.h"
 #include "kernels/concat.h"
 #include "kernels/gather.h"
+#include "kernels/gatherer.h"
 #include "kernels/keys/groups.h"
 #include "simd/masks.h"
 
@@ -66,7 +67,7 @@ Column text_at(const Array& codes, const DeviceValue& column, const Context& con
   const Column& entries = *column.entries;
   if (entries.rows() == 0) return Column(Array::missing(Type::Text, codes.length), width);
   if (entries.width() == 1 && codes.length < entries.rows() / kSparse)
-    return Column(gather(entries, codes), width);
+    return Column(gatherer_of(entries, 1, codes.length, context)(codes), width);
   const Array cells = contiguous(entries, context);
   if (column.layout->distinct) {
     Array encoded = codes;

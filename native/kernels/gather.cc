@@ -1,31 +1,15 @@
 #include "kernels/gather.h"
 
-#include <numeric>
 #include <string>
 
-#include "kernels/concat.h"
+#include "kernels/far_reads.h"
 #include "simd/masks.h"
 
 namespace sunbear {
 namespace {
 
+using namespace far_reads;
 using Positions = std::span<const Position>;
-
-constexpr size_t kLookAhead = 48;
-/// A source smaller than this is in the cache, and prefetching it only costs instructions.
-constexpr int64_t kCachedBytes = 512 << 10;
-
-/// Calls `visit(i)` for each of `count` items, having prefetched `address(i)` a while before.
-template <class Address, class Visit>
-void prefetching(size_t count, bool worthwhile, Address address, Visit visit) {
-  size_t i = 0;
-  for (; worthwhile && i + kLookAhead < count; ++i) {
-    __builtin_prefetch(address(i + kLookAhead));
-    visit(i);
-  }
-#pragma GCC unroll 4
-  for (; i < count; ++i) visit(i);
-}
 
 template <class T>
 Buffer take_numbers(const Array& values, Positions positions) {
@@ -43,58 +27,37 @@ Buffer take_bits(const uint8_t* map, Positions positions) {
   return bits::from_test(positions.size(), [=](int64_t i) { return bits::get(map, positions[i]); });
 }
 
-/// Lengths first and bytes second, so that each pass waits on one cache miss a cell.
-void take_text(const Array& values, Positions positions, Array& taken) {
-  const size_t count = positions.size();
-  const bool far = values.size_in_bytes() > kCachedBytes;
-  const int64_t* offsets = values.data<int64_t>();
-  const Position* at = positions.data();
-  const Buffer scratch = Buffer::of<int64_t>(count);
-  int64_t* starts = scratch.as<int64_t>();
-  taken.values = Buffer::of<int64_t>(count + 1);
-  int64_t* ends = taken.data<int64_t>();
-  int64_t size = ends[0] = 0;
-  prefetching(
-      count, far, [=](size_t i) { return offsets + at[i]; },
-      [=, &size](size_t i) {
-        starts[i] = offsets[at[i]];
-        ends[i + 1] = size += offsets[at[i] + 1] - starts[i];
-      });
-
-  taken.bytes = Buffer::allocate(size);
-  const char* in = values.bytes.as<char>();
-  prefetching(
-      count, far, [=](size_t i) { return in + starts[i]; },
-      [=, out = taken.bytes.as<char>()](size_t i) {
-        // A fixed size is one instruction; what it copies too much lands on the next cell or
-        // padding.
-        const int64_t length = ends[i + 1] - ends[i];
-        if (length <= 16)
-          std::memcpy(out + ends[i], in + starts[i], 16);
-        else if (length <= 64)
-          std::memcpy(out + ends[i], in + starts[i], 64);
-        else
-          std::memcpy(out + ends[i], in + starts[i], length);
-      });
+Array take_text(const Array& values, Positions positions) {
+  const auto place = [offsets = values.data<int64_t>(), bytes = values.bytes.as<char>(),
+                      at = positions.data()](size_t i) {
+    return TextPlace{offsets + at[i], bytes};
+  };
+  return copy_text(positions.size(), values.size_in_bytes() > kCachedBytes, place);
 }
 
-/// `positions` as Int32 below `rows`, with a harmless 0 where one is missing.
 template <class T>
 Array checked(const Array& positions, int64_t rows) {
-  const T* in = positions.data<T>();
-  const auto in_range = [=](int64_t i) { return in[i] >= 0 && in[i] < static_cast<T>(rows); };
-  if (!simd::all_of<T>(positions.length, in_range)) {
-    for_each_present<T>(positions, [&](int64_t i, T position) {
-      if (in_range(i)) return;
-      fail(Error::Kind::Index, "position " + std::to_string(position) + " is out of bounds for " +
-                                   std::to_string(rows) + " rows");
-    });
-  }
+  using Unsigned = std::make_unsigned_t<T>;
   // Always a copy: JavaScript may overwrite a category's codes after they have been checked.
   const Array copy = Array::of<Position>(positions.length);
-  simd::generate(copy.data<Position>(), copy.length, [=](int64_t i) {
-    const std::make_unsigned_t<T> position = in[i];
-    return position < static_cast<decltype(position)>(rows) ? position : 0;
+  const bool suspect =
+      simd::vectorized([in = positions.data<Unsigned>(), out = copy.data<Position>(),
+                        count = copy.length, limit = static_cast<Unsigned>(rows)](auto) {
+        Unsigned outside = 0;
+#pragma GCC ivdep
+        for (int64_t i = 0; i < count; ++i) {
+          const Unsigned position = in[i];
+          const Unsigned within = -static_cast<Unsigned>(position < limit);
+          outside |= ~within;
+          out[i] = position & within;
+        }
+        return outside != 0;
+      });
+  if (!suspect) return copy;
+  for_each_present<T>(positions, [&](int64_t, T position) {
+    if (position >= 0 && position < rows) return;
+    fail(Error::Kind::Index, "position " + std::to_string(position) + " is out of bounds for " +
+                                 std::to_string(rows) + " rows");
   });
   return copy;
 }
@@ -120,7 +83,7 @@ Array take(const Array& values, Positions positions) {
   } else if (values.dictionary) {
     taken.values = take_numbers<uint32_t>(values, positions);
   } else if (values.type == Type::Text) {
-    take_text(values, positions, taken);
+    taken = take_text(values, positions);
   } else {
     taken.values =
         visit_size(values.type, [&]<class T>(T) { return take_numbers<T>(values, positions); });
@@ -133,10 +96,15 @@ Array take(const Array& values, Positions positions) {
   return taken;
 }
 
+Array checked_positions(const Array& positions, int64_t rows) {
+  check_addressable(rows);
+  return visit_among<int32_t, int64_t>(positions.type,
+                                       [&]<class T>(T) { return checked<T>(positions, rows); });
+}
+
 Array gather(const Array& values, const Array& positions, int64_t width) {
   check_addressable(values.length);
-  Array at = visit_among<int32_t, int64_t>(
-      positions.type, [&]<class T>(T) { return checked<T>(positions, values.length / width); });
+  Array at = checked_positions(positions, values.length / width);
   if (values.length < width) return Array::missing(values.type, positions.length * width);
   if (width > 1) at = cells_of_rows(positions_in(at), width);
   Array taken = take(values, positions_in(at));
@@ -147,33 +115,6 @@ Array gather(const Array& values, const Array& positions, int64_t width) {
     taken.set_validity(both_valid(taken, found));
   }
   return taken;
-}
-
-Array gather(const Column& column, const Array& positions) {
-  check_addressable(column.rows());
-  const Array at = visit_among<int32_t, int64_t>(
-      positions.type, [&]<class T>(T) { return checked<T>(positions, column.rows()); });
-  if (column.rows() == 0) return Array::missing(column.type(), at.length * column.width());
-
-  // Each chunk gives its rows at once, and they are then put back in the order asked for.
-  const Positions wanted = positions_in(at);
-  std::vector<Position> order(wanted.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (!std::ranges::is_sorted(wanted))
-    std::ranges::sort(order, {}, [&](Position i) { return wanted[i]; });
-  std::vector<Array> parts;
-  Array places = Array::of<Position>(at.length);
-  for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
-    const size_t chunk = column.chunk_at(wanted[order[begin]]);
-    const auto starts = column.starts().subspan(chunk);
-    for (; end < order.size() && wanted[order[end]] < starts[1]; ++end)
-      places.data<Position>()[order[end]] = end;
-    const Array within =
-        positions_of(end - begin, [&](int64_t i) { return wanted[order[begin + i]] - starts[0]; });
-    parts.push_back(gather(column.chunks()[chunk], within, column.width()));
-  }
-  places.set_validity(positions.validity);
-  return gather(concat(column.type(), parts, Context{}), places, column.width());
 }
 
 Array repeat_each(const Array& values, int64_t times) {

@@ -14,9 +14,8 @@ Array take(const Array& values, std::span<const Position> positions);
 /// A position out of range is an Index error.
 Array gather(const Array& values, const Array& positions, int64_t width = 1);
 
-/// The same from a column as it lies in chunks: slower for each row, but with no copy to make
-/// first.
-Array gather(const Column& column, const Array& positions);
+/// A copy of `positions` as Int32 below `rows`, with a harmless 0 where one is missing.
+Array checked_positions(const Array& positions, int64_t rows);
 
 /// Each cell `times` times over.
 Array repeat_each(const Array& values, int64_t times);

@@ -37,6 +37,7 @@ class Pipeline {
   }
 
   std::optional<Bounds> bounds(size_t output) const { return program_.bounds(output, *source_); }
+  const Column* origin(size_t output) const { return program_.origin(output, *source_); }
 
  private:
   std::unique_ptr<Source> source_;

@@ -4,21 +4,16 @@
 #include <unordered_map>
 
 #include "core/text_builder.h"
-#include "kernels/concat.h"
 #include "kernels/filter.h"
 #include "kernels/functions/cast.h"
 #include "kernels/functions/function.h"
 #include "kernels/gather.h"
-#include "kernels/keys/groups.h"
 #include "kernels/keys/key_index.h"
 #include "simd/masks.h"
 #include "text/parse_number.h"
 
 namespace sunbear {
 namespace {
-
-/// Fetching one row from its chunk costs about as much as copying this many.
-constexpr int64_t kSparse = 32;
 
 /// Numbers come as text, since JSON holds neither 64-bit integers nor infinities.
 Array literal(Type type, const Spec& value) {
@@ -44,16 +39,6 @@ Array literal(Type type, const Spec& value) {
     *cell.data<T>() = *number;
   });
   return sealed(cast(cell, type));
-}
-
-/// A column to gather from. Text that will be repeated is encoded, so that only codes are copied.
-Array gather_source(const Column& column, const Source& source, const Context& context) {
-  const Array cells = contiguous(column, context);
-  const bool repeated =
-      cells.length > 0 && 4 * cells.length < source.rows().value_or(4 * context.chunk_rows);
-  return repeated && cells.type == Type::Text && !cells.dictionary
-             ? dictionary_encoded(cells, context)
-             : cells;
 }
 
 Array range(const Spec& spec, const Batch& morsel) {
@@ -127,11 +112,8 @@ Program::Instruction Program::decode(const Spec& spec, const Source& source, con
   if (entry.op == Op::Call) instruction.function = &function_named(spec["fn"].text());
   if (entry.op == Op::Gather) {
     const Column& column = inputs.column(spec["input"]);
-    const bool few = source.rows() && *source.rows() < column.rows() / kSparse;
-    if (few && instruction.width == column.width())
-      instruction.sparse = &column;
-    else
-      instruction.constant = gather_source(column, source, context);
+    instruction.gatherer = gatherer_of(column, instruction.width, source.rows(), context);
+    instruction.bounds = column.bounds();
   }
   return instruction;
 }
@@ -169,10 +151,7 @@ void Program::execute(size_t at, const Batch& morsel, Registers& registers) cons
     case Op::Filter:
       result = registers.selection(instruction.arguments[1]).apply(argument(0), instruction.width);
       break;
-    case Op::Gather:
-      result = instruction.sparse ? gather(*instruction.sparse, argument(0))
-                                  : gather(instruction.constant, argument(0), instruction.width);
-      break;
+    case Op::Gather: result = instruction.gatherer(argument(0)); break;
     case Op::Match: result = instruction.index->find(all_arguments()); break;
     case Op::Call: result = (*instruction.function)(all_arguments(), spec); break;
   }
@@ -204,13 +183,20 @@ std::optional<size_t> Program::field(size_t output) const {
   return (*instruction.spec)["field"].count();
 }
 
+const Program::Instruction& Program::unfiltered(size_t output) const {
+  const Instruction* instruction = &code_[outputs_[output].reg];
+  while (instruction->op == Op::Filter) instruction = &code_[instruction->arguments[0]];
+  return *instruction;
+}
+
+const Column* Program::origin(size_t output, const Source& source) const {
+  const Instruction& instruction = unfiltered(output);
+  return instruction.op == Op::Read ? source.stored((*instruction.spec)["field"].count()) : nullptr;
+}
+
 std::optional<Bounds> Program::bounds(size_t output, const Source& source) const {
-  const Instruction* origin = &code_[outputs_[output].reg];
-  while (origin->op == Op::Filter) origin = &code_[origin->arguments[0]];
-  if (origin->op == Op::Gather) return origin->constant.bounds;
-  const Column* column =
-      origin->op == Op::Read ? source.stored((*origin->spec)["field"].count()) : nullptr;
-  return column ? column->bounds() : std::nullopt;
+  const Column* column = origin(output, source);
+  return column ? column->bounds() : unfiltered(output).bounds;
 }
 
 }  // namespace sunbear

@@ -6,6 +6,7 @@
 
 #include "core/context.h"
 #include "core/spec.h"
+#include "kernels/gatherer.h"
 #include "stage/inputs.h"
 #include "stage/source.h"
 
@@ -33,6 +34,9 @@ class Program {
   /// Bounds on an output in all morsels, if its cells come from a column in memory.
   std::optional<Bounds> bounds(size_t output, const Source& source) const;
 
+  /// The source's column in memory, of which an output is some of the rows.
+  const Column* origin(size_t output, const Source& source) const;
+
   bool filters() const { return selection_.has_value(); }
 
  private:
@@ -44,10 +48,10 @@ class Program {
     std::vector<size_t> arguments;
     std::vector<size_t> last_uses;
     int64_t width;
-    /// A literal, or the cells to gather from.
     Array constant;
-    /// The column to gather from, if too few of its rows are wanted to make it contiguous.
-    const Column* sparse = nullptr;
+    Gatherer gatherer;
+    /// Of the column that is gathered from.
+    std::optional<Bounds> bounds;
     const KeyIndex* index = nullptr;
     const Function* function = nullptr;
   };
@@ -61,6 +65,7 @@ class Program {
 
   Instruction decode(const Spec& spec, const Source& source, const Inputs& inputs,
                      const Context& context) const;
+  const Instruction& unfiltered(size_t output) const;
   size_t earlier_register(const Spec& spec) const;
   void execute(size_t at, const Batch& morsel, Registers& registers) const;
 

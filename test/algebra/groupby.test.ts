@@ -51,7 +51,7 @@ const WIDE: KeyKind[] = [
   [OBJECT, (n) => [n, `${n}`, [n]][n % 3]],
 ];
 
-/** Keys that lead to each plan of native/stage/sinks/aggregate.cc, when a chunk has 16 rows. */
+/** Keys that lead to each plan of native/stage/groupby, when a chunk has 16 rows. */
 const PLANS: Record<
   string,
   { kinds: KeyKind[]; most: number; code(row: number, luck: number): number }

@@ -8,6 +8,7 @@ namespace sunbear {
 namespace {
 
 /// An operation has `apply`, which on integers may wrap, and `overflows`, which says if it did.
+/// If that cannot be vectorised, `may_overflow` screens for it.
 /// One that `divides` integers gives a missing cell for a divisor of zero.
 struct Operation {
   static constexpr bool divides = false;
@@ -50,6 +51,12 @@ struct Multiply : Operation {
   template <class T>
   static bool overflows(T a, T b) {
     return __builtin_mul_overflow(a, b, &a);
+  }
+  /// Factors of 32 bits cannot.
+  template <class T>
+  static bool may_overflow(T a, T b) {
+    constexpr uint64_t kBias = std::is_signed_v<T> ? uint64_t{1} << 31 : 0;
+    return ((Wrapping<T>(a) + kBias) | (Wrapping<T>(b) + kBias)) >> 32 != 0;
   }
 };
 
@@ -147,14 +154,17 @@ Array on_integers(const Array& left, const Array& right, int64_t length) {
       uint64_t any = 0;
 #pragma GCC ivdep
       for (int64_t i = 0; i < length; ++i) {
-        any |= Op::overflows(a[i], b[i]);
+        if constexpr (requires { Op::may_overflow(a[i], b[i]); })
+          any |= Op::may_overflow(a[i], b[i]);
+        else
+          any |= Op::overflows(a[i], b[i]);
         out[i] = Op::apply(a[i], b[i]);
       }
       return any != 0;
     });
     // Missing cells hold anything, so only a second look tells.
     for (int64_t i = 0; suspect && i < length; ++i) {
-      if (result.is_valid(i) && Op::overflows(a[i], b[i])) refuse<Op>(a[i], b[i]);
+      if (Op::overflows(a[i], b[i]) && result.is_valid(i)) refuse<Op>(a[i], b[i]);
     }
     if constexpr (Op::divides) {
       result.set_validity(

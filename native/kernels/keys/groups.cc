@@ -10,8 +10,16 @@
 namespace sunbear {
 namespace {
 
-/// One morsel with few possible keys: one pass numbers them as they come.
-std::optional<Groups> group_few(std::span<const Array> keys, const Context& context) {
+std::vector<Array> as_codes(std::span<const Array> keys) {
+  std::vector<Array> codes;
+  for (const Array& key : keys) codes.push_back(key.dictionary ? codes_of(key) : key);
+  return codes;
+}
+
+}  // namespace
+
+std::optional<Groups> group_few(std::span<const Array> cells, const Context& context) {
+  const std::vector<Array> keys = as_codes(cells);
   const int64_t rows = keys[0].length;
   if (context.threads > 1 || context.constant_hash) return {};
   std::vector<Bounds> bounds;
@@ -40,15 +48,11 @@ std::optional<Groups> group_few(std::span<const Array> keys, const Context& cont
   return groups;
 }
 
-}  // namespace
-
 Groups group_rows(std::span<const Array> keys, const Context& context) {
   expect(!keys.empty(), "a key");
   check_addressable(keys[0].length);
-  std::vector<Array> codes;
-  for (const Array& key : keys) codes.push_back(key.dictionary ? codes_of(key) : key);
-  if (std::optional<Groups> few = group_few(codes, context)) return std::move(*few);
-  return groups_of(KeyIndex(codes, context), context);
+  if (std::optional<Groups> few = group_few(keys, context)) return std::move(*few);
+  return groups_of(KeyIndex(as_codes(keys), context), context);
 }
 
 Array dictionary_encoded(const Array& text, const Context& context) {

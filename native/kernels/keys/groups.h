@@ -22,6 +22,9 @@ struct Groups {
 /// There is at least one key, and all have the same length.
 Groups group_rows(std::span<const Array> keys, const Context& context);
 
+/// The same in one pass with no hashing, for one thread and fewer possible keys than rows.
+std::optional<Groups> group_few(std::span<const Array> keys, const Context& context);
+
 /// Plain text, which is not empty, with a dictionary.
 Array dictionary_encoded(const Array& text, const Context& context);
 

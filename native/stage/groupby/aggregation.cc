@@ -1,4 +1,4 @@
-#include "stage/sinks/aggregation.h"
+#include "stage/groupby/aggregation.h"
 
 #include <cstdio>
 
@@ -137,11 +137,12 @@ Aggregation::Partial Aggregation::merged(std::vector<Partial> partials, int64_t 
 }
 
 std::vector<Array> Aggregation::finish(Partial partial, const Context& context) const {
-  std::vector<Array> results;
-  for (auto& accumulator : partial) {
-    results.push_back(accumulator->finish(context));
-    accumulator.reset();
-  }
+  std::vector<Array> results(partial.size());
+  // Side by side, so that what one does alone overlaps with the others.
+  parallel_for(context, partial.size(), [&](int64_t a) {
+    results[a] = partial[a]->finish(context);
+    partial[a].reset();
+  });
   return results;
 }
 
