@@ -18,6 +18,11 @@ export function columnOf(expr: Expr<'stored'>): Column {
   );
 }
 
+/** Whether an expression's cells may stand for JavaScript values, which no other thread has. */
+export function refersToHeap({ type }: Expr, { heaps }: Column): boolean {
+  return heaps !== undefined && type.kind === 'object';
+}
+
 /** The values of some rows of an expression in memory; for a block, row by row. */
 export function valuesOf(
   expr: Expr,

@@ -12,7 +12,8 @@ import { frameOfRows } from '../verbs/construct.js';
 import type { Axis } from '../verbs/reduce.js';
 import { labelledBy } from '../verbs/results.js';
 import { onColumnLabels } from '../verbs/transpose.js';
-import { callOnFrame, columnOfParts, valuesOfParts } from '../verbs/udf/run.js';
+import { columnOfParts, valuesOfParts } from '../verbs/udf/outcome.js';
+import { callOnFrame } from '../verbs/udf/run.js';
 import type { UdfCall } from '../verbs/udf/step.js';
 import {
   ARGS,
@@ -222,7 +223,7 @@ function applyLater(df: DataFrame, call: UdfCall, layout: Layout): NDFrame {
       const column = !spreads && columnOfParts(parts);
       if (column) return seriesOver(frame, zip(frame.rows, column));
       if (spreads && layout.axis === 1 && parts.length === 0) return frame;
-      return yield* frameOf(decide(assemble(df, valuesOfParts(parts), layout)));
+      return yield* frameOf(decide(assemble(df, yield* valuesOfParts(parts), layout)));
     });
   if (layout.axis === 0) return undecided((decide) => record(Series, decide));
   return record(spreads ? DataFrame : Series, (made) => promised(spreads ? 2 : 1, made));

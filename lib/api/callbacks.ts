@@ -1,6 +1,7 @@
 // Calling users' functions, and reading what they give.
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, NO_LABELS } from '../algebra/frame.js';
+import type { Labels } from '../algebra/labels.js';
 import { fromValues } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
 import { confirmTypes } from '../planner/guesses.js';
@@ -82,12 +83,15 @@ export function callNamed(
   return member;
 }
 
+export function notOneValue(method: string): ValueError {
+  return new ValueError(
+    `${method}: expected the function to give one value, found a Series or a frame`,
+  );
+}
+
 /** The cells that a function gave, as a column. With none, it is of the type that they came from. */
 export function columnOfResults(method: string, results: readonly unknown[], like?: DType): Expr {
-  if (results.some((result) => result instanceof Labelled))
-    throw new ValueError(
-      `${method}: expected the function to give one value, found a Series or a frame`,
-    );
+  if (results.some((result) => result instanceof Labelled)) throw notOneValue(method);
   return fromValues(results, results.length === 0 && like ? valueType(like) : undefined);
 }
 
@@ -113,8 +117,7 @@ export function settledFrame(result: Labelled): Frame {
 
 /** Whether all the Series among some results have the same labels, in the same order. */
 export function haveEqualLabels(results: readonly unknown[]): boolean {
-  const all = results.flatMap((result) =>
-    result instanceof Series ? result.look(rowLabelsOf) : [],
-  );
-  return all.every((labels) => labels.equals(all[0]));
+  const all = results.filter((result) => result instanceof Series);
+  const first = all.at(0)?.look(rowLabelsOf);
+  return all.every((series) => series.look(rowLabelsOf).equals(first as Labels));
 }

@@ -10,7 +10,8 @@ import { type Label, tuple } from '../values/value.js';
 import { rowLabelAt } from '../verbs/cell.js';
 import { positionsByLabel } from '../verbs/conform.js';
 import { valuesToMap, withMappedCategories } from '../verbs/map-categories.js';
-import { callOnFrame, columnOfParts, valuesOfParts } from '../verbs/udf/run.js';
+import { columnOfParts, valuesOfParts } from '../verbs/udf/outcome.js';
+import { callOnFrame } from '../verbs/udf/run.js';
 import type { UdfCall } from '../verbs/udf/step.js';
 import {
   ARGS,
@@ -134,7 +135,7 @@ export function mapLater<T extends NDFrame>(method: string, object: T, call: Udf
         const parts = yield* callOnFrame(call, series, wrapResult);
         const column =
           columnOfParts(parts) ??
-          columnOfResults(method, valuesOfParts(parts), series.columns[0].type);
+          columnOfResults(method, yield* valuesOfParts(parts), series.columns[0].type);
         columns.push(zip(frame.rows, column));
       } catch (error) {
         if (object.ndim === 2) annotate(error, `column ${quote(frame.labels.at(j))}`);

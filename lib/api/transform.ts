@@ -8,7 +8,8 @@ import { Recipe } from '../planner/recipe.js';
 import type { Label } from '../values/value.js';
 import { rowLabelsEqual } from '../verbs/conform.js';
 import type { Axis } from '../verbs/reduce.js';
-import { callOnFrame, valuesOfParts } from '../verbs/udf/run.js';
+import { valuesOfParts } from '../verbs/udf/outcome.js';
+import { callOnFrame } from '../verbs/udf/run.js';
 import type { UdfCall } from '../verbs/udf/step.js';
 import type { Several } from './agg.js';
 import { type AggSpec, aggSpecOf, type Job, jobsOf, labelsOfJobs } from './agg-spec.js';
@@ -73,7 +74,7 @@ function checked(source: NDFrame, result: unknown): NDFrame {
 
 function transformLater(source: NDFrame, call: UdfCall, axis: Axis): NDFrame {
   return source.derive(function* (frame) {
-    const results = valuesOfParts(yield* callOnFrame(call, frame, wrapResult));
+    const results = yield* valuesOfParts(yield* callOnFrame(call, frame, wrapResult));
     const result =
       source instanceof DataFrame ? assemble(source, results, { axis, raw: false }) : results[0];
     return yield* frameOf(yield* alike(source, result));

@@ -1,15 +1,17 @@
 // Functions that are put off until their results are needed, and then run on worker threads.
 import type { Frame } from '../algebra/frame.js';
+import { runBlocking } from '../engine/blocking.js';
+import { type Engine, isEngine } from '../engine/choice.js';
 import { type Control, runAsync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { Recipe } from '../planner/recipe.js';
+import type { Wrap } from '../verbs/udf/outcome.js';
 import { packValue } from '../verbs/udf/parcel.js';
-import type { Wrap } from '../verbs/udf/run.js';
 import { sourceOf } from '../verbs/udf/source.js';
 import type { UdfCall } from '../verbs/udf/step.js';
 import { aFunction } from './callbacks.js';
 import { DataFrame } from './dataframe.js';
-import { Labelled, type NDFrame, wrap } from './labelled.js';
+import { type Labelled, type NDFrame, wrap } from './labelled.js';
 import { Series } from './series.js';
 
 const sources = new WeakMap<object, string>();
@@ -51,6 +53,11 @@ export function frameOf(made: NDFrame): Task<Frame> {
   return Recipe.look([made.recipe], (frame) => frame);
 }
 
+/** Besides `collect`. The work that decides a class is done on the engine that they are given. */
+const TAKE_AN_ENGINE = 'collectSync cache batches toCsv toJson toParquet toFeather toDelta'.split(
+  ' ',
+);
+
 /**
  * The result of work whose class is not known until it has run. It can be collected; anything else
  * that is asked of it does the work first, and it then takes the class.
@@ -62,29 +69,38 @@ export function undecided(record: (decide: (made: NDFrame) => NDFrame) => Labell
     kind = Object.getPrototypeOf(made);
     return made;
   });
-  const decided = (): object => {
-    if (!kind) Labelled.prototype.look.call(self, () => undefined);
+  const work = (): Task<void> => Recipe.look([recipe], () => undefined);
+  const decided = (engine?: Engine): object => {
+    if (!kind) runBlocking(work(), engine);
     Object.setPrototypeOf(self, kind as object);
     return kind as object;
   };
   const collect = async (options?: Control): Promise<unknown> => {
-    await runAsync(
-      Recipe.look([recipe], () => undefined),
-      options,
-    );
+    await runAsync(work(), options);
     decided();
     return self.collect(options);
   };
+  const onItsEngine =
+    (key: string) =>
+    (...args: unknown[]): unknown => {
+      const { engine } = Object(args.at(-1));
+      return Reflect.apply(
+        Reflect.get(decided(isEngine(engine) ? engine : undefined), key),
+        self,
+        args,
+      );
+    };
   const prototype = new Proxy(
     {},
     {
       get(_, key, receiver) {
         // `await` asks for `then`, which must not start the work.
         if (key === 'then') return undefined;
+        if (typeof key === 'string' && TAKE_AN_ENGINE.includes(key)) return onItsEngine(key);
         return key === 'collect' ? collect : Reflect.get(decided(), key, receiver);
       },
       has: (_, key) => key in decided(),
-      getPrototypeOf: decided,
+      getPrototypeOf: () => decided(),
     },
   );
   const self: NDFrame = Object.create(prototype, { recipe: { value: recipe } });

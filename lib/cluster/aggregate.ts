@@ -28,11 +28,10 @@ export function* hasRepeats(work: ClusterWorkspace, feed: Feed, keys: number): T
   const [first] = yield* work.tasks.shardsOf(feed);
   const head = { kind: 'head', start: 0, stop: SAMPLED_MORSELS * settings.chunkRows } as const;
   const onlyKeys = { ...feed, outputs: feed.outputs.slice(0, keys) };
-  const sample = work.outcomeOf(
-    yield* work.tasks.run([yield* work.tasks.draft(onlyKeys, first, head)]),
-  );
-  const distinct = { kind: 'aggregate', keys, aggregates: [] } satisfies AggregateSink;
-  return 2 * (yield* work.stage(feedOf(sample.results), distinct)).rows <= sample.rows;
+  const [{ rows, sinkReport: distinct }] = yield* work.tasks.run([
+    yield* work.tasks.draft(onlyKeys, first, head, 'sample'),
+  ]);
+  return 2 * (distinct as number) <= rows;
 }
 
 const saving = (sink: AggregateSink): AggregateSink => ({

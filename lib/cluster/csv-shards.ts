@@ -1,5 +1,6 @@
 // Cutting CSV files into ranges of bytes that each start with a row. Quotes hide where that is, so
-// workers first find the rows of each range from a guess. The range before shows whether it held.
+// each range starts at a guess, and the range before shows whether it held. If one did not, or if
+// the rows must know their numbers, workers first find the rows of every range.
 import type { CsvReport, CsvSource } from '../engine/csv.js';
 import type { FilePart, FilesSource } from '../engine/files.js';
 import type { Json } from '../engine/stage.js';
@@ -14,6 +15,7 @@ interface Span {
   readonly start: number;
   readonly stop: number | undefined;
   readonly rows: number;
+  readonly guess?: boolean;
 }
 
 /** What has been found of a scan's files, which do not change, by their path and the size of a span. */
@@ -39,13 +41,21 @@ const locating = (file: CsvSource, start: number, stop: number | undefined): Csv
   locate: true,
 });
 
+/** A file's spans, before anything has been read of them. */
+function guessedSpans(file: CsvSource, share: number): Span[] {
+  const stops = [...stopsOf(file, share), undefined];
+  return stops.map((stop, s) => ({
+    start: stops[s - 1] ?? file.start,
+    stop,
+    rows: 0,
+    guess: s > 0,
+  }));
+}
+
 function* locate(files: readonly CsvSource[], share: number, survey: Survey): Task<Span[][]> {
-  const ranges = files.map((file) => [...stopsOf(file, share), undefined]);
+  const ranges = files.map((file) => guessedSpans(file, share));
   const guesses = files.flatMap((file, f) =>
-    ranges[f].map((stop, r) => ({
-      ...locating(file, ranges[f][r - 1] ?? file.start, stop),
-      guess: r > 0,
-    })),
+    ranges[f].map(({ start, stop, guess }) => ({ ...locating(file, start, stop), guess })),
   );
   let guessed: CsvReport[] = [];
   try {
@@ -59,7 +69,7 @@ function* locate(files: readonly CsvSource[], share: number, survey: Survey): Ta
   for (const [f, file] of files.entries()) {
     const spans: Span[] = [];
     let { start } = file;
-    for (const stop of ranges[f]) {
+    for (const { stop } of ranges[f]) {
       let report = guessed[next++];
       if (report?.start !== start) [report] = yield* survey([locating(file, start, stop)]);
       spans.push({ start, stop, rows: Math.min(report.rows, file.limit ?? Infinity) });
@@ -82,11 +92,18 @@ function merged(a: CsvReport, b: CsvReport): CsvReport {
   };
 }
 
-/** @param numbered Whether the stage uses the rows' numbers. If not, a file that is not cut is not counted. */
+interface Cutting {
+  /** Whether the stage uses the rows' numbers. If not, a file that is not cut is not counted. */
+  readonly numbered: boolean;
+  readonly mayGuess: boolean;
+  readonly located: Located;
+  readonly survey: Survey;
+}
+
 export function* cutCsv(
   source: CsvSource | FilesSource,
   shareOf: ShareOf,
-  { numbered, located, survey }: { numbered: boolean; located: Located; survey: Survey },
+  { numbered, mayGuess, located, survey }: Cutting,
 ): Task<Sharded | undefined> {
   const parts = source.kind === 'files' ? source.parts : [];
   const files =
@@ -99,20 +116,21 @@ export function* cutCsv(
 
   const keyOf = (file: CsvSource): string => `${share} ${file.name} ${file.start} ${sizeOf(file)}`;
   const unknown = files.filter(
-    (file) => !located.has(keyOf(file)) && (numbered || stopsOf(file, share).length > 0),
+    (file) =>
+      !located.has(keyOf(file)) && (numbered || (!mayGuess && stopsOf(file, share).length > 0)),
   );
   const found = yield* locate(unknown, share, survey);
   unknown.forEach((file, f) => void located.set(keyOf(file), found[f]));
 
   let end = 0;
   const spans = files.flatMap((file, f) => {
-    const own = located.get(keyOf(file)) ?? [{ start: file.start, stop: undefined, rows: 0 }];
-    return own.map(({ start, stop, rows }, s) => {
+    const own = located.get(keyOf(file)) ?? guessedSpans(file, share);
+    return own.map(({ start, stop, rows, guess }, s) => {
       const skipped = s === 0 ? (parts[f]?.skipped ?? 0) : 0;
       const firstRow = end;
       end += skipped + rows;
       const bytes = Math.max((stop ?? sizeOf(file)) - start, 0);
-      return { f, range: { start, stop }, skipped, firstRow, bytes };
+      return { f, range: { start, stop, guess }, skipped, firstRow, bytes };
     });
   });
   const batches = batchesOf(
@@ -142,5 +160,9 @@ export function* cutCsv(
     });
     return source.kind === 'csv' ? byFile[0] : byFile;
   }
-  return { shards, reportOf };
+  const held = (reports: readonly Json[]): boolean =>
+    (reports.flat() as CsvReport[]).every(
+      ({ start }, s, all) => !spans[s].range.guess || start === all[s - 1].next,
+    );
+  return { shards, reportOf, held: spans.some(({ range }) => range.guess) ? held : undefined };
 }

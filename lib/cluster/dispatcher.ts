@@ -1,19 +1,28 @@
 // Turns the stages and jobs of one plan into tasks, and sends along the cells that only the driver has.
 import type { Scan } from '../algebra/scan.js';
 import type { Column, Handle } from '../engine/addon.js';
-import type { CsvReport, CsvSource } from '../engine/csv.js';
 import type { Routing } from '../engine/spill.js';
 import type { Instruction, Sink, Source } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
+import { AbortError, SunbearError } from '../errors.js';
 import { isScratchPath } from '../io/scratch-file.js';
 import { rowsRead } from '../planner/execute.js';
 import type { Item, Job } from '../planner/partitioned/jobs.js';
 import { type Feed, type Slice, type Workspace, whole } from '../planner/partitioned/workspace.js';
 import { cutCsv, type Located } from './csv-shards.js';
 import { Draft, type Drafted, slotsNamedIn, stampsOf } from './draft.js';
+import { cutJson } from './json-shards.js';
 import type { Layout } from './orders.js';
 import { type Block, type Piece, RemoteColumn, RemoteIndex } from './remote.js';
-import { cutColumns, cutParquet, type Shard, type Sharded, sumOf, uncut } from './shards.js';
+import {
+  cutColumns,
+  cutIpc,
+  cutParquet,
+  type Shard,
+  type Sharded,
+  sumOf,
+  uncut,
+} from './shards.js';
 import type { Done, Store } from './store.js';
 
 /** A smaller shard is not worth a task of its own. */
@@ -119,7 +128,12 @@ export class Dispatcher {
   }
 
   /** A task that runs a sink on one shard of a feed. */
-  *draft(feed: Omit<Feed, 'source'>, shard: Shard, sink: Sink): Task<Drafted> {
+  *draft(
+    feed: Omit<Feed, 'source'>,
+    shard: Shard,
+    sink: Sink,
+    kind: 'stage' | 'sample' = 'stage',
+  ): Task<Drafted> {
     const { outputs, selection, slots } = feed;
     const { inputs } = slots;
     const program = feed.program.map(
@@ -141,8 +155,8 @@ export class Dispatcher {
     }
     if (source.kind === 'memory') source = { ...source, first: 0 };
     const stage = { source, program, outputs, selection, sink };
-    const work = { kind: 'stage', stage, bytes: shard.bytes, files: stampsOf(source) } as const;
-    return draft.finish(work, blocksOf(sink));
+    const work = { kind, stage, bytes: shard.bytes, files: stampsOf(source) };
+    return draft.finish(work, kind === 'stage' ? blocksOf(sink) : 0);
   }
 
   /** A feed's source as one shard. */
@@ -167,36 +181,41 @@ export class Dispatcher {
     return Math.max(Math.ceil(Math.min(even, this.#store.partitionBytes)), 1);
   };
 
-  *#survey(feed: Feed, sources: readonly CsvSource[]): Task<CsvReport[]> {
+  *#survey<Report>(feed: Feed, sources: readonly Source[]): Task<Report[]> {
     const bare = { program: [], outputs: [], slots: feed.slots };
     const tasks: Drafted[] = [];
     for (const source of sources)
       tasks.push(yield* this.draft(bare, { source, firstRow: 0, bytes: 0 }, { kind: 'collect' }));
-    return (yield* this.run(tasks)).map(({ sourceReport }) => sourceReport as CsvReport);
+    return (yield* this.run(tasks)).map(({ sourceReport }) => sourceReport as Report);
   }
 
-  *#cutSource(feed: Feed): Task<Sharded | undefined> {
+  *#cutSource(feed: Feed, mayGuess: boolean): Task<Sharded | undefined> {
     const [{ source }] = (yield* this.#open(feed)).shards;
     if (source.kind === 'parquet') return cutParquet(source, this.#shareOf);
+    if (source.kind === 'ipc') return cutIpc(source, this.#shareOf);
     if (source.kind === 'memory') {
       const { inputs } = feed.slots;
       const table = source.columns.map((slot) => inputs[slot] as Column);
       return cutColumns(source, table, this.#shareOf);
     }
+    const numbered = feed.program.some(({ op }) => op === 'range');
+    const survey = <Report>(sources: readonly Source[]) => this.#survey<Report>(feed, sources);
+    if (source.kind === 'json' || source.kind === 'files') {
+      const lines = yield* cutJson(source, this.#shareOf, numbered ? survey : undefined);
+      if (lines) return lines;
+    }
     if (feed.source.kind !== 'scan' || (source.kind !== 'csv' && source.kind !== 'files')) return;
     const { scan } = feed.source.rows;
-    if (!locatedIn.has(scan)) locatedIn.set(scan, new Map());
-    return yield* cutCsv(source, this.#shareOf, {
-      numbered: feed.program.some(({ op }) => op === 'range'),
-      located: locatedIn.get(scan) as Located,
-      survey: (sources) => this.#survey(feed, sources),
-    });
+    const located: Located = locatedIn.get(scan) ?? new Map();
+    locatedIn.set(scan, located);
+    return yield* cutCsv(source, this.#shareOf, { numbered, mayGuess, located, survey });
   }
 
-  *shardsOf(feed: Feed): Task<readonly Shard[]> {
+  /** Unless they must be `sure`, all but the first may start at a guess, which only `onShards` checks. */
+  *shardsOf(feed: Feed, { sure = false } = {}): Task<readonly Shard[]> {
     const { source } = feed;
-    if (!this.#cut.has(source))
-      this.#cut.set(source, (yield* this.#cutSource(feed)) ?? (yield* this.#open(feed)));
+    if (!this.#cut.has(source) || (sure && this.#cut.get(source)?.held))
+      this.#cut.set(source, (yield* this.#cutSource(feed, !sure)) ?? (yield* this.#open(feed)));
     return (this.#cut.get(source) as Sharded).shards;
   }
 
@@ -205,13 +224,23 @@ export class Dispatcher {
       source.rows.scan.settle(source.fields, reportOf(done.map((it) => it.sourceReport)));
   }
 
-  /** Runs a sink on each shard of a feed. */
-  *onShards(feed: Feed, sink: Sink): Task<Done[]> {
+  /** Runs a sink on each shard of a feed. It must have no effect but its results. */
+  *onShards(feed: Feed, sink: Sink, { sure = false } = {}): Task<Done[]> {
     const tasks: Drafted[] = [];
-    for (const shard of yield* this.shardsOf(feed))
+    for (const shard of yield* this.shardsOf(feed, { sure }))
       tasks.push(yield* this.draft(feed, shard, sink));
-    const done = yield* this.run(tasks, rowsRead({ ...feed, sink }));
-    this.#settle(feed, this.#cut.get(feed.source) as Sharded, done);
+    const sharded = this.#cut.get(feed.source) as Sharded;
+    let done: Done[] | undefined;
+    try {
+      done = yield* this.run(tasks, rowsRead({ ...feed, sink }));
+    } catch (error) {
+      // What a wrong guess reads may fail in any way. A true failure is met again.
+      if (!sharded.held || !(error instanceof SunbearError) || error instanceof AbortError)
+        throw error;
+    }
+    if (!done || sharded.held?.(done.map(({ sourceReport }) => sourceReport)) === false)
+      return yield* this.onShards(feed, sink, { sure: true });
+    this.#settle(feed, sharded, done);
     return done;
   }
 

@@ -1,11 +1,11 @@
 // What a driver and its workers say to each other, and what they need of a scheduler.
 //
 // Cells lie in *blocks*, which are the scheduler's objects. A block is a list of *parts*, each an
-// Arrow IPC stream of some rows of one column. A worker is handed only the parts that it reads.
+// Arrow IPC stream of some rows of one column. A process is lent only the parts that it reads.
 import type { Routing } from '../engine/spill.js';
 import type { Json, Stage, Storage } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
-import type { Workspace } from '../planner/partitioned/workspace.js';
+import type { Table, Workspace } from '../planner/partitioned/workspace.js';
 
 export interface Layout {
   readonly storage: Storage;
@@ -17,12 +17,23 @@ export interface Reading {
   /** In an order, its place among the blocks that the order reads. */
   readonly block: number;
   readonly part: number;
-  readonly parts: number;
+  readonly partRows: number;
   readonly skip: number;
   readonly rows: number;
   /** Added to each cell: a task numbers its rows before it is known how many precede them. */
   readonly shift: number;
 }
+
+/** A file in memory, in which some parts follow one another. */
+export interface Shelf {
+  readonly path: string;
+  readonly sizes: readonly number[];
+}
+
+export type PartName = readonly [block: number, part: number];
+
+/** Lays some parts on a shelf, for as long as `read` takes. */
+export type Lend = (parts: readonly PartName[], read: (shelf: Shelf) => Task<Table>) => Task<Table>;
 
 export interface ColumnSpec extends Layout {
   readonly readings: readonly Reading[];
@@ -47,6 +58,8 @@ export interface Stamp {
 export type Work =
   /** It makes one block, or one for each partition of a `scatter`. `bytes` is roughly what it reads. */
   | { kind: 'stage'; stage: Stage; bytes: number; files: readonly Stamp[] }
+  /** The same for a stage that keeps a few rows, of which it only reports how many are distinct. */
+  | { kind: 'sample'; stage: Stage; bytes: number; files: readonly Stamp[] }
   /** It makes one block, or one for each partition of its result. */
   | {
       kind: 'job';
@@ -56,8 +69,8 @@ export type Work =
       whole: number[];
       cut?: Routing;
     }
-  /** Runs the step of a udf that is the one block it reads. The one it makes is the outcome. */
-  | { kind: 'udf' }
+  /** Runs a udf's step, whose columns are the inputs. It reports the outcome, but for its columns. */
+  | { kind: 'udf'; step: string }
   /** Writes the one input's bytes into a file that exists. Doing so again changes nothing. */
   | { kind: 'write'; path: string; name: string; offset: number };
 
@@ -75,6 +88,8 @@ export interface Extent extends Layout {
   readonly partRows: number;
   readonly rows: number;
   readonly bytes: number;
+  /** Whether any cell is. */
+  readonly missing: boolean;
 }
 
 export interface Report {
@@ -101,8 +116,9 @@ export interface Size {
 /** It places tasks, moves and spills blocks, and makes lost ones again. */
 export interface Scheduler {
   size(): Task<Size>;
-  put(block: number, parts: readonly Buffer[]): Task<void>;
-  get(block: number, part: number, parts: number): Task<Buffer[]>;
+  /** @param sizes Those of the parts that the bytes make up. */
+  put(block: number, sizes: readonly number[], bytes: readonly Buffer[]): Task<void>;
+  readonly lend: Lend;
   /** It fails as the first task that fails does, and then leaves none of their blocks. */
   run(tasks: readonly Submission[]): Task<Report[]>;
   free(blocks: readonly number[]): void;

@@ -1,12 +1,11 @@
-// Columns to the parts of a block, and back.
+// Columns to the parts of a block, and back. No cell passes through JavaScript.
 import { addon, type Column, native } from '../engine/addon.js';
+import type { IpcField, PartsReport, PartsSink, PartsSource } from '../engine/ipc.js';
 import { importColumn } from '../engine/local.js';
 import { settings } from '../engine/settings.js';
-import type { Instruction, Source, Storage } from '../engine/stage.js';
+import type { OutletSpec, Storage } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
-import { messagesIn } from '../io/ipc/messages.js';
 import { type Field, plainField, schemaMessage } from '../io/ipc/schema.js';
-import { shifting } from '../planner/partitioned/expand.js';
 import { cutEvery } from '../planner/partitioned/shuffle.js';
 import {
   feedOf,
@@ -16,20 +15,36 @@ import {
 } from '../planner/partitioned/workspace.js';
 import { PLAIN } from '../types/dtype.js';
 import { openedFeed } from './opened.js';
-import type { ColumnSpec, Extent, Layout, Reading } from './orders.js';
+import type { ColumnSpec, Extent, Layout, Lend, Reading, Shelf } from './orders.js';
 
 const MORSELS_IN_PART = 4;
+/** A stage for each part would cost more than its cells do, and all at once might not fit. */
+const PARTS_AT_ONCE = 32;
 
-const schemas = new Map<Storage, Buffer>();
+/** What cells may be sent as: narrower integers, and last their own storage. */
+function formsOf(storage: Storage): Storage[] {
+  const bits = Number(/int(\d+)/.exec(storage)?.[1] ?? 0);
+  return [...[8, 16, 32].filter((it) => it < bits).map((it) => `int${it}` as Storage), storage];
+}
 
-function schemaOf(storage: Storage): Buffer {
-  if (!schemas.has(storage)) {
-    const plain = plainField('cells', PLAIN[storage]);
+const schemas = new Map<Storage, PartsSink['schemas'][number]>();
+
+function schemaOf(type: Storage): PartsSink['schemas'][number] {
+  if (!schemas.has(type)) {
+    const plain = plainField('cells', PLAIN[type]);
     // Decimals, objects and the states of aggregates are stored as text is, but are not UTF-8.
-    const field: Field = storage === 'str' ? { ...plain, type: { kind: 'Binary' } } : plain;
-    schemas.set(storage, schemaMessage({ fields: [field], metadata: new Map() }));
+    const field: Field = type === 'str' ? { ...plain, type: { kind: 'Binary' } } : plain;
+    const bytes = schemaMessage({ fields: [field], metadata: new Map() });
+    const words = Array.from({ length: bytes.length / 4 }, (_, i) => bytes.readInt32LE(4 * i));
+    schemas.set(type, { type, words });
   }
-  return schemas.get(storage) as Buffer;
+  return schemas.get(type) as PartsSink['schemas'][number];
+}
+
+function fieldOf(type: Storage): IpcField {
+  const layout = type === 'str' ? 'storedBytes' : type === 'bool' ? 'booleans' : 'numbers';
+  const place = { children: 0, node: 0, buffer: 0, views: 0 };
+  return { ...place, layout, name: 'cells', storage: type, type, size: 4 };
 }
 
 /** The bytes of a uint8 column in memory. */
@@ -37,68 +52,87 @@ export function bytesOf(column: Column): Buffer {
   return native(() => addon.readColumn(column.id, 0, column.rows)).values;
 }
 
-/** A part is given as runs of bytes, which follow one another. */
-type Emit = (part: readonly Buffer[]) => void;
-
-function* writePart(work: Workspace, part: Slice, emit: Emit): Task<Table> {
-  const feed = feedOf(yield* work.splice([part]));
-  const { results, sinkReport } = yield* work.stage(feed, { kind: 'part', outlet: { offset: 0 } });
-  emit([schemaOf((sinkReport as { sink: Storage }).sink), bytesOf(results[0])]);
-  return [];
+export interface Written {
+  readonly extents: Extent[];
+  /** Those of the parts, which follow one another. */
+  readonly sizes: number[];
+  /** Their bytes, unless the outlet is a file. */
+  readonly bytes: Buffer[];
 }
 
-/** Calls `emit` on each part of a block of some columns, which may differ in length. */
+/** Writes a block of some columns, which may differ in length. */
 export function* writeBlock(
   work: Workspace,
   columns: readonly Slice[],
-  emit: Emit,
-): Task<Extent[]> {
-  const extents: Extent[] = [];
-  let parts = 0;
+  outlet: OutletSpec,
+): Task<Written> {
+  const block: Written = { extents: [], sizes: [], bytes: [] };
+  let { offset } = outlet;
   for (const slice of columns) {
     const [{ storage, width, bytes, rows }] = slice.table;
     const cells = MORSELS_IN_PART * settings.chunkRows * (storage === 'uint8' ? 8 : 1);
     const partRows = Math.ceil(cells / width);
-    const share = Math.ceil((bytes * slice.count) / (rows || 1));
-    extents.push({ storage, width, part: parts, partRows, rows: slice.count, bytes: share });
-    if (slice.count === 0) continue;
-    for (const part of cutEvery(partRows, slice)) {
-      yield* work.scoped(writePart(work, part, emit));
-      parts++;
+    const sink = { kind: 'parts', partRows, schemas: formsOf(storage).map(schemaOf) } as const;
+    const part = block.sizes.length;
+    let missing = false;
+    function* write({ table, start, count }: Slice): Task<Table> {
+      const feed = feedOf(table);
+      const { results, sinkReport } = yield* work.stage(
+        { ...feed, source: { ...feed.source, first: start, rows: count } as typeof feed.source },
+        { ...sink, outlet: { ...outlet, offset } },
+      );
+      const report = sinkReport as { size: number; sink: PartsReport };
+      offset = report.size;
+      missing ||= report.sink.missing;
+      block.sizes.push(...report.sink.sizes);
+      if (outlet.path === undefined) block.bytes.push(bytesOf(results[0]));
+      return [];
     }
+    if (slice.count > 0)
+      for (const range of cutEvery(PARTS_AT_ONCE * partRows, slice))
+        yield* work.scoped(write(range));
+    const share = Math.ceil((bytes * slice.count) / (rows || 1));
+    block.extents.push({
+      storage,
+      width,
+      part,
+      partRows,
+      rows: slice.count,
+      bytes: share,
+      missing,
+    });
   }
-  return extents;
+  return block;
 }
 
-/** At most `rows` rows of a part, after the first `skip`. */
-function* readPart(
+/** The same rows, as a reading of each part. */
+function partsOf({ block, part, partRows, skip, rows, shift }: Reading): Reading[] {
+  return Array.from({ length: Math.ceil((skip + rows) / partRows) }, (_, p) => {
+    const [first, end] = [Math.max(skip - p * partRows, 0), skip + rows - p * partRows];
+    const count = Math.min(end, partRows) - first;
+    return { block, part: part + p, partRows, skip: first, rows: count, shift };
+  });
+}
+
+function* readShelf(
   work: Workspace,
-  part: Buffer,
+  { path, sizes }: Shelf,
   { storage, width }: Layout,
-  { skip, rows, shift }: Pick<Reading, 'skip' | 'rows' | 'shift'>,
+  readings: readonly Reading[],
 ): Task<Table> {
-  const at = (offset: number, count: number): Buffer => part.subarray(offset, offset + count);
-  const { schema, batches } = messagesIn({ size: part.length, at });
-  const [{ kind, bits, signed }] = schema.fields.map(({ type }) => type);
-  const sent = kind === 'Int' ? (`${signed ? 'int' : 'uint'}${bits}` as Storage) : storage;
-  const layout = storage === 'str' ? 'storedBytes' : storage === 'bool' ? 'booleans' : 'numbers';
-  const place = { children: 0, node: 0, buffer: 0, views: 0 };
-  const source: Source = {
-    kind: 'ipc',
-    input: 0,
-    name: 'a partition',
-    blocks: batches[0].numbers,
-    skipped: skip * width,
-    firstRow: 0,
-    rows: Math.min(batches[0].rows - skip * width, rows * width),
-    fields: [{ ...place, layout, name: 'cells', storage: sent, type: sent, size: 4 }],
-  };
-  const program: Instruction[] = [{ op: 'read', field: 0 }];
-  if (shift !== 0) program.push(...shifting(shift, 1));
-  else if (sent !== storage) program.push({ op: 'call', fn: 'cast', args: [0], type: storage });
-  const outputs = [{ register: program.length - 1, width: 1 }];
-  const bytes = work.hold([importColumn('uint8', [{ length: part.length, values: part }])]);
-  const { feed } = openedFeed({ source, program, outputs }, bytes, part.length);
+  let size = 0;
+  const parts = readings.map(({ skip, rows, shift }, p) => {
+    size += sizes[p];
+    return { offset: size - sizes[p], skip: skip * width, cells: rows * width, shift };
+  });
+  const fields = formsOf(storage).map(fieldOf);
+  const name = 'a partition';
+  const source: PartsSource = { kind: 'parts', path, size, name, storage, fields, parts };
+  const { feed } = openedFeed(
+    { source, program: [{ op: 'read', field: 0 }], outputs: [{ register: 0, width: 1 }] },
+    [],
+    size,
+  );
   return (yield* work.stage(feed, width > 1 ? { kind: 'fold', width } : { kind: 'collect' }))
     .results;
 }
@@ -107,32 +141,27 @@ export function emptyColumn({ storage, width }: Layout): Column {
   return importColumn(storage, [], width);
 }
 
-/**
- * A column, from the parts that `fetch` gives. Each is only lent, until the next is asked for.
- * @param maySpill Whether it goes to disk as it comes, once half of the memory limit is in use.
- */
+/** @param maySpill Whether it goes to disk as it comes, once half of the memory limit is in use. */
 export function* readColumn(
   work: Workspace,
   column: ColumnSpec,
-  fetch: (reading: Reading) => Task<{ parts: Iterable<Buffer> }>,
+  lend: Lend,
   maySpill: boolean,
 ): Task<Table> {
   const tables: Table[] = [];
   let spilled = false;
-  function* take(part: Buffer, rest: Pick<Reading, 'skip' | 'rows' | 'shift'>): Task<Table> {
-    const cells = yield* readPart(work, part, column, rest);
+  function* take(readings: readonly Reading[]): Task<Table> {
+    const cells = yield* lend(
+      readings.map(({ block, part }) => [block, part]),
+      (shelf) => readShelf(work, shelf, column, readings),
+    );
     spilled ||= maySpill && addon.liveBytes() > settings.memoryLimit / 2;
     const sink = { kind: 'spill', folder: settings.spillFolder } as const;
     return spilled ? (yield* work.stage(feedOf(cells), sink)).results : cells;
   }
-  for (const reading of column.readings) {
-    let rest = reading;
-    for (const part of (yield* fetch(reading)).parts) {
-      const table = yield* work.scoped(take(part, rest));
-      rest = { ...rest, skip: 0, rows: rest.rows - table[0].rows };
-      tables.push(table);
-    }
-  }
+  const parts = column.readings.flatMap(partsOf);
+  for (let p = 0; p < parts.length; p += PARTS_AT_ONCE)
+    tables.push(yield* work.scoped(take(parts.slice(p, p + PARTS_AT_ONCE))));
   if (tables.length <= 1) return tables[0] ?? work.hold([emptyColumn(column)]);
   const all = yield* work.concat(tables);
   return spilled ? all : yield* work.load(all);

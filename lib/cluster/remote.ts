@@ -82,10 +82,9 @@ export class RemoteColumn implements Column {
   /** @param placeOf What the reader calls a block. */
   specOf(placeOf: (block: Block) => number, start = 0, count = this.rows): ColumnSpec {
     const readings = this.piecesOf(start, count).map(({ block, extent, first, rows, shift }) => {
-      const before = Math.floor(first / extent.partRows);
-      const parts = Math.ceil((first + rows) / extent.partRows) - before;
-      const skip = first % extent.partRows;
-      return { block: placeOf(block), part: extent.part + before, parts, skip, rows, shift };
+      const { partRows } = extent;
+      const part = extent.part + Math.floor(first / partRows);
+      return { block: placeOf(block), part, partRows, skip: first % partRows, rows, shift };
     });
     return { storage: this.storage, width: this.width, readings };
   }

@@ -4,19 +4,21 @@ import type { Column, Outcome } from '../engine/addon.js';
 import { release } from '../engine/memory.js';
 import { settings } from '../engine/settings.js';
 import type { Sink } from '../engine/stage.js';
-import type { Task } from '../engine/task.js';
+import { after, type Task } from '../engine/task.js';
 import { Slots } from '../planner/compile.js';
 import { execute, load, type PlannedStage } from '../planner/execute.js';
 import { fits, rangesOf } from '../planner/partitioned/shuffle.js';
 import { partitionedPlanOf } from '../planner/partitioned/sinks.js';
 import { type Feed, feedOf, type Table } from '../planner/partitioned/workspace.js';
-import { localRunner, type Runner, type Steps } from '../planner/runner.js';
+import { localRunner, type Runner } from '../planner/runner.js';
 import { hasRepeats, isMergeable, mergeInTree } from './aggregate.js';
 import type { Scheduler } from './orders.js';
+import { measurePairs } from './pairwise.js';
 import type { RemoteColumn } from './remote.js';
 import { batchesOf } from './shards.js';
 import { type Done, Store } from './store.js';
-import { runSteps } from './udf.js';
+import { countSteps, runSteps } from './udf.js';
+import { unfiltered } from './unfiltered.js';
 import { ClusterWorkspace } from './workspace.js';
 import { type WriterSink, write } from './writers.js';
 
@@ -29,7 +31,8 @@ function outcomeOf(table: Table, rows = table[0]?.rows ?? 0): Outcome {
   return { rows, results: [...table], sinkReport: null, sourceReport: null };
 }
 
-function* collected(work: ClusterWorkspace, feed: Feed): Task<Outcome> {
+function* collected(work: ClusterWorkspace, given: Feed): Task<Outcome> {
+  const feed = unfiltered(given);
   if (feed.outputs.length > 0) return outcomeOf(yield* work.tableOf(feed));
   if (feed.source.kind !== 'scan' && feed.selection === undefined)
     return outcomeOf([], feed.source.rows);
@@ -50,6 +53,7 @@ function* mergedByItself(work: ClusterWorkspace, feed: Feed, sink: Sink): Task<O
 const PLANS: { readonly [Kind in Sink['kind']]?: Plan<Extract<Sink, { kind: Kind }>> } = {
   collect: collected,
   inflow: mergedByItself,
+  pairwise: measurePairs,
   triangle: mergedByItself,
 
   /** A key table is broadcast if it is small. Otherwise it is not built, and both sides are shuffled. */
@@ -74,7 +78,7 @@ const PLANS: { readonly [Kind in Sink['kind']]?: Plan<Extract<Sink, { kind: Kind
 
   /** Shards are read in rounds, each twice the last, until enough rows have come. */
   *head(work, feed, { start, stop }) {
-    const shards = [...(yield* work.tasks.shardsOf(feed))];
+    const shards = [...(yield* work.tasks.shardsOf(feed, { sure: true }))];
     if (shards.length === 1) return undefined;
     const done: Done[] = [];
     let found = 0;
@@ -170,9 +174,10 @@ class ClusterRunner extends Store implements Runner {
     }
   }
 
-  runSteps<Step, Made, T>(steps: Steps<Step, Made, T>): Task<T[]> {
-    return runSteps(this, steps);
-  }
+  readonly steps: Runner['steps'] = {
+    count: (cells) => after(this.scheduler.size(), ({ cores }) => countSteps(cores, cells)),
+    run: (steps) => after(this.workspace(), (work) => runSteps(work, steps)),
+  };
 
   readonly runScript = localRunner.runScript;
 

@@ -1,5 +1,6 @@
 // Cutting a stage's source into shards, one for each task.
 import type { Column } from '../engine/addon.js';
+import type { IpcSource } from '../engine/ipc.js';
 import type { ParquetGroup, ParquetSource } from '../engine/parquet-source.js';
 import { settings } from '../engine/settings.js';
 import type { Json, MemorySource, Source } from '../engine/stage.js';
@@ -19,6 +20,8 @@ export interface Sharded {
   readonly shards: readonly Shard[];
   /** The whole source's report, from theirs. */
   reportOf(reports: readonly Json[]): Json;
+  /** For shards that start at guesses: whether their reports show that all were right. */
+  readonly held?: (reports: readonly Json[]) => boolean;
 }
 
 /** The bytes for each task, of a source that has so many in all. */
@@ -98,6 +101,31 @@ export function cutParquet(source: ParquetSource, shareOf: ShareOf): Sharded {
     for (const { file, group } of batch) files.get(file)?.groups.push(group);
     const bytes = sumOf(batch.map((it) => it.bytes));
     return { source: { ...source, files: [...files.values()] }, firstRow: 0, bytes };
+  });
+  return { shards, reportOf: () => null };
+}
+
+/** The numbers that `IpcBlocks` has for each batch. Its rows are the first, and its size the last. */
+const BATCH_NUMBERS = 12;
+
+/** Runs of the batches of an Arrow file. */
+export function cutIpc(source: IpcSource, shareOf: ShareOf): Sharded | undefined {
+  if (!('path' in source) || source.rows === 0) return undefined;
+  let done = 0;
+  const all = Array.from({ length: source.blocks.length / BATCH_NUMBERS }, (_, b) => {
+    const numbers = source.blocks.slice(b * BATCH_NUMBERS, (b + 1) * BATCH_NUMBERS);
+    const skipped = b === 0 ? source.skipped : 0;
+    const rows = Math.min(numbers[0] - skipped, source.rows - done);
+    const bytes = Math.max(numbers[BATCH_NUMBERS - 1], 8 * rows * source.fields.length);
+    done += rows;
+    return { numbers, skipped, firstRow: source.firstRow + done - rows, rows, bytes };
+  });
+  const share = shareOf(sumOf(all.map(({ bytes }) => bytes)));
+  const shards = batchesOf(all, ({ bytes }) => bytes, share).map((run): Shard => {
+    const [{ skipped, firstRow }] = run;
+    const [rows, bytes] = [sumOf(run.map((it) => it.rows)), sumOf(run.map((it) => it.bytes))];
+    const blocks = run.flatMap(({ numbers }) => numbers);
+    return { source: { ...source, blocks, skipped, firstRow, rows }, firstRow: 0, bytes };
   });
   return { shards, reportOf: () => null };
 }

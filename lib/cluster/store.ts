@@ -1,10 +1,10 @@
 // A cluster's blocks, as the driver names and counts them; and the way of cells to and from them.
 import type { Column } from '../engine/addon.js';
-import { after, mapEffects, type Task } from '../engine/task.js';
+import { mapEffects, type Task } from '../engine/task.js';
 import { cutEvery, rowsThatFit } from '../planner/partitioned/shuffle.js';
 import { type Slice, Workspace } from '../planner/partitioned/workspace.js';
 import type { Drafted } from './draft.js';
-import type { Reading, Report, Scheduler } from './orders.js';
+import type { Report, Scheduler } from './orders.js';
 import { readColumn, writeBlock } from './parts.js';
 import { type Block, type Keeper, type Piece, pieceOf, type RemoteColumn } from './remote.js';
 
@@ -35,12 +35,6 @@ export abstract class Store implements Keeper {
     if (unused.length > 0) this.scheduler.free(unused.map(({ name }) => name));
   }
 
-  *put(parts: readonly Buffer[], owned: Block[]): Task<Block> {
-    const block = this.#newBlock(owned);
-    yield* this.scheduler.put(block.name, parts);
-    return block;
-  }
-
   /** @param rows About how many the tasks go through. */
   *submit(tasks: readonly Drafted[], owned: Block[], rows: number): Task<Done[]> {
     if (tasks.length === 0) return [];
@@ -65,12 +59,10 @@ export abstract class Store implements Keeper {
   *upload(work: Workspace, slice: Slice, owned: Block[]): Task<Piece[][]> {
     const pieces = slice.table.map((): Piece[] => []);
     for (const range of slice.count > 0 ? cutEvery(rowsThatFit(work, slice.table), slice) : []) {
-      const parts: Buffer[] = [];
       const columns = range.table.map((column) => ({ ...range, table: [column] }));
-      const extents = yield* writeBlock(new Workspace(), columns, (part) =>
-        parts.push(Buffer.concat(part)),
-      );
-      const block = yield* this.put(parts, owned);
+      const { extents, sizes, bytes } = yield* writeBlock(new Workspace(), columns, { offset: 0 });
+      const block = this.#newBlock(owned);
+      yield* this.scheduler.put(block.name, sizes, bytes);
       extents.forEach((extent, c) => void pieces[c].push(pieceOf(block, extent)));
     }
     return pieces;
@@ -78,10 +70,9 @@ export abstract class Store implements Keeper {
 
   /** A column, in this process's memory. The caller owns it. */
   *download(column: RemoteColumn): Task<Column> {
-    const fetch = ({ block, part, parts }: Reading) =>
-      after(this.scheduler.get(block, part, parts), (fetched) => ({ parts: fetched }));
+    const { lend } = this.scheduler;
     const spec = column.specOf(({ name }) => name);
-    const [cells] = yield* new Workspace().run((work) => readColumn(work, spec, fetch, false));
+    const [cells] = yield* new Workspace().run((work) => readColumn(work, spec, lend, false));
     if (column.heaps) cells.heaps = column.heaps;
     return cells;
   }

@@ -1,11 +1,10 @@
 // Carries out one order, with the same plans that spill on one machine: so a partition that is too
 // large, or skewed, is cut again here.
 import { closeSync, openSync, statSync, writeSync } from 'node:fs';
-import { deserialize, serialize } from 'node:v8';
 import type { Column, Handle, Outcome } from '../engine/addon.js';
 import { release, retain } from '../engine/memory.js';
 import type { Sink } from '../engine/stage.js';
-import { resultOf, runSync, type Task } from '../engine/task.js';
+import { runSync, type Task } from '../engine/task.js';
 import { FileError } from '../errors.js';
 import { fileError } from '../io/paths.js';
 import { beginQuery, endQuery, withinBudget } from '../planner/budget.js';
@@ -14,6 +13,7 @@ import { rangesOf } from '../planner/partitioned/shuffle.js';
 import { partitionedPlanOf } from '../planner/partitioned/sinks.js';
 import {
   type Feed,
+  feedOf,
   type Slice,
   slicesOf,
   spillingHere,
@@ -24,21 +24,30 @@ import {
 import { localRunner } from '../planner/runner.js';
 import { runStep } from '../udf/run-step.js';
 import { openedFeed } from './opened.js';
-import type { Extent, InputSpec, Order, Reading, Report, Stamp, Work } from './orders.js';
+import type { Extent, InputSpec, Lend, Order, Report, Stamp, Work } from './orders.js';
 import { bytesOf, emptyColumn, readColumn, writeBlock } from './parts.js';
+import { sumOf } from './shards.js';
+import { fromText, toText } from './udf.js';
 
 /** A task's way to its blocks. */
 export interface Blocks {
-  /** Each part is only lent, until the next is asked for. */
-  read(reading: Pick<Reading, 'block' | 'part' | 'parts'>): Iterable<Buffer>;
-  /** Appends a part to one of the blocks that the task makes. */
-  write(block: number, part: readonly Buffer[]): void;
+  readonly lend: Lend;
+  /** The file that takes the parts of the blocks that it makes, one after another. */
+  readonly outbox: string;
+  /** Notes the parts of the next of those blocks. */
+  made(sizes: readonly number[]): void;
 }
+
+/** A wave that stays in memory need only fill the cache, and leave each partition a fair chunk. */
+const WAVE_BYTES_PER_PARTITION = 2 ** 19;
 
 /** A task's results are on their way to the scheduler, so they go to disk only if they must. */
 class TaskWorkspace extends Workspace {
   override *stage(feed: Feed, sink: Sink): Task<Outcome> {
-    const inMemory = 'folder' in sink && { ...feed, sink: { ...sink, folder: undefined } };
+    const wave = sink.kind === 'scatter' && {
+      waveBytes: Math.min(sink.waveBytes, sink.by.count * WAVE_BYTES_PER_PARTITION),
+    };
+    const inMemory = 'folder' in sink && { ...feed, sink: { ...sink, ...wave, folder: undefined } };
     const outcome = inMemory && (yield* withinBudget(inMemory));
     if (!outcome) return yield* super.stage(feed, sink);
     this.hold(outcome.results);
@@ -65,12 +74,7 @@ function checkFile({ path, size, mtimeMs }: Stamp): void {
   );
 }
 
-type Performer<W> = (
-  work: Workspace,
-  spec: W,
-  inputs: readonly Column[],
-  blocks: Blocks,
-) => Task<Done>;
+type Performer<W> = (work: Workspace, spec: W, inputs: readonly Column[]) => Task<Done>;
 
 const PERFORMERS: { readonly [Kind in Work['kind']]: Performer<Extract<Work, { kind: Kind }>> } = {
   *stage(work, { stage, bytes, files }, inputs) {
@@ -90,6 +94,13 @@ const PERFORMERS: { readonly [Kind in Work['kind']]: Performer<Extract<Work, { k
     return { rows, sinkReport, sourceReport: scan.report, blocks };
   },
 
+  *sample(work, { stage, bytes, files }, inputs) {
+    files.forEach(checkFile);
+    const { rows, results } = yield* work.stage(openedFeed(stage, inputs, bytes).feed, stage.sink);
+    const distinct = { kind: 'aggregate', keys: results.length, aggregates: [] } satisfies Sink;
+    return { rows, sinkReport: (yield* work.stage(feedOf(results), distinct)).rows, blocks: [] };
+  },
+
   *job(work, { name, params, tables, whole: broadcast, cut }, inputs) {
     const pick = (slots: readonly number[]): Table => slots.map((slot) => inputs[slot]);
     const job = JOBS.get(name) as Job<unknown>;
@@ -97,10 +108,11 @@ const PERFORMERS: { readonly [Kind in Work['kind']]: Performer<Extract<Work, { k
     return { blocks: cut ? columnsOfEach(yield* work.cut(result, cut)) : [columnsOf(result)] };
   },
 
-  udf(_work, _spec, _inputs, blocks) {
-    const [lent] = blocks.read({ block: 0, part: 0, parts: 1 });
-    blocks.write(0, [serialize(runStep(deserialize(lent)))]);
-    return resultOf({ blocks: [] });
+  *udf(work, { step }, inputs) {
+    // The function may keep what it is given, so the garbage collector frees these.
+    const given = (yield* work.load(inputs)).map(retain);
+    const apart: Slice[] = [];
+    return { sinkReport: toText(runStep(fromText(step), given, apart)), blocks: [apart] };
   },
 
   *write(work, place, inputs) {
@@ -157,10 +169,15 @@ export class Worker {
     for (const spec of order.inputs)
       inputs.push(...(yield* work.scoped(this.#input(work, spec, blocks))));
     const performer = PERFORMERS[order.work.kind] as Performer<Work>;
-    const done = yield* performer(work, order.work, inputs, blocks);
+    const done = yield* performer(work, order.work, inputs);
     const made: Extent[][] = [];
-    for (const [b, columns] of done.blocks.entries())
-      made.push(yield* writeBlock(work, columns, (part) => blocks.write(b, part)));
+    const outlet = { path: blocks.outbox, name: "a task's results", offset: 0 };
+    for (const columns of done.blocks) {
+      const { extents, sizes } = yield* writeBlock(work, columns, outlet);
+      outlet.offset += sumOf(sizes);
+      made.push(extents);
+      blocks.made(sizes);
+    }
     const { rows = 0, sinkReport = null, sourceReport = null } = done;
     reports.push({ rows, sinkReport, sourceReport, tally: work.tally, blocks: made });
     return [];
@@ -170,10 +187,9 @@ export class Worker {
     if (!spec) return work.hold([emptyColumn({ storage: 'bool', width: 1 })]);
     const { columns, indexed, key } = spec;
     if (key !== undefined && this.#broadcast.has(key)) return [this.#broadcast.get(key) as Column];
-    const fetch = (reading: Reading) => resultOf({ parts: blocks.read(reading) });
     const table: Column[] = [];
     for (const column of columns)
-      table.push(...(yield* readColumn(work, column, fetch, key === undefined)));
+      table.push(...(yield* readColumn(work, column, blocks.lend, key === undefined)));
     const [input] = indexed ? yield* work.apply(table, { kind: 'index' }) : table;
     if (key !== undefined) this.#broadcast.set(key, retain(input));
     return [input];

@@ -2,13 +2,14 @@
 // metadata, a stage that keeps its rows is a task for each shard, and a job is a task.
 import type { Column, Handle, Outcome } from '../engine/addon.js';
 import type { Routing } from '../engine/spill.js';
-import type { Sink } from '../engine/stage.js';
+import type { Sink, Storage } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
 import { checkDiskRoom } from '../planner/partitioned/expand.js';
 import type { Item, Job } from '../planner/partitioned/jobs.js';
 import {
   type Feed,
   feedOf,
+  type Numbering,
   type Slice,
   slicesOf,
   type Table,
@@ -31,6 +32,7 @@ export class ClusterWorkspace extends Workspace {
   override readonly partitionBytes: number;
   override readonly mostPartitions: number;
   override readonly machines: number;
+  readonly cores: number;
   readonly tasks: Dispatcher;
 
   constructor(store: Store, { cores, machines }: Size) {
@@ -38,6 +40,7 @@ export class ClusterWorkspace extends Workspace {
     this.partitionBytes = store.partitionBytes;
     this.mostPartitions = Math.min(Math.max(256, cores), MOST_PARTITIONS);
     this.machines = machines;
+    this.cores = cores;
     this.tasks = new Dispatcher(this, store, cores);
   }
 
@@ -105,7 +108,8 @@ export class ClusterWorkspace extends Workspace {
     return this.apply(table, sink);
   }
 
-  override *scatter(feed: Feed, by: Routing, numbered = true): Task<Slice[]> {
+  override *scatter(feed: Feed, by: Routing, numbering: Numbering): Task<Slice[]> {
+    const numbered = numbering !== 'none';
     const sink = { kind: 'scatter', folder: '', by, numbered, waveBytes: 0 } as const;
     const done = yield* this.tasks.onShards(feed, sink);
     let rows = 0;
@@ -113,11 +117,14 @@ export class ClusterWorkspace extends Workspace {
       rows += task.rows;
       return rows - task.rows;
     });
-    if (numbered) checkDiskRoom(this, rows, 0);
+    if (numbering === 'positions') checkDiskRoom(this, rows, 0);
+    const storage: Storage = numbering === 'order' ? 'int64' : 'int32';
     const partitions = done[0].blocks.map((_, p) =>
       done.map(({ blocks }, t) =>
         blocks[p].map((piece, c) =>
-          c < feed.outputs.length ? piece : { ...piece, shift: shifts[t] },
+          c < feed.outputs.length
+            ? piece
+            : { ...piece, extent: { ...piece.extent, storage }, shift: shifts[t] },
         ),
       ),
     );

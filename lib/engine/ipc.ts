@@ -63,11 +63,27 @@ export type IpcSink = {
   mostBytes?: number;
 };
 
-/**
- * Writes the one output's cells as one batch; a block's, row by row. It reports their storage there,
- * which for integers is the narrowest that holds them.
- */
-export type PartSink = { kind: 'part'; outlet: OutletSpec };
+/** Writes the one output as streams of one batch, each of `partRows`; a block's cells, row by row. */
+export type PartsSink = {
+  kind: 'parts';
+  outlet: OutletSpec;
+  partRows: number;
+  /** Their messages, as int32. A part starts with the first whose type holds its cells. */
+  schemas: readonly { type: Storage; words: readonly number[] }[];
+};
+
+export type PartsReport = { sizes: number[]; missing: boolean };
+
+/** Some cells of such streams, as one column of `storage`. */
+export type PartsSource = CsvBytes & {
+  kind: 'parts';
+  name: string;
+  storage: Storage;
+  /** One for each of the schemas that they were written with. */
+  fields: IpcField[];
+  /** `shift` is added to each cell. */
+  parts: { offset: number; skip: number; cells: number; shift: number }[];
+};
 
 export type IpcReport = {
   /** Three numbers for each batch: its offset, and the sizes of its header and its body. */

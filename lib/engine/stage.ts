@@ -2,7 +2,7 @@
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
 import type { CsvSink, CsvSource, RewrittenSource } from './csv.js';
 import type { FilesSource, GunzipSink } from './files.js';
-import type { IpcSink, IpcSource, PartSink } from './ipc.js';
+import type { IpcSink, IpcSource, PartsSink, PartsSource } from './ipc.js';
 import type { JsonSink, JsonSource } from './json.js';
 import type { LearningSink } from './learning.js';
 import type { ParquetSink } from './parquet-sink.js';
@@ -61,6 +61,7 @@ export type Source =
   | RewrittenSource
   | JsonSource
   | IpcSource
+  | PartsSource
   | ParquetSource;
 
 export type MemorySource =
@@ -118,7 +119,7 @@ export type Sink =
   | JsonSink
   | LearningSink
   | ParquetSink
-  | PartSink
+  | PartsSink
   | ScienceSink
   | ShapesSink
   | SpillSink

@@ -35,8 +35,10 @@ export class Demand {
     this.#home = home;
   }
 
+  /** A cluster cannot use what is kept on a device, and no other engine what is kept on a cluster. */
   #keptOf({ kept }: Node): Handle | undefined {
-    return kept && (kept.home ? kept.home === this.#home : isKept(kept)) ? kept : undefined;
+    if (!kept || (kept.onDevice && this.#home)) return undefined;
+    return (kept.home ? kept.home === this.#home : isKept(kept)) ? kept : undefined;
   }
 
   /** Adds what the caller wants. It is held until `close`. */

@@ -1,10 +1,11 @@
 // What verbs and the API ask of the planner: data.
 import { type Expr, type KeyTable, rowsOf } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
-import { isInMemory, valuesOf } from '../algebra/in-memory.js';
+import { isInMemory, refersToHeap, valuesOf } from '../algebra/in-memory.js';
 import { Labels } from '../algebra/labels.js';
 import { over, rowNumbers, stored } from '../algebra/primitives.js';
 import { type Rows, tableRows } from '../algebra/rows.js';
+import type { Column } from '../engine/addon.js';
 import {
   dropPassingCopies,
   evictOverLimit,
@@ -25,8 +26,11 @@ interface Request {
   readonly exprs: readonly Expr[];
 }
 
-/** `look` keeps the results for the next query, `own` hands them over; or both, or neither. */
-type Custody = 'look' | 'own' | 'both' | 'neither';
+/**
+ * `look` keeps the results for the next query, `own` hands them over; or both, or neither.
+ * `inPlace` hands them over too, and leaves on a cluster those that can stay there.
+ */
+type Custody = 'look' | 'own' | 'both' | 'neither' | 'inPlace';
 
 export function* inQuery<T>(work: (query: Query) => Task<T>, runner = currentRunner()): Task<T> {
   const query = new Query(runner);
@@ -55,6 +59,9 @@ function withResults<T>(
   return inQuery((query) => computeResults(query, requests, custody, use));
 }
 
+const canStay = (expr: Expr, column: Column): boolean =>
+  column.home !== undefined && !refersToHeap(expr, column);
+
 function* computeResults<T>(
   query: Query,
   requests: readonly Request[],
@@ -76,11 +83,12 @@ function* computeResults<T>(
   });
 
   const keeps = custody === 'look' || custody === 'both';
-  const lends = custody === 'own' || custody === 'both';
+  const lends = custody === 'own' || custody === 'both' || custody === 'inPlace';
   const found: Request[] = [];
   const lent: Expr<'stored'>[] = [];
   for (const [i, { rows, exprs }] of all.entries()) {
-    const columns = yield* query.columnsInMemory(rows, wanted[i]);
+    const inPlace = custody === 'inPlace' && i < requests.length;
+    const columns = yield* query.columnsInMemory(rows, wanted[i], inPlace ? canStay : undefined);
     const table = tableRows(columns[0]?.rows ?? (yield* query.length(rows)));
     const results = new Map<Expr, Expr>();
     wanted[i].forEach((expr, j) => {
@@ -115,6 +123,17 @@ export function collect(frames: readonly Frame[]): Task<Frame[]> {
   return withResults(frames.map(requestOf), 'own', (results) =>
     frames.map((frame, i) => ({ ...frameOf(frame, results[i]), labels: frame.labels.owned() })),
   );
+}
+
+/** Calls `use` on a frame whose cells have been computed. Those on a cluster stay there until it ends. */
+export function* withCells<T>(frame: Frame, use: (frame: Frame) => Task<T>): Task<T> {
+  const [result] = yield* withResults([requestOf(frame)], 'inPlace', (results) => results);
+  try {
+    return yield* use(frameOf(frame, result));
+  } finally {
+    for (const expr of new Set(result.exprs))
+      if (expr.op === 'stored' && expr.column?.home) release(expr.column);
+  }
 }
 
 /** Calls `use` on a frame in memory, which must not outlive the call. Its cells are kept for next time. */

@@ -78,11 +78,16 @@ export class Query {
     return exprs.map((expr) => demand.resultOf(expr) as Column);
   }
 
-  /** The same, with none left on disk or on a device. */
-  *columnsInMemory(rows: Rows, exprs: readonly Expr[]): Task<Column[]> {
+  /** The same, with none left on disk or on a device, but for those that may `stay`. */
+  *columnsInMemory(
+    rows: Rows,
+    exprs: readonly Expr[],
+    stay?: (expr: Expr, column: Column) => boolean,
+  ): Task<Column[]> {
     yield* this.columns(rows, exprs);
     const held = (expr: Expr): Column => this.demand.resultOf(expr) as Column;
     for (const expr of exprs) {
+      if (stay?.(expr, held(expr))) continue;
       if (held(expr).spilled) this.demand.replace(expr, yield* load(held(expr)));
       if (held(expr).onDevice) this.demand.replace(expr, yield* downloaded(held(expr)));
     }

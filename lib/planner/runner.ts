@@ -7,15 +7,19 @@ import { isSlight, withinBudget } from './budget.js';
 import { execute, type PlannedStage } from './execute.js';
 import { isLink } from './fusion.js';
 import { partitionedPlanOf } from './partitioned/sinks.js';
-import { Workspace } from './partitioned/workspace.js';
+import { type Slice, type Table, Workspace } from './partitioned/workspace.js';
 import type { Node } from './splits.js';
 
 /** The pieces of a udf's work. Steps and outcomes survive a structured clone. */
 export interface Steps<Step, Done, T> {
   readonly count: number;
-  stepAt(number: number): Step;
-  /** Called in the order of the steps, so the failure that it throws is the first. */
-  accept(outcome: Done): T;
+  /** @param apart Takes the columns that the step is to be sent without. */
+  stepAt(number: number, apart?: Slice[]): Step;
+  /**
+   * Called in the order of the steps, so the failure that it throws is the first.
+   * @param apart The columns that the outcome came without. They are only lent.
+   */
+  accept(outcome: Done, number: number, apart?: Table): T;
 }
 
 /** What the planner hands its stages to. `explain()` has one that only lists them. */
@@ -25,7 +29,11 @@ export interface Runner {
   /** Where partitioned plans run, if not on this machine. */
   workspace?(): Task<Workspace>;
   /** Runs a udf's steps, if this machine's threads are not to. */
-  runSteps?<Step, Done, T>(steps: Steps<Step, Done, T>): Task<T[]>;
+  readonly steps?: {
+    /** About how many there should be, for so many cells. */
+    count(cells: number): Task<number>;
+    run<Step, Done, T>(steps: Steps<Step, Done, T>): Task<T[]>;
+  };
   /** A key table that does not fit in memory is not built: its `index` stage gives no result. */
   run(stage: PlannedStage): Task<Outcome>;
   runScript(script: Script, cells: Column): Task<Column>;

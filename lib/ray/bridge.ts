@@ -6,11 +6,12 @@ import {
   receiveMessageOnPort,
   Worker,
 } from 'node:worker_threads';
-import type { Report, Scheduler, Size, Submission } from '../cluster/orders.js';
+import type { Lend, Report, Scheduler, Size, Submission } from '../cluster/orders.js';
 import { sumOf } from '../cluster/shards.js';
 import { packageRoot } from '../engine/addon.js';
 import { abortError, perform, type Task } from '../engine/task.js';
 import { SunbearError } from '../errors.js';
+import type { Table } from '../planner/partitioned/workspace.js';
 import { errorOf, type Failure } from './frames.js';
 
 export interface ThreadData {
@@ -53,6 +54,8 @@ export class Bridge implements Scheduler {
   readonly #ended: Promise<void>;
   #onEnd = (): void => {};
   #requests = 0;
+  #shelves = 0;
+  #spareShelf: number | undefined;
   #failure: Failure | undefined;
   #size: { value: Size; until: number } | undefined;
 
@@ -170,16 +173,27 @@ export class Bridge implements Scheduler {
     return this.#size.value;
   }
 
-  *put(block: number, parts: readonly Buffer[]): Task<void> {
-    const sizes = parts.map(({ length }) => length);
+  *put(block: number, sizes: readonly number[], parts: readonly Buffer[]): Task<void> {
     const request = { message: { put: block, sizes }, parts };
     // Waiting keeps a large frame from piling up in the pipe. If a put fails, so do its readers.
     if (sumOf(sizes) > UNAWAITED_BYTES) yield* this.#ask(request, 1);
     else if (!this.#failure) this.#post(request);
   }
 
-  get(block: number, part: number, parts: number): Task<Buffer[]> {
-    return this.#ask({ message: { get: block, part, parts } }, parts);
+  readonly lend: Lend = this.#lend.bind(this);
+
+  *#lend(...[parts, read]: Parameters<Lend>): Task<Table> {
+    const shelf = this.#spareShelf ?? this.#shelves++;
+    this.#spareShelf = undefined;
+    try {
+      const [text] = yield* this.#ask({ message: { lay: parts, shelf } }, 1);
+      const table = yield* read(JSON.parse(text.toString()));
+      // Not after a failure: parts may still be on their way to it.
+      this.#spareShelf ??= shelf;
+      return table;
+    } finally {
+      if (this.#spareShelf !== shelf && !this.#failure) this.#post({ message: { drop: shelf } });
+    }
   }
 
   *run(tasks: readonly Submission[]): Task<Report[]> {

@@ -25,14 +25,13 @@ export function headerOf(message: object, body: readonly Uint8Array[]): Buffer {
 }
 
 /** Yields each buffer that is to be filled from the pipe, and returns the message that they hold. */
-export function* frameFrom<M>(
-  allocate: (bytes: number) => Buffer,
-): Generator<Buffer, { message: M; body: Buffer }> {
+export function* frameFrom<M>(): Generator<Buffer, { message: M; body: Buffer }> {
   const lengths = Buffer.allocUnsafe(LENGTHS_BYTES);
   yield lengths;
   const text = Buffer.allocUnsafe(lengths.readUInt32LE(0));
   yield text;
-  const body = allocate(lengths.readUInt32LE(4));
+  // Not from the pool, so that it can be handed to another thread.
+  const body = Buffer.allocUnsafeSlow(lengths.readUInt32LE(4));
   yield body;
   return { message: JSON.parse(text.toString()), body };
 }

@@ -21,7 +21,7 @@ const bridge = spawn(python, ['-B', '-m', 'sunbear_ray'], {
   detached: true,
 });
 
-let frame = frameFrom<Reply>(Buffer.allocUnsafeSlow);
+let frame = frameFrom<Reply>();
 let unfilled = frame.next().value as Buffer;
 
 bridge.stdout.on('data', (bytes: Buffer) => {
@@ -33,7 +33,7 @@ bridge.stdout.on('data', (bytes: Buffer) => {
     let step = frame.next();
     if (step.done) {
       post({ ...step.value.message, body: step.value.body });
-      frame = frameFrom(Buffer.allocUnsafeSlow);
+      frame = frameFrom();
       step = frame.next();
     }
     unfilled = step.value as Buffer;

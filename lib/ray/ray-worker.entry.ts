@@ -1,7 +1,7 @@
 // The Node process beside each of Ray's workers. python/sunbear_ray/task.py starts it and feeds it.
-import { readSync, writevSync } from 'node:fs';
-import type { Order } from '../cluster/orders.js';
-import { type Blocks, Worker } from '../cluster/worker.js';
+import { readSync, writeFileSync } from 'node:fs';
+import type { Lend, Order, Shelf } from '../cluster/orders.js';
+import { Worker } from '../cluster/worker.js';
 import { version } from '../engine/addon.js';
 import { setOption, settings } from '../engine/settings.js';
 import { SunbearError } from '../errors.js';
@@ -11,30 +11,15 @@ const [driverVersion, taskMemory] = process.argv.slice(2);
 /** Not the standard streams, on which a udf may print. */
 const [orders, replies] = String(process.env.SUNBEAR_PIPES).split(',').map(Number);
 
-function send(message: object, body: readonly Buffer[] = []): void {
-  let rest = [headerOf(message, body), ...body];
-  while (rest.length > 0) {
-    let written = writevSync(replies, rest);
-    rest = rest.flatMap((bytes) => {
-      const left = bytes.subarray(Math.max(written, 0));
-      written -= bytes.length;
-      return left.length > 0 ? [left] : [];
-    });
-  }
+function send(message: object, text = ''): void {
+  const body = Buffer.from(text);
+  writeFileSync(replies, Buffer.concat([headerOf(message, [body]), body]));
 }
 
-/** Fresh pages cost more than the pipe does, so every body is read into these. */
-let room = Buffer.alloc(0);
-
-function lend(bytes: number): Buffer {
-  if (room.length < bytes) room = Buffer.allocUnsafeSlow(2 * bytes);
-  return room.subarray(0, bytes);
-}
-
-function receive(): Buffer {
-  const frame = frameFrom(lend);
+function receive<Message>(): { message: Message; body: Buffer } {
+  const frame = frameFrom<Message>();
   for (let step = frame.next(); ; step = frame.next()) {
-    if (step.done) return step.value.body;
+    if (step.done) return step.value;
     for (let filled = 0; filled < step.value.length; ) {
       const count = readSync(orders, step.value, filled, step.value.length - filled, null);
       if (count === 0) process.exit(0);
@@ -43,18 +28,9 @@ function receive(): Buffer {
   }
 }
 
-/** Parts that have been asked for, and are still in the pipe. */
-let unread = 0;
-
-const blocks: Blocks = {
-  *read({ block, part, parts }) {
-    send({ read: block, part, parts });
-    for (unread = parts; unread > 0; ) {
-      unread--;
-      yield receive();
-    }
-  },
-  write: (block, part) => send({ write: block }, part),
+const lend: Lend = (parts, read) => {
+  send({ lay: parts });
+  return read(receive<Shelf>().message);
 };
 
 // Ray runs one task on each core, so each has a core's share of the machine.
@@ -65,7 +41,8 @@ setOption('engine', 'cpu');
 const worker = new Worker();
 send({ ready: true });
 for (;;) {
-  const order: Order = JSON.parse(receive().toString());
+  const { message, body } = receive<{ outbox: string }>();
+  const order: Order = JSON.parse(body.toString());
   try {
     if (driverVersion !== version)
       throw new SunbearError(
@@ -73,9 +50,10 @@ for (;;) {
       );
     setOption('chunkRows', order.chunkRows);
     setOption('constantHash', order.constantHash);
-    send({}, [Buffer.from(JSON.stringify(worker.perform(order, blocks)))]);
+    const made: (readonly number[])[] = [];
+    const report = worker.perform(order, { ...message, lend, made: (sizes) => made.push(sizes) });
+    send({ made }, JSON.stringify(report));
   } catch (error) {
-    for (; unread > 0; unread--) receive();
     const { name, message } = error as Error;
     send({ error: { name, message } });
   }

@@ -1,20 +1,32 @@
 // Running one udf step, wherever that is. The function is called by the code that calls a plain one.
 import { compileFunction } from 'node:vm';
-import { fromValues } from '../algebra/primitives.js';
+import type { Frame } from '../algebra/frame.js';
+import { fromValues, stored } from '../algebra/primitives.js';
 import { callOnColumns, callOnRows } from '../api/apply.js';
 import { DataFrame } from '../api/dataframe.js';
 import { eachGroup, namedGroup } from '../api/groupby/each-group.js';
+import { JOINS } from '../api/groupby/join-results.js';
 import { NDFrame, wrap } from '../api/labelled.js';
 import { callOnCells } from '../api/map.js';
 import { Series } from '../api/series.js';
+import { settings } from '../engine/settings.js';
+import { runSync } from '../engine/task.js';
 import * as sb from '../index.js';
 import { collect } from '../planner/look.js';
+import type { Slice, Table } from '../planner/partitioned/workspace.js';
 import { Recipe } from '../planner/recipe.js';
 import { typeOfValue } from '../types/infer.js';
 import { quote } from '../values/describe.js';
 import type { Label } from '../values/value.js';
+import type { Slices } from '../verbs/groupby/split.js';
 import { packColumn, packFrame, packValue, unpackFrame, unpackValue } from '../verbs/udf/parcel.js';
-import type { UdfFailure, UdfOutcome, UdfResult, UdfStep } from '../verbs/udf/step.js';
+import type {
+  PackedObject,
+  UdfFailure,
+  UdfOutcome,
+  UdfResult,
+  UdfStep,
+} from '../verbs/udf/step.js';
 
 type Call = (subject: unknown) => unknown;
 
@@ -28,8 +40,12 @@ function compiled({ source, args }: UdfStep): Call {
   return more.length > 0 ? (subject) => fn(subject, ...more) : fn;
 }
 
-function resultsOf(step: UdfStep, call: Call): unknown[] {
-  const sorted = unpackFrame(step.frame);
+function groupsOf({ groups }: UdfStep, sorted: Frame): Slices {
+  const { starts, names } = groups as NonNullable<UdfStep['groups']>;
+  return { sorted, starts, names: unpackValue(names) as Label[] };
+}
+
+function resultsOf(step: UdfStep, sorted: Frame, call: Call): unknown[] {
   const series = wrap<Series>(Series, Recipe.of(sorted));
   const df = wrap<DataFrame>(DataFrame, Recipe.of(sorted));
   switch (step.each) {
@@ -45,8 +61,7 @@ function resultsOf(step: UdfStep, call: Call): unknown[] {
     case 'column':
       return callOnColumns(df, call, step.raw === true);
     case 'group': {
-      const { starts, names } = step.groups as NonNullable<UdfStep['groups']>;
-      const groups = { sorted, starts, names: unpackValue(names) as Label[] };
+      const groups = groupsOf(step, sorted);
       return eachGroup(groups, (g) =>
         call(namedGroup(step.ndim === 1 ? Series : DataFrame, groups, g)),
       );
@@ -54,14 +69,39 @@ function resultsOf(step: UdfStep, call: Call): unknown[] {
   }
 }
 
-function packResult(result: unknown): UdfResult {
-  if (!(result instanceof NDFrame)) return packValue(result);
-  const as = result.ndim === 1 ? 'Series' : 'DataFrame';
-  return { as, frame: packFrame(result.look((frame) => collect([frame]))[0]) };
+function packObject(frame: Frame, ndim: 1 | 2, apart?: Slice[]): PackedObject {
+  return { as: ndim === 1 ? 'Series' : 'DataFrame', frame: packFrame(frame, apart) };
 }
 
-function isCell(result: unknown): boolean {
-  return result === null || result === undefined || typeOfValue(result).kind !== 'object';
+function packResult(result: unknown, apart?: Slice[]): UdfResult {
+  if (!(result instanceof NDFrame)) return packValue(result);
+  const [frame] = result.look((own) => collect([own]));
+  const isLong = (frame.rows.length as number) > settings.chunkRows;
+  return packObject(frame, result.ndim, isLong ? apart : undefined);
+}
+
+/** The results of calls on cells or rows, as one column. A cell's may be a list; a row's may be spread. */
+function packCells(step: UdfStep, results: unknown[], apart?: Slice[]): UdfOutcome | undefined {
+  const isAbsent = (result: unknown): boolean => result === null || result === undefined;
+  const isCell = (result: unknown): boolean =>
+    isAbsent(result) || typeOfValue(result).kind !== 'object';
+  if (results.every(isAbsent)) return { missing: results.length };
+  const isList = (result: unknown): boolean => step.each === 'cell' && Array.isArray(result);
+  if (!results.every((result) => isCell(result) || isList(result))) return undefined;
+  return { column: packColumn(fromValues(results), apart) };
+}
+
+function packJoined(
+  step: UdfStep,
+  sorted: Frame,
+  results: unknown[],
+  apart?: Slice[],
+): UdfOutcome | undefined {
+  const { joinFor, ndim: given = 2 } = step;
+  const joined = joinFor && runSync(JOINS[joinFor](groupsOf(step, sorted), results, given));
+  if (!joined) return undefined;
+  const { frame, ndim, groups, aligned } = joined;
+  return { joined: { ...packObject(runSync(collect([frame]))[0], ndim, apart), groups, aligned } };
 }
 
 function failureOf(error: unknown): UdfFailure {
@@ -79,12 +119,21 @@ function failureOf(error: unknown): UdfFailure {
   return { name, message, stack, details: Object.fromEntries(details) };
 }
 
-export function runStep(step: UdfStep): UdfOutcome {
+/**
+ * @param given The columns that the step came without.
+ * @param apart Takes those of its outcome, if they are not to be copied into it.
+ */
+export function runStep(step: UdfStep, given: Table = [], apart?: Slice[]): UdfOutcome {
   try {
-    const results = resultsOf(step, compiled(step));
-    return (step.each === 'cell' || step.each === 'row') && results.every(isCell)
-      ? { column: packColumn(fromValues(results)) }
-      : { results: results.map(packResult) };
+    const frame = unpackFrame(step.frame, (place, { rows, type, packed }) =>
+      stored(rows, given[place], type, packed.width),
+    );
+    const results = resultsOf(step, frame, compiled(step));
+    const together =
+      step.each === 'cell' || step.each === 'row'
+        ? packCells(step, results, apart)
+        : packJoined(step, frame, results, apart);
+    return together ?? { results: results.map((result) => packResult(result, apart)) };
   } catch (error) {
     return { failure: failureOf(error) };
   }

@@ -8,6 +8,8 @@ namespace sunbear {
 
 std::unique_ptr<Source> open_ipc(const Spec& spec, const Inputs& inputs, const Context& context);
 Outcome ipc_sink(Pipeline& pipeline, const Spec& sink);
-Outcome part_sink(Pipeline& pipeline, const Spec& sink);
+
+std::unique_ptr<Source> open_parts(const Spec& spec, const Inputs& inputs, const Context& context);
+Outcome parts_sink(Pipeline& pipeline, const Spec& sink);
 
 }  // namespace sunbear

@@ -106,4 +106,24 @@ Pieces Message::finish(int64_t rows, std::optional<int64_t> dictionary, bool del
   return std::move(pieces_);
 }
 
+Block Message::after_schema(const Input& input, int64_t offset) {
+  const auto within = [&](Extent bytes) {
+    require(bytes.within(input.size()), "a whole message");
+    return bytes;
+  };
+  const auto fill = [&](auto& value, int64_t at) {
+    input.read(within({at, sizeof value}).first, sizeof value, reinterpret_cast<char*>(&value));
+  };
+  int32_t schema_size;
+  fill(schema_size, offset + 4);
+  const int64_t start = offset + 8 + schema_size;
+  Header fixed;
+  fill(fixed, start);
+  require(fixed.length >= 0 && fixed.length <= kMaxPosition, "a length");
+  const Extent nodes = within({start + int64_t{sizeof fixed} + 8, 16});
+  const Extent body = within({start + 8 + fixed.size, fixed.body_length});
+  const Extent buffers = within({nodes.end() + 8, body.first - nodes.end() - 8});
+  return {fixed.length, 0, 0, Codec::None, nodes, buffers, {}, body};
+}
+
 }  // namespace sunbear::ipc

@@ -4,6 +4,7 @@
 
 #include "codecs/codec.h"
 #include "io/outlet.h"
+#include "ipc/body.h"
 
 namespace sunbear::ipc {
 
@@ -26,6 +27,9 @@ class Message {
   /// The header, and then the body. With an id, it holds the entries of that dictionary; a `delta`
   /// adds to those before it.
   Pieces finish(int64_t rows, std::optional<int64_t> dictionary, bool delta = false) &&;
+
+  /// Finds a batch of one array, as `finish` wrote it, after the schema at `offset`.
+  static Block after_schema(const Input& input, int64_t offset);
 
  private:
   void append(Piece piece);

@@ -69,6 +69,8 @@ def main() -> None:
     options, _ = frames.receive(requests)
     home = Path(tempfile.mkdtemp(prefix="sb-"))
     try:
+        if sys.platform != "linux":
+            raise Refusal(f"sunbear/ray needs Linux, and this is {sys.platform}")
         if "address" in options:
             join(options["address"], options.get("token"))
         else:

@@ -3,20 +3,21 @@
 import json
 import threading
 import uuid
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from io import RawIOBase
-from pickle import PickleBuffer
 from typing import Any
 
 import ray
 from ray import exceptions
 from ray.experimental import internal_kv
 
-from sunbear_ray import frames, task
-from sunbear_ray.frames import Bytes, Message
+from sunbear_ray import frames, shelf, task
+from sunbear_ray.frames import Message
+from sunbear_ray.shelf import Shelf, blocks_in, part_of
 
 OUT_OF_ROOM = (
     exceptions.OutOfMemoryError,
@@ -83,29 +84,36 @@ def described(error: Exception) -> Message:
     return {"name": name, "message": f"the cluster failed: {type(cause).__name__}: {cause}"}
 
 
-def parts_of(block: Block, first: int, count: int) -> Iterator[Bytes]:
-    yield from ray.get(block.ref)[first : first + count]
+def laid(onto: Shelf, parts: list[tuple[Block, int]]) -> Iterator[bytes]:
+    refs = list({block.ref: None for block, _ in parts})
+    found = dict(zip(refs, ray.get(refs), strict=True))
+    yield json.dumps(onto.lay(part_of(found[block.ref], part) for block, part in parts)).encode()
+
+
+@cache
+def task_making(blocks: int) -> Any:
+    return ray.remote(num_returns=1 + blocks, **TASK_OPTIONS)(task.perform)
 
 
 class Bridge:
     def __init__(self, requests: RawIOBase, replies: RawIOBase, command: list[str]) -> None:
-        for module in (frames, task):
+        for module in (frames, shelf, task):
             ray.cloudpickle.register_pickle_by_value(module)
-        self.perform: Any = ray.remote(**TASK_OPTIONS)(task.perform)
         self.requests = requests
         self.replies = replies
         self.command = command
         self.cores = 1
         self.blocks: dict[int, Block] = {}
+        self.shelves: dict[int, Shelf] = defaultdict(Shelf)
         self.runs: dict[int, Run] = {}
         self.sending = threading.Lock()
         self.waiters = ThreadPoolExecutor(MOST_REQUESTS)
 
-    def send(self, message: Message, body: Bytes = b"") -> None:
+    def send(self, message: Message, body: bytes = b"") -> None:
         with self.sending:
             frames.send(self.replies, message, body)
 
-    def answer(self, request: int, items: Iterable[Bytes]) -> None:
+    def answer(self, request: int, items: Iterable[bytes]) -> None:
         """Sends a request's items as they come. The driver knows how many to expect."""
         try:
             for item in items:
@@ -116,15 +124,15 @@ class Bridge:
             self.runs.pop(request).drain()
 
     def submit(self, run: Run, each: Submission) -> Any:
-        arguments = (self.command, each.order, len(each.makes), run.flag, len(run.pending) > 0)
-        refs = self.perform.options(num_returns=1 + len(each.makes)).remote(
-            *arguments, *(block.ref for block in each.reads)
+        reads = (block.ref for block in each.reads)
+        refs = task_making(len(each.makes)).remote(
+            self.command, each.order, run.flag, len(run.pending) > 0, *reads
         )
         for b, block in enumerate(each.makes):
             block.ref = refs[1 + b]
         return refs[0] if each.makes else refs
 
-    def reports(self, run: Run, waiting: deque[Submission]) -> Iterator[Bytes]:
+    def reports(self, run: Run, waiting: deque[Submission]) -> Iterator[bytes]:
         while (waiting or run.pending) and not run.cancelled:
             if waiting and len(run.pending) < TASKS_PER_CORE * self.cores:
                 run.pending.append(self.submit(run, waiting.popleft()))
@@ -140,23 +148,19 @@ class Bridge:
         machines = sum(node["Alive"] for node in ray.nodes())
         return json.dumps({"cores": self.cores, "machines": machines}).encode()
 
-    def put(self, name: int, sizes: list[int], body: memoryview) -> None:
-        parts, rest = [], body
-        for size in sizes:
-            parts.append(PickleBuffer(rest[:size]))
-            rest = rest[size:]
-        self.blocks[name] = Block(ray.put(parts))
-
     def handle(self, message: Message, body: memoryview) -> None:
         match message:
             case {"id": request, "size": _}:
                 self.answer(request, [self.size()])
             case {"put": name, "sizes": sizes}:
-                self.put(name, sizes, body)
+                self.blocks[name] = Block(ray.put(next(blocks_in(body, [sizes]))))
                 if "id" in message:
                     self.answer(message["id"], [b""])
-            case {"id": request, "get": name, "part": first, "parts": count}:
-                self.waiters.submit(self.answer, request, parts_of(self.blocks[name], first, count))
+            case {"id": request, "lay": names, "shelf": number}:
+                parts = [(self.blocks[name], part) for name, part in names]
+                self.waiters.submit(self.answer, request, laid(self.shelves[number], parts))
+            case {"drop": number}:
+                self.shelves.pop(number, None)
             case {"id": request, "run": tasks}:
                 waiting = deque(self.submission(**each) for each in tasks)
                 run = self.runs[request] = Run()

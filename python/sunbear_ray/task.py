@@ -5,25 +5,20 @@ It is sent to the nodes by value, so they need no Python package but Ray.
 
 import ctypes
 import json
-import mmap
 import os
 import select
 import signal
 import subprocess
-import sys
 import time
 from io import FileIO
-from pickle import PickleBuffer
 
 from ray.experimental import internal_kv
 
 from sunbear_ray import frames
-
-Block = list[PickleBuffer]
+from sunbear_ray.shelf import Block, Shelf, blocks_in, part_of
 
 PR_SET_PDEATHSIG = 1
 POLL_SECONDS = 0.1
-ARENA_BYTES = 2**27
 
 
 def failure(name: str, message: str) -> RuntimeError:
@@ -37,22 +32,7 @@ def check(flag: str) -> None:
 
 
 def die_with_parent() -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-class Arena:
-    """Room for a task's results, which the next task uses again: fresh pages cost more than a pipe."""
-
-    def __init__(self) -> None:
-        self.room = memoryview(mmap.mmap(-1, ARENA_BYTES, mmap.MAP_PRIVATE))
-        self.used = 0
-
-    def allocate(self, size: int) -> memoryview:
-        if self.used + size > ARENA_BYTES:
-            return frames.fresh(size)
-        self.used += size
-        return self.room[self.used - size : self.used]
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 class Child:
@@ -74,10 +54,8 @@ class Child:
         finally:
             os.close(its_orders)
             os.close(its_replies)
-        frames.widen(self.orders)
-        frames.widen(self.replies)
         self.has_spoken = False
-        self.arena = Arena()
+        self.inbox, self.outbox = Shelf(), Shelf()
         self.flag = ""
         self.next_poll = 0.0
 
@@ -99,26 +77,24 @@ class Child:
         self.orders.close()
         self.replies.close()
 
-    def perform(self, order: str, flag: str, reads: tuple[Block, ...], makes: list[Block]) -> bytes:
+    def perform(self, order: str, flag: str, reads: tuple[Block, ...]) -> list[bytes | Block]:
         self.flag, self.next_poll = flag, time.monotonic() + POLL_SECONDS
         # Ray has copied the last task's results by now.
-        self.arena.used = 0
+        self.outbox.clear()
         if not self.has_spoken:
             frames.receive(self.replies, self.wait)
             self.has_spoken = True
-        frames.send(self.orders, {}, order.encode())
+        frames.send(self.orders, {"outbox": self.outbox.path}, order.encode())
         while True:
-            message, body = frames.receive(self.replies, self.wait, self.arena.allocate)
+            message, body = frames.receive(self.replies, self.wait)
             match message:
-                case {"read": block, "part": first, "parts": count}:
-                    for part in reads[block][first : first + count]:
-                        frames.send(self.orders, {}, memoryview(part))
-                case {"write": block}:
-                    makes[block].append(PickleBuffer(body))
+                case {"lay": parts}:
+                    laid = self.inbox.lay(part_of(reads[block], part) for block, part in parts)
+                    frames.send(self.orders, laid)
                 case {"error": error}:
                     raise failure(error["name"], error["message"])
-                case _:
-                    return bytes(body)
+                case {"made": made}:
+                    return [bytes(body), *blocks_in(self.outbox.room(sum(map(sum, made))), made)]
 
 
 def cannot_start(command: list[str]) -> str:
@@ -131,16 +107,13 @@ def cannot_start(command: list[str]) -> str:
 children: list[Child] = []
 
 
-def perform(
-    command: list[str], order: str, blocks: int, flag: str, queued: bool, *reads: Block
-) -> object:
+def perform(command: list[str], order: str, flag: str, queued: bool, *reads: Block) -> object:
     """Gives the order's report, and then the blocks that it makes."""
     if queued:
         check(flag)
     child = children.pop() if children else Child(command)
-    makes: list[Block] = [[] for _ in range(blocks)]
     try:
-        report = child.perform(order, flag, reads, makes)
+        results = child.perform(order, flag, reads)
     except RuntimeError:
         children.append(child)
         raise
@@ -154,4 +127,4 @@ def perform(
         child.stop()
         raise
     children.append(child)
-    return (report, *makes) if makes else report
+    return tuple(results) if len(results) > 1 else results[0]

@@ -18,6 +18,7 @@ const df = new sb.DataFrame(
 );
 const numbers = df.get(['n', 'x']);
 const n = df.get('n');
+const byTwos = () => df.groupby(df.get('x').floordiv(0.5).rename('pair'));
 
 const seen = (it) => ({
   kind: it.constructor.name,
@@ -63,6 +64,24 @@ const CALLS = {
   'groups to rows': (f) => df.groupby('k').apply(f((g) => g.sum())),
   'groups to frames': (f) => df.groupby(['k', 'n']).apply(f((g) => g.head(1))),
   'transformed groups': (f) => df.groupby('k').transform(f((s) => s.sub(s.min()))),
+  'groups to frames of any length, or to nothing': (f) =>
+    byTwos().apply(f((g) => (g.name % 7 < 5 ? g.head(g.name % 3) : null))),
+  'groups to frames with other columns': (f) =>
+    byTwos().apply(f((g) => (g.name > 20 ? g.get(['n']).div(2) : g.get(['x', 'n'])))),
+  'groups to Series that differ only late': (f) =>
+    byTwos().apply(f((g) => (g.name > 22 ? g.get('x') : g.get(['x']).sum()))),
+  'groups to their own rows': (f) =>
+    df.groupby(df.get('x').mod(5), { groupKeys: false }).apply(f((g) => g.get(['n']).cumsum())),
+  'groups to other rows': (f) =>
+    df.groupby(df.get('x').mod(5), { groupKeys: false }).apply(f((g) => g.sortValues('k'))),
+  'groups of a Series to Series': (f) =>
+    byTwos()
+      .get('n')
+      .apply(f((s) => s.dropna())),
+  'groups transformed to Series, lists and values': (f) =>
+    byTwos()
+      .get('x')
+      .transform(f((s) => (s.name < 9 ? 1 : s.name % 2 ? s.tail(1) : [null, s.name]))),
   'filtered groups': (f) => df.groupby('k').filter(f((g) => g.length > 16)),
 };
 
@@ -181,7 +200,14 @@ describe('a udf', () => {
 
   test('has steps that survive being written as bytes', () => {
     const frame = packFrame(n.head(2).collectSync().frame);
-    const step = { source: '(v, k) => [v + k]', args: packValue([5]), each: 'cell', frame };
-    expect(runStep(deserialize(serialize(step)))).toEqual({ results: [[5], [6]].map(packValue) });
+    const step = {
+      source: '(v, k) => new Set([v + k])',
+      args: packValue([5]),
+      each: 'cell',
+      frame,
+    };
+    expect(runStep(deserialize(serialize(step)))).toEqual({
+      results: [5, 6].map((v) => packValue(new Set([v]))),
+    });
   });
 });

@@ -1,9 +1,18 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
+import { valuesOf } from '../../lib/algebra/in-memory.js';
+import { stored } from '../../lib/algebra/primitives.js';
+import { tableRows } from '../../lib/algebra/rows.js';
+import { after, runSync } from '../../lib/engine/task.js';
 import * as sb from '../../lib/index.js';
 import { KNeighborsRegressor, LinearRegression } from '../../lib/ml/index.js';
+import { runners } from '../../lib/planner/engines.js';
+import { load } from '../../lib/planner/execute.js';
+import { hashing } from '../../lib/planner/partitioned/shuffle.js';
+import { feedOf } from '../../lib/planner/partitioned/workspace.js';
+import { INT64 } from '../../lib/types/dtype.js';
 import { withOptions } from '../configurations.js';
 import { manyLines, scratchFolder } from '../io/scratch-folder.js';
 import { expectClose } from '../ml/close.js';
@@ -33,6 +42,63 @@ describe('a cluster', () => {
     expect(contents(await query().collect({ engine }))).toEqual(contents(query()));
     expect(sinks(engine)).not.toContain('scatter');
     expect(engine.fetched).toBeLessThan(2000);
+  });
+
+  it('reads a CSV once, if each range starts where it seems to', async () => {
+    const engine = newCluster();
+    await read().groupby('few').size().collect({ engine });
+    expect(engine.tasks.filter(({ order }) => order.work.stage.source.locate)).toEqual([]);
+  });
+
+  it('passes over the groups for missing keys only if there are some', async () => {
+    const passes = async (query: () => sb.Series): Promise<number> => {
+      const engine = newCluster();
+      expect((await query().collect({ engine })).equals(query())).toBe(true);
+      return engine.tasks.filter(({ order }) => order.work.stage?.selection !== undefined).length;
+    };
+    const sizes = (id) => () => read().assign({ id }).groupby('id', { sort: false }).size();
+    expect(await passes(sizes(sb.col('id')))).toBe(0);
+    expect(await passes(sizes(sb.col('id').where(sb.col('id').ne(7))))).toBeGreaterThan(0);
+  });
+
+  it.each([
+    ['toFeather', sb.readFeather, {}, {}],
+    ['toJson', sb.readJson, { orient: 'records', lines: true }, { lines: true }],
+  ])('has many tasks read what %s wrote', async (method, readBack, writing, reading) => {
+    const [engine, out] = [newCluster(), join(fresh(), 'out')];
+    await read()[method](out, writing);
+    await readBack(out, reading).agg(['max']).collect({ engine });
+    const readers = engine.tasks.filter(({ order }) => order.work.files.length > 0);
+    expect(readers.length).toBeGreaterThan(3);
+  });
+
+  it('gives no task all the rows of a correlation or a ranking', async () => {
+    const engine = newCluster();
+    await sb.collect([read().corr(), read().get('x').rank().agg(['max'])], { engine });
+    const rowsOf = ({ columns }) => columns[0].readings.reduce((n, { rows }) => n + rows, 0);
+    const inputs = engine.tasks.flatMap(({ order }) => order.inputs.filter(Boolean));
+    expect(Math.max(...inputs.map(rowsOf))).toBeLessThan(ROWS / 2);
+  });
+
+  it('numbers the rows of a shuffle past 2^31, unless the numbers are to be positions', () => {
+    const engine = newCluster();
+    const run = engine.run.bind(engine);
+    // Each shard claims to have had 2^31 rows.
+    engine.run = (tasks) => after(run(tasks), (all) => all.map((it) => ({ ...it, rows: 2 ** 31 })));
+    const [{ column }] = read().get(['id']).collectSync().frame.columns;
+    const numbersFor = (numbering) =>
+      runSync(
+        after(runners.get(engine).workspace(), (work) =>
+          work.run(function* () {
+            const [{ table }] = yield* work.scatter(feedOf([column]), hashing(2, 1, 0), numbering);
+            return [yield* load(table[1])];
+          }),
+        ),
+      )[0];
+    const numbers = valuesOf(stored(tableRows(ROWS), numbersFor('order'), INT64));
+    expect(new Set(numbers).size).toBe(ROWS);
+    expect(numbers.at(-1)).toBeGreaterThan(2 ** 32);
+    expect(() => numbersFor('positions')).toThrow(sb.MemoryError);
   });
 
   it('is left with no block by a query, even one that fails', async () => {
@@ -91,6 +157,51 @@ describe('a cluster', () => {
     await read().head(30_000)[method](here, options);
     expect(engine.fetched).toBeLessThan(20_000);
     expect(readBack(there).equals(readBack(here))).toBe(true);
+  });
+
+  describe('keeps from the driver the arguments and the results of a udf', () => {
+    const grouped = (options?: object) => read().groupby('few', options);
+    const queries = {
+      'of cells': () =>
+        read()
+          .get('x')
+          .map(sb.udf((x) => (x < 9000 ? null : `${x}`))),
+      'of rows': () =>
+        read().apply(
+          sb.udf(([id, , few]) => id / (few + 1)),
+          { axis: 1, raw: true },
+        ),
+      'of columns': () =>
+        read()
+          .get(['x'])
+          .transform(sb.udf((s) => s.cummax())),
+      'that transforms groups': () =>
+        grouped()
+          .get('x')
+          .transform(sb.udf((s) => s.sub(s.min()))),
+      'that stacks groups': () => grouped().apply(sb.udf((g) => g.get('x').tail(-1))),
+      'that maps groups': () => grouped({ groupKeys: false }).apply(sb.udf((g) => g.mul(2))),
+      'that filters groups': () => grouped().filter(sb.udf((g) => g.name > 2)),
+    };
+    it.each(Object.entries(queries))('%s', async (_, query) => {
+      const [engine, out] = [new InProcessCluster(2 ** 24), join(fresh(), 'out.csv')];
+      await query().toCsv(out, { engine });
+      // One column of the file is 1.6 MB.
+      expect(engine.traffic).toBeLessThan(200_000);
+      expect(readFileSync(out, 'utf8') === query().toCsv()).toBe(true);
+    });
+  });
+
+  it('runs a udf again for an engine that cannot reach its results, unless they would differ', async () => {
+    const [engine, numbers] = [newCluster(), new sb.Series([1, 2, 3])];
+    const doubled = numbers.map(sb.udf((n) => 2 * n));
+    // Only this thread has the mark, and here a cluster's worker is this thread.
+    const fickle = numbers.map(sb.udf(() => globalThis.mark ?? 'none'));
+    vi.stubGlobal('mark', 1);
+    await sb.collect([doubled.add(1), fickle.add(1)], { engine }).finally(vi.unstubAllGlobals);
+    engine.blocks.clear();
+    expect(doubled.toArray()).toEqual([2, 4, 6]);
+    expect(() => fickle.toArray()).toThrow(/collect\(\) first/);
   });
 
   it('fits a model from the totals of its shards', async () => {

@@ -26,12 +26,41 @@ const MORE = {
       })
       .round(6),
   reductions: (df) => df.get(['x', 'k', 'step']).agg(['sum', 'mean', 'std', 'max']).round(6),
+  correlations(df) {
+    const numbers = df.get(['x', 'k', 'step']);
+    return sb
+      .concat([numbers.corr(), numbers.cov(), numbers.corrwith(df.get('x'))], { axis: 1 })
+      .round(6);
+  },
+  'ranks of a whole column': (df) =>
+    df.assign({
+      a: df.get('x').rank(),
+      b: df.get('s').rank({ method: 'first', ascending: false, naOption: 'top' }),
+      c: df.get('k').rank({ method: 'max', naOption: 'bottom' }),
+      d: df.get('k').rank({ method: 'dense', pct: true }),
+    }),
   pivot: (df) => df.pivotTable({ index: 'step', columns: 's', values: 'x', aggfunc: 'sum' }),
   explode: (df) => df.get('s').str.split(' ').explode(),
   transpose: (df) => df.get(['x', 'k', 'step']).T.cumsum({ axis: 1 }).T.add(1).T,
   'labels and types': (df) => df.setIndex(['k', 's']).selectDtypes('number').resetIndex(),
   'inferred types': (df) => sb.toNumeric(df.get('x').astype('str')),
   udf: (df) => df.get('step').map(sb.udf((n) => `${n}!`)),
+  'udf whose steps differ in type': (df) =>
+    df.get(['x', 'step']).map(sb.udf((n) => (n === null || n < 2 ? null : n > 2 ? [n] : n / 2))),
+  'udf of rows': (df) =>
+    df.astype({ s: 'category' }).apply(
+      sb.udf((r) => `${r.toArray()}`),
+      { axis: 1 },
+    ),
+  'udf of columns': (df) => df.get(['x', 'step']).transform(sb.udf((s) => s.shift(1))),
+  'udf that transforms groups': (df) =>
+    df
+      .groupby('s')
+      .get('step')
+      .transform(sb.udf((s) => (s.length > 2 ? s.cumsum() : 0.5))),
+  'udf that stacks groups': (df) =>
+    df.groupby('k').apply(sb.udf((g) => (g.length > 1 ? g.tail(2) : null))),
+  'udf that filters groups': (df) => df.groupby('k').filter(sb.udf((g) => g.length > 2)),
 };
 
 export function describeSameAsLocal(engine: () => Engine, { samples, rows, chunkRows }) {
@@ -87,6 +116,20 @@ export function describeSameAsLocal(engine: () => Engine, { samples, rows, chunk
       const part = (from: number) => `n\n${manyLines((i) => `${from + i}`, from / 10)}`;
       const root = tree({ 'k=1/a.csv': part(100), 'k=2/a.csv': part(300), 'k=3/a.csv': part(900) });
       agrees(() => sb.readCsv(root).filter(sb.col('k').ne(2)));
+    });
+
+    it('JSON lines are shared out, though a late one has a new key', () => {
+      const text = `${manyLines((i) => `{"n":${i},"s":"a\\n${i}"}\r`, 90)}\n{"n":0.5,"late":[1]}`;
+      const root = tree({ 'k=1/a.jsonl': text, 'k=2/a.jsonl': '{"n":3}', 'k=3/a.jsonl': text });
+      for (const path of [root, join(root, 'k=1/a.jsonl')])
+        agrees(() => sb.readJson(path, { lines: true }).filter(sb.col('n').mod(3).lt(1)));
+    });
+
+    it("an Arrow file's batches are shared out", async () => {
+      const path = join(fresh(), 'a.arrow');
+      await df.astype({ s: 'category' }).toFeather(path);
+      agrees(() => sb.readFeather(path).filter(sb.col('step').gt(1)));
+      agrees(() => sb.readFeather(path).iloc(sb.slice(9, -9)));
     });
 
     it('row groups are shared out, and a head reads few', async () => {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { addon } from '../../lib/engine/addon.js';
 import * as sb from '../../lib/index.js';
+import { InProcessCluster } from '../cluster/in-process.js';
 import { withOptions } from '../configurations.js';
 import { contents, hasEngine, outcomeOn, placesOfSame } from './placements.js';
 
@@ -60,6 +61,17 @@ describe.runIf(hasEngine)('the cuda engine', () => {
     expect(new Set(trafficOf(() => result.cache({ engine: 'cuda' })))).toEqual(new Set(['run']));
     expect(trafficOf(() => result.get('y').add(1).collectSync())).not.toContain('upload');
     expect(outcomeOn('cpu', () => result)).toEqual(outcomeOn('cpu', () => sorted(numbers(100))));
+  });
+
+  test('gives a cluster the cells of a frame cached here, and the other way round', () => {
+    const engine = new InProcessCluster(2000);
+    const expected = outcomeOn('cpu', () => sorted(numbers(100)).cumsum());
+    const onDevice = sorted(numbers(100)).cache({ engine: 'cuda' });
+    const onCluster = sorted(numbers(100)).cache({ engine });
+    withOptions({ chunkRows: 16 }, () => {
+      expect(outcomeOn(engine, () => onDevice.cumsum())).toEqual(expected);
+      expect(outcomeOn(engine, () => onDevice)).toEqual(outcomeOn('cuda', () => onCluster));
+    });
   });
 
   test('scans a file on the CPU, and does the rest', () => {

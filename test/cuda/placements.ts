@@ -1,5 +1,6 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { expect } from 'vitest';
+import type { Engine } from '../../lib/engine/choice.js';
 import * as sb from '../../lib/index.js';
 import { withOptions } from '../configurations.js';
 
@@ -31,7 +32,7 @@ export function contents(frame) {
 }
 
 /** The contents of what `make` plans, or its error. */
-export function outcomeOn(engine: 'cpu' | 'cuda', make: () => sb.DataFrame | sb.Series) {
+export function outcomeOn(engine: Engine, make: () => sb.DataFrame | sb.Series) {
   let frame: unknown;
   try {
     frame = withOptions({ engine }, () => make().collectSync());

@@ -231,9 +231,11 @@ function spilled(df) {
   );
 }
 
+const cluster = Object.assign(new InProcessCluster(0), { keepsShelves: true });
+
 function onCluster(df) {
   const few = df.get(['s', 'x']).head(6);
-  return withOptions({ engine: new InProcessCluster(0), chunkRows: 3 }, () =>
+  return withOptions({ engine: cluster, chunkRows: 3 }, () =>
     [few.agg(['max']), few.get('x').cumsum(), few.get(['x']).T].map((query) => query.collectSync()),
   );
 }

@@ -12,8 +12,8 @@ import { DTypeError, ValueError } from '../../errors.js';
 import { Recipe } from '../../planner/recipe.js';
 import { BOOL } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
-import { isList, isMissing, type Label } from '../../values/value.js';
-import { concatenate, inRowOrder, underKeys, unsplit } from '../../verbs/groupby/apply.js';
+import { isMissing, type Label } from '../../values/value.js';
+import { concatenate, inRowOrder, Joined, underKeys, unsplit } from '../../verbs/groupby/apply.js';
 import { groupNumbers, groupsOf, keysAsColumns } from '../../verbs/groupby/groups.js';
 import type { Split } from '../../verbs/groupby/split.js';
 import { AS_FOUND, broadcast } from '../../verbs/groupby/transform.js';
@@ -26,6 +26,7 @@ import {
   callNamed,
   columnOfResults,
   haveEqualLabels,
+  notOneValue,
   settledFrame,
   tableOfSeries,
 } from '../callbacks.js';
@@ -38,6 +39,7 @@ import type { CellsIn, OfSeries } from '../typing.js';
 import type { AggName } from './agg.js';
 import { GroupBy } from './classes.js';
 import { type Calls, eachGroup, withCalls } from './each-group.js';
+import { operandsOf } from './join-results.js';
 import type { GroupShape, Transformed } from './typing.js';
 
 const TRANSFORMS = [
@@ -124,17 +126,14 @@ function transformByName(grouped: GroupBy, name: string, options: unknown): unkn
 /** The function's results for one column, as a Series over the rows that were grouped. */
 function transformColumn(grouped: GroupBy, groups: Split, results: readonly unknown[]): Series {
   const { selected } = grouped;
-  if (!results.some((result) => result instanceof NDFrame || isList(result))) {
+  const parts = operandsOf(results);
+  if (!parts) {
     const values = columnOfResults('transform', results, groups.sorted.columns[0].type);
     return grouped.deriveAs(Series, selected, (frame, grouping) => {
       const numbers = groupNumbers(grouping, groupsOf({ ...grouping, observed: true }));
       return seriesOver(frame, gather(values, numbers));
     });
   }
-  const parts = results.map((result) => {
-    if (result instanceof NDFrame) return settledFrame(result);
-    return isList(result) ? fromValues(result) : literal(result);
-  });
   return selected.deriveAs(Series, function* (frame) {
     return seriesOver(frame, yield* unsplit(frame, groups, parts));
   });
@@ -142,14 +141,21 @@ function transformColumn(grouped: GroupBy, groups: Split, results: readonly unkn
 
 function stackResults(grouped: GroupBy, groups: Split, results: readonly unknown[]): NDFrame {
   const numbers = [...results.keys()].filter((g) => !isMissing(results[g]));
-  const objects = numbers.map((g) => results[g] as NDFrame);
-  const { ndim, constructor: kind } = objects[0];
-  const odd = objects.find((object) => !(object instanceof kind));
-  if (odd !== undefined)
-    throw new ValueError(`apply: expected a ${kind.name} from every group, found ${quote(odd)}`);
+  const objects = numbers.map((g) => results[g] as NDFrame | Joined);
+  const [{ ndim }] = objects;
+  const kind = ndim === 1 ? Series : DataFrame;
+  const isOfKind = (it: unknown): boolean =>
+    it instanceof Joined ? it.ndim === ndim : it instanceof kind;
+  const odd = objects.find((object) => !isOfKind(object));
+  if (odd !== undefined) {
+    const found =
+      odd instanceof Joined ? `a ${odd.ndim === 1 ? 'Series' : 'DataFrame'}` : quote(odd);
+    throw new ValueError(`apply: expected a ${kind.name} from every group, found ${found}`);
+  }
 
   const { groupKeys, asIndex } = grouped.spec;
-  const applied = { numbers, frames: objects.map(settledFrame), ndim };
+  const frames = objects.map((it) => (it instanceof Joined ? it : settledFrame(it)));
+  const applied = { numbers, frames, ndim };
   const isAlike = ndim === grouped.selected.ndim;
   const isColumn = isAlike && ndim === 1;
   const flattens = isColumn && groupKeys && !asIndex;
@@ -170,7 +176,8 @@ function combineResults(grouped: GroupBy, groups: Split, results: readonly unkno
   const summary = (kind: { prototype: NDFrame }, table: Frame): NDFrame =>
     grouped.summarize(kind, values, () => labelledBy(groups.axis, table));
 
-  if (first instanceof Series && values.ndim === 2 && haveEqualLabels(results)) {
+  const isJoined = results.some((result) => result instanceof Joined);
+  if (first instanceof Series && values.ndim === 2 && !isJoined && haveEqualLabels(results)) {
     const table = tableOfSeries('apply', results);
     const names = new Set(results.map((result) => (result as Series | null)?.name ?? null));
     const named = names.size === 1 && table.labels.nlevels === 1 && table.labels.names[0] === null;
@@ -179,8 +186,10 @@ function combineResults(grouped: GroupBy, groups: Split, results: readonly unkno
       named ? { ...table, labels: table.labels.withNames([...names]) } : table,
     );
   }
-  if (first instanceof NDFrame) return stackResults(grouped, groups, results);
+  if (first instanceof NDFrame || first instanceof Joined)
+    return stackResults(grouped, groups, results);
   if (results.length === 0) return summary(values.constructor, groups.sorted);
+  if (isJoined) throw notOneValue('apply');
   const column = columnOfResults('apply', results);
   const name = values.ndim === 1 ? nameOf(groups.sorted) : null;
   return summary(Series, seriesOver(groups.axis, zip(groups.axis.rows, column), name));
@@ -190,7 +199,7 @@ function* transformAll(grouped: GroupBy, groups: Split, calls: Calls): Task<NDFr
   const columns: Series[] = [];
   for (let j = 0; j < groups.sorted.labels.length; j++) {
     const column = { ...groups, sorted: maskColumns(groups.sorted, [j]) };
-    columns.push(transformColumn(grouped, column, yield* calls(column, 1)));
+    columns.push(transformColumn(grouped, column, yield* calls(column, 1, 'transform')));
   }
   return grouped.values.derive(
     (frame, ...series) =>
@@ -252,7 +261,9 @@ mixin(GroupBy, {
     const fn = aFunction('apply', func);
     const { args } = parseOptions('apply', options, { ...ARGS, includeGroups: oneOf([false]) });
     return withCalls(this, this.values, [fn, args], false, (groups, calls) =>
-      after(calls(groups, this.values.ndim), (results) => combineResults(this, groups, results)),
+      after(calls(groups, this.values.ndim, 'apply'), (results) =>
+        combineResults(this, groups, results),
+      ),
     );
   },
 

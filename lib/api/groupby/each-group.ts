@@ -1,9 +1,16 @@
 // Calling a user's function on each group.
 import { Labels } from '../../algebra/labels.js';
-import { after, resultOf, runSync, type Task } from '../../engine/task.js';
+import { resultOf, runSync, type Task } from '../../engine/task.js';
 import { Recipe } from '../../planner/recipe.js';
-import { groupAt, type Slices, type Split, split } from '../../verbs/groupby/split.js';
-import { callOnGroups, valuesOfParts } from '../../verbs/udf/run.js';
+import {
+  groupAt,
+  type Slices,
+  type Split,
+  split,
+  splitInPlace,
+} from '../../verbs/groupby/split.js';
+import { callOnGroups } from '../../verbs/udf/run.js';
+import type { UdfCall } from '../../verbs/udf/step.js';
 import { callEach } from '../callbacks.js';
 import { DataFrame } from '../dataframe.js';
 import { type NDFrame, wrap } from '../labelled.js';
@@ -36,7 +43,7 @@ export function eachGroup<T>({ names }: Slices, call: (position: number) => T): 
 }
 
 /** Calls the function on each of some groups, which it gets as Series if `ndim` is 1. */
-export type Calls = (groups: Split, ndim: 1 | 2) => Task<unknown[]>;
+export type Calls = (groups: Split, ndim: 1 | 2, joinFor?: UdfCall['joinFor']) => Task<unknown[]>;
 
 /** Makes a method's result from the groups of its columns. */
 type Work = (groups: Split, calls: Calls) => Task<NDFrame>;
@@ -62,11 +69,11 @@ export function withCalls(
       );
     return runSync(work(grouped.look(of, split), now));
   }
-  const onWorkers: Calls = (groups, ndim) =>
-    after(callOnGroups({ ...later, ndim }, groups, wrapResult), valuesOfParts);
+  const onWorkers: Calls = (groups, ndim, joinFor) =>
+    callOnGroups({ ...later, ndim, joinFor }, groups, wrapResult);
   const record = (decide: (made: NDFrame) => NDFrame): NDFrame =>
     grouped.derive(of, function* (frame, grouping) {
-      return yield* frameOf(decide(yield* work(yield* split(frame, grouping), onWorkers)));
+      return yield* frameOf(decide(yield* work(yield* splitInPlace(frame, grouping), onWorkers)));
     });
   return isAlike ? record((made) => made) : undecided(record);
 }

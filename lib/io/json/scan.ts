@@ -159,7 +159,7 @@ export class JsonScan extends GuessedScan<Believed> {
   }
 
   settle(fields: readonly Expr[], report: Json): void {
-    const { candidates, newKeys } = merged((this.#isLone ? [report] : report) as JsonReport[]);
+    const { candidates, newKeys } = merged([report].flat() as JsonReport[]);
     for (const { document } of this.#table.parts) document.verify();
     // Another query may have found them first.
     if (this.growing && newKeys.length > 0) {

@@ -40,7 +40,7 @@ export function* groupby(
   level = 0,
 ): Task<Table> {
   const by = hashing(partitionsFor(work, weight), sink.keys, level);
-  const partitions = yield* work.scatter(feed, by);
+  const partitions = yield* work.scatter(feed, by, 'order');
   const { table } = partitions[0];
   const [{ rows }] = table;
   const first = { fn: 'min', args: [feed.outputs.length] };

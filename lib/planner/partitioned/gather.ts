@@ -16,7 +16,7 @@ export function* gather(work: Workspace, table: Table, positions: Column): Task<
   const size = Math.ceil(rows / partitionsFor(work, weightOf(table)));
   const ranges = cutEvery(size, whole(table));
   const by = { kind: 'position', count: ranges.length, size } as const;
-  const partitions = yield* work.scatter(feedOf([positions]), by);
+  const partitions = yield* work.scatter(feedOf([positions]), by, 'order');
   const items = partitions.flatMap((partition, r) =>
     partition.count > 0 ? { slices: [ranges[r], partition], params: null } : [],
   );

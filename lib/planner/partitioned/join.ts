@@ -56,8 +56,8 @@ function* byHash(work: Workspace, left: Table, right: Table, join: Join): Task<T
   const { pairing, level } = join;
   if (level === undefined || fits(work, right)) return yield* inMemory(work, left, right, pairing);
   const by = hashing(partitionsFor(work, weightOf(right)), right.length, level);
-  const rights = yield* work.scatter(feedOf(right), by);
-  const lefts = yield* work.scatter(feedOf(left), by);
+  const rights = yield* work.scatter(feedOf(right), by, 'positions');
+  const lefts = yield* work.scatter(feedOf(left), by, pairing ? 'positions' : 'order');
   const items = rights.flatMap((partition, p) => {
     const params = { pairing, level: partition.count === right[0].rows ? undefined : level + 1 };
     // The left rows of a common key are shared among several jobs, each with all their right rows.

@@ -5,7 +5,15 @@ import type { Routing } from '../../engine/spill.js';
 import type { Direction } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
 import { defineJob, type Item, type Job } from './jobs.js';
-import { feedOf, gatherFeed, type Slice, type Table, type Workspace, whole } from './workspace.js';
+import {
+  feedOf,
+  gatherFeed,
+  type Numbering,
+  type Slice,
+  type Table,
+  type Workspace,
+  whole,
+} from './workspace.js';
 
 /** What a row costs a sort or a key table, besides its cells. */
 export const ROW_BYTES = 32;
@@ -71,6 +79,7 @@ export function* scatterInOrder(
   work: Workspace,
   table: Table,
   order: readonly Direction[],
+  numbering: Numbering,
 ): Task<Slice[]> {
   const [{ rows }] = table;
   const count = partitionsFor(work, weightOf(table));
@@ -81,7 +90,7 @@ export function* scatterInOrder(
   );
   const feed = feedOf(table);
   const sampled = order.map((way, k) => ({ ...way, sample: feed.slots.of(sample[k]) }));
-  return yield* work.scatter(feed, { kind: 'order', count, keys: sampled });
+  return yield* work.scatter(feed, { kind: 'order', count, keys: sampled }, numbering);
 }
 
 /** A numbered partition's own columns, and its numbers. */

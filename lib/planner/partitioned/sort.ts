@@ -28,7 +28,7 @@ export function* sort(
     const positions = yield* work.applyAndSpill(keys, { kind: 'sort', order, limit: end });
     return yield* work.slice(positions, start, count);
   }
-  const partitions = filled(yield* scatterInOrder(work, keys, order));
+  const partitions = filled(yield* scatterInOrder(work, keys, order, 'positions'));
   if (partitions.length === 1)
     return yield* work.slice(partitions[0].table.slice(-1), start, count);
   const wanted = partitions.filter((it) => it.start <= end && it.start + it.count >= start);

@@ -1,6 +1,7 @@
 import type { Sink } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
 import { defineJob, type Job } from './jobs.js';
+import { rank } from './rank.js';
 import {
   ASCENDING,
   eachInOrder,
@@ -17,7 +18,7 @@ type WithinGroups = Extract<Sink, { kind: 'window' | 'rank' }>;
 
 /** A window or a rank, over cells that are all in one group. */
 export function alone(work: Workspace, cells: Table, sink: WithinGroups): Task<Table> {
-  if (sink.kind === 'rank') return work.applyAndSpill(cells, sink);
+  if (sink.kind === 'rank') return rank(work, cells, sink);
   return work.inBlocks(cells, { ...sink, partitioned: false }, rowsThatFit(work, cells));
 }
 
@@ -37,7 +38,9 @@ export function* withinGroups(work: Workspace, table: Table, sink: WithinGroups)
     const renumbered = yield* work.apply(groups, { kind: 'group' });
     return yield* work.applyAndSpill([...cells, ...renumbered], sink);
   }
-  const partitions = filled(yield* scatterInOrder(work, [...groups, ...cells], [ASCENDING]));
+  const partitions = filled(
+    yield* scatterInOrder(work, [...groups, ...cells], [ASCENDING], 'order'),
+  );
   if (partitions.length === 1) return yield* alone(work, cells, sink);
   const items = partitions.map((partition) => ({ slices: [partition], params: sink }));
   return yield* eachInOrder(work, groupsOfPartition, items, table[0].rows, weightOf(table));

@@ -23,6 +23,12 @@ export interface Slice extends RowRange {
   readonly table: Table;
 }
 
+/**
+ * What the numbers of a shuffle's rows are for. Positions are int32. Those that only restore an order
+ * are int64 on a cluster, which can have more rows than that.
+ */
+export type Numbering = 'positions' | 'order' | 'none';
+
 export const whole = (table: Table): Slice => ({ table, start: 0, count: table[0].rows });
 
 /**
@@ -133,8 +139,9 @@ export class Workspace {
     return outcomes;
   }
 
-  /** The partitions of a feed. If `numbered`, their last column is each row's number in the feed. */
-  *scatter(feed: Feed, by: Routing, numbered = true): Task<Slice[]> {
+  /** The partitions of a feed. If they are numbered, their last column is each row's number in the feed. */
+  *scatter(feed: Feed, by: Routing, numbering: Numbering): Task<Slice[]> {
+    const numbered = numbering !== 'none';
     const sink = { kind: 'scatter', by, numbered, ...spillingHere() } as const;
     const { results, sinkReport } = yield* this.stage(feed, sink);
     return slicesOf(results, sinkReport as number[]);
@@ -142,7 +149,7 @@ export class Workspace {
 
   /** Partitions by position, of a table whose first column ascends. Its others are cut where they lie. */
   *cut([numbers, ...columns]: Table, by: Routing): Task<Slice[]> {
-    const cuts = yield* this.scatter(feedOf([numbers]), by, false);
+    const cuts = yield* this.scatter(feedOf([numbers]), by, 'none');
     const table = [...cuts[0].table, ...columns];
     return cuts.map((cut) => ({ ...cut, table }));
   }

@@ -1,52 +1,103 @@
 // Putting together what a user's function gave for each group.
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
+import { arithmetic } from '../../algebra/functions.js';
 import { Labels } from '../../algebra/labels.js';
 import { concatenation } from '../../algebra/operators/concat.js';
 import { lookup } from '../../algebra/operators/join.js';
 import { toLabels } from '../../algebra/operators/labels.js';
 import { maskRows } from '../../algebra/operators/mask.js';
 import { sortOrder } from '../../algebra/operators/sort-by.js';
-import { fromValues, gather, rowNumbers } from '../../algebra/primitives.js';
+import { fromValues, gather, literal, rowNumbers, zip } from '../../algebra/primitives.js';
+import type { Rows } from '../../algebra/rows.js';
 import type { Task } from '../../engine/task.js';
 import { INT32 } from '../../types/dtype.js';
 import { concatFrames, concatSeries } from '../concat.js';
 import { columnFor, type Operand, rowLabelsEqual } from '../conform.js';
 import { withSharedCategories } from '../shared-categories.js';
-import { groupAt, type Split } from './split.js';
+import { groupAt, type Slices, type Split } from './split.js';
 
 /** For each of the frame's rows, its place among the sorted ones; missing if it is in no group. */
 function placesIn({ origins }: Split, { rows }: Frame): Expr {
   return lookup([rowNumbers(rows)], [origins]).positions;
 }
 
-/** A column for `frame` from one for each group: a Series, which is aligned, a list or a constant. */
-export function* unsplit(frame: Frame, groups: Split, parts: readonly Operand[]): Task<Expr> {
-  const slices = parts.map((_, g) => groupAt(groups, g));
-  const columns: Expr[] = [];
-  for (const [g, part] of parts.entries()) columns.push(yield* columnFor(part, slices[g]));
-  const stacked = concatenation(slices.map(({ rows }) => rows)).stack(
-    yield* withSharedCategories(columns),
-  );
-  return gather(stacked, placesIn(groups, frame));
+/** The results of some consecutive groups, one below another. It stands in the first one's place. */
+export class Joined {
+  /** For `apply`, it has one more level of labels: each row's place among those groups. */
+  readonly frame: Frame;
+  readonly ndim: 1 | 2;
+  readonly groups: number;
+  /** Whether each result has its group's row labels. */
+  readonly aligned: boolean;
+
+  constructor(frame: Frame, ndim: 1 | 2, groups: number, aligned: boolean) {
+    this.frame = frame;
+    this.ndim = ndim;
+    this.groups = groups;
+    this.aligned = aligned;
+  }
+}
+
+/** One column for all the groups, from one for each: a Series, which is aligned, a list or a constant. */
+export function* aligned(groups: Slices, parts: readonly (Operand | Joined)[]): Task<Expr> {
+  const [inputs, columns]: [Rows[], Expr[]] = [[], []];
+  for (let g = 0; g < parts.length; ) {
+    const part = parts[g];
+    const isJoined = part instanceof Joined;
+    const slice = isJoined ? part.frame : groupAt(groups, g);
+    inputs.push(slice.rows);
+    columns.push(isJoined ? slice.columns[0] : yield* columnFor(part, slice));
+    g += isJoined ? part.groups : 1;
+  }
+  return concatenation(inputs).stack(yield* withSharedCategories(columns));
+}
+
+/** The same, over the rows of the frame that was split. */
+export function* unsplit(
+  frame: Frame,
+  groups: Split,
+  parts: readonly (Operand | Joined)[],
+): Task<Expr> {
+  return gather(yield* aligned(groups, parts), placesIn(groups, frame));
 }
 
 export interface Applied {
   /** The groups that gave a frame, and those frames. */
   readonly numbers: readonly number[];
-  readonly frames: readonly Frame[];
+  readonly frames: readonly (Frame | Joined)[];
   readonly ndim: 1 | 2;
 }
 
-export function concatenate({ frames, ndim }: Applied, keys?: Labels): Task<Frame> {
-  return (ndim === 1 ? concatSeries : concatFrames)(frames, { keys });
+function frameOf(result: Frame | Joined): Frame {
+  if (!(result instanceof Joined)) return result;
+  return { ...result.frame, index: result.frame.index.slice(0, -1) };
+}
+
+export function concatenate(
+  { frames, ndim }: Omit<Applied, 'numbers'>,
+  keys?: Labels,
+): Task<Frame> {
+  return (ndim === 1 ? concatSeries : concatFrames)(frames.map(frameOf), { keys });
+}
+
+/** For each row of the results, how far its group is after that in whose place it stands. */
+function placesOf({ frames }: Applied): Expr {
+  return concatenation(frames.map((it) => frameOf(it).rows)).stack(
+    frames.map((it) =>
+      it instanceof Joined ? (it.frame.index.at(-1) as Expr) : literal(0, INT32),
+    ),
+  );
 }
 
 /** One below another, with each group's row labels in `axis` as their outer levels. */
 export function* underKeys(applied: Applied, axis: Frame): Task<Frame> {
   const numbers = fromValues(applied.numbers, INT32);
   const result = yield* concatenate(applied, Labels.fromLevels([numbers], [null]));
-  const [group, ...inner] = result.index;
+  const [first, ...inner] = result.index;
+  const group = applied.frames.some((it) => it instanceof Joined)
+    ? arithmetic('add', first, zip(result.rows, placesOf(applied)))
+    : first;
   return toLabels(
     result,
     [...axis.index.map((key) => gather(key, group)), ...inner],
@@ -57,8 +108,14 @@ export function* underKeys(applied: Applied, axis: Frame): Task<Frame> {
 /** One below another; but if each has its group's labels, in the order that the rows had. */
 export function* inRowOrder(applied: Applied, groups: Split): Task<Frame> {
   const result = yield* concatenate(applied);
-  if (applied.frames.length < groups.names.length) return result;
-  for (const [g, frame] of applied.frames.entries())
-    if (!(yield* rowLabelsEqual(frame, groupAt(groups, g)))) return result;
+  const counts = applied.frames.map((it) => (it instanceof Joined ? it.groups : 1));
+  if (counts.reduce((a, b) => a + b) < groups.names.length) return result;
+  for (const [f, it] of applied.frames.entries()) {
+    const isAligned =
+      it instanceof Joined
+        ? it.aligned
+        : yield* rowLabelsEqual(it, groupAt(groups, applied.numbers[f]));
+    if (!isAligned) return result;
+  }
   return maskRows(result, sortOrder(rowsOf(groups.origins), [{ key: groups.origins }]));
 }

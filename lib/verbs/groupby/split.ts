@@ -8,12 +8,13 @@ import { maskRows, maskSlice } from '../../algebra/operators/mask.js';
 import { sortBy } from '../../algebra/operators/sort-by.js';
 import { rowNumbers } from '../../algebra/primitives.js';
 import type { Task } from '../../engine/task.js';
+import { currentRunner } from '../../planner/engines.js';
 import { confirmTypes } from '../../planner/guesses.js';
-import { collect } from '../../planner/look.js';
+import { cacheCells, collect } from '../../planner/look.js';
 import type { Label } from '../../values/value.js';
 import { type Grouping, groupNumbers, groupsOf, sizesOf } from './groups.js';
 
-/** All in memory. */
+/** All in memory, but for the rows of a split that is made in place. */
 export interface Split {
   /** A row for each group, labelled by its keys. */
   readonly axis: Frame;
@@ -34,12 +35,26 @@ export function groupOrder(numbers: Expr): Expr {
   return sortBy(grouped, [{ key: grouped.index[0] }]).index[1];
 }
 
-export function* split(frame: Frame, grouping: Grouping): Task<Split> {
+export function split(frame: Frame, grouping: Grouping): Task<Split> {
+  return splitBy(collect, frame, grouping);
+}
+
+/** For a udf. On a cluster the rows stay there, and only the groups' keys and sizes are fetched. */
+export function splitInPlace(frame: Frame, grouping: Grouping): Task<Split> {
+  function* cached([axis, sorted]: readonly Frame[]): Task<Frame[]> {
+    yield* cacheCells(axis);
+    yield* cacheCells(sorted);
+    return [...(yield* collect([axis])), sorted];
+  }
+  return splitBy(currentRunner().home ? cached : collect, frame, grouping);
+}
+
+function* splitBy(compute: typeof collect, frame: Frame, grouping: Grouping): Task<Split> {
   yield* confirmTypes([...frame.columns, ...frame.index, ...grouping.keys]);
   const groups = groupsOf(grouping);
   const order = groupOrder(groupNumbers(grouping, groups));
   const moved = maskRows(frame, order);
-  const [axis, { columns, ...sorted }] = yield* collect([
+  const [axis, { columns, ...sorted }] = yield* compute([
     seriesOver(groups.axis, sizesOf(groups.aggregate, frame.rows)),
     { ...moved, columns: [order, ...moved.columns] },
   ]);

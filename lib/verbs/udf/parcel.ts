@@ -1,7 +1,7 @@
 // Columns, frames and values as plain data, which a structured clone carries to another thread or machine.
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
-import { columnOf, valuesOf } from '../../algebra/in-memory.js';
+import { columnOf, refersToHeap, valuesOf } from '../../algebra/in-memory.js';
 import { Labels } from '../../algebra/labels.js';
 import { rowNumbers, stored } from '../../algebra/primitives.js';
 import { type Rows, tableRows } from '../../algebra/rows.js';
@@ -10,6 +10,7 @@ import { viewAs } from '../../columns/typed-arrays.js';
 import { addon, type Buffers, native } from '../../engine/addon.js';
 import { importColumn } from '../../engine/local.js';
 import { DTypeError } from '../../errors.js';
+import type { Slice } from '../../planner/partitioned/workspace.js';
 import { category, type DType, OBJECT } from '../../types/dtype.js';
 import { typeNamed } from '../../types/spelling.js';
 import { quote } from '../../values/describe.js';
@@ -25,8 +26,16 @@ export interface PackedColumn {
   readonly cells:
     | { readonly chunks: Buffers[] }
     | { readonly start: number; readonly step: number }
+    /** They travel by themselves, and this is their place among those that do. */
+    | { readonly apart: number }
     | { readonly values: readonly PackedValue[] };
 }
+
+/** Finds the cells that a column was packed without. */
+export type Fetch = (
+  apart: number,
+  column: { rows: Rows; type: DType; packed: PackedColumn },
+) => Expr;
 
 export interface PackedFrame {
   readonly length: number;
@@ -87,11 +96,17 @@ function unpackType(packed: PackedType): DType {
   return category({ values: unpackColumn(packed.categories) }, packed.ordered);
 }
 
-function packCells(expr: Expr, first: number, length: number): PackedColumn['cells'] {
+function packCells(
+  expr: Expr,
+  apart: Slice[] | undefined,
+  first: number,
+  length: number,
+): PackedColumn['cells'] {
   if (expr.op === 'range') return { start: expr.start + expr.step * first, step: expr.step };
-  const { id, heaps, width } = columnOf(expr as Expr<'stored'>);
-  if (heaps && expr.type.kind === 'object')
-    return { values: valuesOf(expr, first, length).map(packValue) };
+  const column = columnOf(expr as Expr<'stored'>);
+  if (refersToHeap(expr, column)) return { values: valuesOf(expr, first, length).map(packValue) };
+  if (apart) return { apart: apart.push({ table: [column], start: first, count: length }) - 1 };
+  const { id, width } = column;
   const read = (at: number, count: number): Buffers => {
     const cells = native(() => addon.readColumn(id, first + at / width, count / width, true));
     return cells.bytes ? { ...cells, values: viewAs('int32', cells.values) } : cells;
@@ -99,9 +114,13 @@ function packCells(expr: Expr, first: number, length: number): PackedColumn['cel
   return { chunks: chunksOf(length * width, width, read) };
 }
 
-/** Some rows of an expression in memory. */
+/**
+ * Some rows of an expression that has been computed.
+ * @param apart Takes the cells that need not be copied. Without it, all must be in memory.
+ */
 export function packColumn(
   expr: Expr,
+  apart?: Slice[],
   first = 0,
   length = rowsOf(expr).length as number,
 ): PackedColumn {
@@ -109,14 +128,19 @@ export function packColumn(
     type: packType(expr.type),
     width: expr.width,
     length,
-    cells: packCells(expr, first, length),
+    cells: packCells(expr, apart, first, length),
   };
 }
 
-export function unpackColumn(packed: PackedColumn, rows: Rows = tableRows(packed.length)): Expr {
+export function unpackColumn(
+  packed: PackedColumn,
+  rows: Rows = tableRows(packed.length),
+  fetch?: Fetch,
+): Expr {
   const { cells, width } = packed;
   if ('step' in cells) return rowNumbers(rows, cells.start, cells.step);
   const type = unpackType(packed.type);
+  if ('apart' in cells) return (fetch as Fetch)(cells.apart, { rows, type, packed });
   const column =
     'chunks' in cells
       ? importColumn(type.storage, cells.chunks, width)
@@ -124,13 +148,14 @@ export function unpackColumn(packed: PackedColumn, rows: Rows = tableRows(packed
   return stored(rows, column, type, width);
 }
 
-/** Some rows of a frame in memory. */
+/** The same for a frame. */
 export function packFrame(
   frame: Frame,
+  apart?: Slice[],
   first = 0,
   length = frame.rows.length as number,
 ): PackedFrame {
-  const pack = (expr: Expr): PackedColumn => packColumn(expr, first, length);
+  const pack = (expr: Expr): PackedColumn => packColumn(expr, apart, first, length);
   return {
     length,
     columns: frame.columns.map(pack),
@@ -140,13 +165,16 @@ export function packFrame(
   };
 }
 
-export function unpackFrame({ length, columns, index, labels, names }: PackedFrame): Frame {
+export function unpackFrame(
+  { length, columns, index, labels, names }: PackedFrame,
+  fetch?: Fetch,
+): Frame {
   const [rows, axis] = [tableRows(length), tableRows(labels[0].length)];
   const [indexNames, levelNames] = names.map(unpackValue) as Label[][];
   return {
     rows,
-    columns: columns.map((column) => unpackColumn(column, rows)),
-    index: index.map((level) => unpackColumn(level, rows)),
+    columns: columns.map((column) => unpackColumn(column, rows, fetch)),
+    index: index.map((level) => unpackColumn(level, rows, fetch)),
     indexNames,
     labels: Labels.fromLevels(
       labels.map((level) => unpackColumn(level, axis)),

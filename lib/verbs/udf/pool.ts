@@ -91,7 +91,7 @@ function* exchange<T>(
     early.set(number, outcome);
     for (let next = early.get(accepted.length); next; next = early.get(accepted.length)) {
       early.delete(accepted.length);
-      accepted.push(accept(next));
+      accepted.push(accept(next, accepted.length));
     }
   }
   return accepted;

@@ -14,6 +14,8 @@ export interface UdfCall {
   readonly raw?: boolean;
   /** For groups: 1 if each is a Series. */
   readonly ndim?: 1 | 2;
+  /** For groups: the method for which a step joins its results, if they are more than values. */
+  readonly joinFor?: 'transform' | 'apply';
 }
 
 export interface UdfStep extends UdfCall {
@@ -23,8 +25,12 @@ export interface UdfStep extends UdfCall {
 }
 
 /** What one call gave. */
-export type UdfResult =
-  PackedValue | { readonly as: 'Series' | 'DataFrame'; readonly frame: PackedFrame };
+export type UdfResult = PackedValue | PackedObject;
+
+export interface PackedObject {
+  readonly as: 'Series' | 'DataFrame';
+  readonly frame: PackedFrame;
+}
 
 export interface UdfFailure {
   readonly name: string;
@@ -35,7 +41,10 @@ export interface UdfFailure {
 }
 
 export type UdfOutcome =
-  /** The results of calls on cells or rows, if they are all of one type. */
+  /** The results of calls on cells or rows, if a column holds them with no help from a heap. */
   | { readonly column: PackedColumn }
+  /** How many there were, if all are missing. */
+  | { readonly missing: number }
+  | { readonly joined: PackedObject & { readonly groups: number; readonly aligned: boolean } }
   | { readonly results: readonly UdfResult[] }
   | { readonly failure: UdfFailure };
