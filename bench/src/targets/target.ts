@@ -21,6 +21,7 @@ export const FAMILIES = [
   'cluster',
   'science',
   'plot',
+  'tpch',
 ] as const;
 
 export type Family = (typeof FAMILIES)[number];
