@@ -52,6 +52,7 @@ function* mergedByItself(work: ClusterWorkspace, feed: Feed, sink: Sink): Task<O
 
 const PLANS: { readonly [Kind in Sink['kind']]?: Plan<Extract<Sink, { kind: Kind }>> } = {
   collect: collected,
+  earliest: mergedByItself,
   inflow: mergedByItself,
   pairwise: measurePairs,
   triangle: mergedByItself,

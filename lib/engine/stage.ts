@@ -2,12 +2,12 @@
 // survives JSON; the results of earlier stages are named by their slot in a list of inputs.
 import type { CsvSink, CsvSource, RewrittenSource } from './csv.js';
 import type { FilesSource, GunzipSink } from './files.js';
+import type { GraphSink } from './graph.js';
 import type { IpcSink, IpcSource, PartsSink, PartsSource } from './ipc.js';
 import type { JsonSink, JsonSource } from './json.js';
 import type { LearningSink } from './learning.js';
 import type { ParquetSink } from './parquet-sink.js';
 import type { ParquetSource } from './parquet-source.js';
-import type { ScienceSink } from './science.js';
 import type { ShapesSink } from './shapes.js';
 import type { SpilledSource, SpillSink } from './spill.js';
 
@@ -114,13 +114,13 @@ export type Sink =
   /** The outputs, sent through the job's channel in parts that end at so many morsels, or bytes. */
   | { kind: 'batches'; morsels?: number; bytes?: number }
   | CsvSink
+  | GraphSink
   | GunzipSink
   | IpcSink
   | JsonSink
   | LearningSink
   | ParquetSink
   | PartsSink
-  | ScienceSink
   | ShapesSink
   | SpillSink
   /** The first `keys` outputs, once each in order of first appearance, and then the aggregates. It can report the outputs' types. */
@@ -167,6 +167,10 @@ export type Sink =
   | { kind: 'pairwise'; method: string; matched: boolean; minPeriods: number; ddof: number }
   /** The items of a column of lists, one after another. */
   | { kind: 'unnest' }
+  /** The R of a QR decomposition of the float64 outputs, as one square block. It merges its own results. */
+  | { kind: 'triangle' }
+  /** From shapes as native/kernels/geo/regions.h spells them: one cell, for the function `enclosing`. */
+  | { kind: 'regions' }
   /** For each output, whether its cells are missing. It reads only their validity. */
   | { kind: 'isna' }
   /** One block, whose rows are the outputs' columns. */

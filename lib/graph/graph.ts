@@ -1,19 +1,20 @@
 // A list of edges, with its nodes numbered.
 import { cast } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
-import { type Frame, NO_LABELS, newFrame } from '../algebra/frame.js';
-import { arithmetic, compare, isna } from '../algebra/functions.js';
+import type { Frame } from '../algebra/frame.js';
+import { arithmetic, coalesce, compare, isna } from '../algebra/functions.js';
 import { concatenation } from '../algebra/operators/concat.js';
 import { groupby } from '../algebra/operators/groupby.js';
 import { lookup } from '../algebra/operators/join.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
-import { sortBy } from '../algebra/operators/sort-by.js';
-import { gather, literal, over, rowNumbers } from '../algebra/primitives.js';
+import { gather, literal, over, rowNumbers, whole, zip } from '../algebra/primitives.js';
+import { tableRows } from '../algebra/rows.js';
+import { FLOW_UNIT } from '../engine/graph.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { glance } from '../planner/look.js';
 import type { Pinned } from '../planner/pinned.js';
-import { FLOAT64 } from '../types/dtype.js';
+import { FLOAT64, INT64, STR } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import type { Label } from '../values/value.js';
 import { columnNamed, selectColumns } from '../verbs/columns.js';
@@ -26,32 +27,52 @@ export interface EdgeColumns {
 }
 
 export interface Graph {
-  /** In memory, in order of first appearance, with an edge's source before its target. */
+  /** In memory. */
   readonly nodes: Expr;
-  /** For each node, the weight of the edges that leave it. */
-  readonly outflow: Expr;
   /** For each edge, the positions of its nodes. They need not be in memory. */
   readonly from: Expr;
   readonly to: Expr;
+  /** For each node, the weight of the edges that leave it. */
+  readonly outflow: Expr;
   /** If there are weights, each edge's share of its source's outflow; missing if that is zero. */
   readonly share?: Expr;
 }
 
-/** Each node, and its outflow. */
-function nodesOf(ends: readonly Expr[], weights: Expr | undefined): readonly Expr[] {
-  const rows = rowsOf(ends[0]);
-  const [sources, targets] = ends.map((end) => groupby([end]));
-  const { stack } = concatenation([sources.rows, targets.rows]);
-  const all = groupby([stack([...sources.keys, ...targets.keys])]);
-  const firsts = [sources, targets].map(({ aggregate }, side) =>
-    aggregate('min', [rowNumbers(rows, side, 2)]),
-  );
-  const outflow = weights
-    ? sources.aggregate('sum', [weights])
-    : cast(sources.aggregate('count', [over(rows, literal(true))]), FLOAT64);
-  const columns = [...all.keys, all.aggregate('sum', [stack([outflow, literal(0, FLOAT64)])])];
-  const order = [{ key: all.aggregate('min', [stack(firsts)]) }];
-  return sortBy(newFrame(all.rows, columns, NO_LABELS), order).columns;
+type Links = Pick<Graph, 'nodes' | 'from' | 'to' | 'share'>;
+
+function passOver({ nodes, from, to }: Links, kind: 'earliest' | 'inflow', more: Expr[]): Expr {
+  const rows = rowsOf(nodes);
+  return whole({ kind, size: rows.length as number }, INT64, rows, [from, to, ...more]);
+}
+
+/** For each node, the `FLOW_UNIT`s that it gets if each edge brings its share of what its source `holds`. */
+export function inflowOf(graph: Links, holds: Expr): Expr {
+  const { from, share } = graph;
+  const all = gather(whole({ kind: 'shared' }, STR, tableRows(1), [holds]), literal(0));
+  const sent = over(rowsOf(from), all);
+  return cast(passOver(graph, 'inflow', share ? [sent, share] : [sent]), FLOAT64);
+}
+
+/** A key that sorts the nodes by first appearance, with an edge's source before its target. */
+export function appearanceOf(graph: Links): Expr {
+  return passOver(graph, 'earliest', [rowNumbers(rowsOf(graph.from))]);
+}
+
+function nodesOf(ends: readonly Expr[]): Expr {
+  const sides = ends.map((end) => groupby([end]));
+  const { stack } = concatenation(sides.map(({ rows }) => rows));
+  return groupby([stack(sides.flatMap(({ keys }) => keys))]).keys[0];
+}
+
+/** Each node's edges are counted by sending a unit back along them all. */
+function outDegreeOf({ nodes, from, to }: Links): Expr {
+  return inflowOf({ nodes, from: to, to: from }, over(rowsOf(nodes), literal(FLOW_UNIT, FLOAT64)));
+}
+
+function outWeightOf({ nodes, from }: Links, weights: Expr): Expr {
+  const { keys, aggregate } = groupby([from]);
+  const { positions } = lookup([rowNumbers(rowsOf(nodes))], keys);
+  return coalesce(gather(aggregate('sum', [weights]), positions), literal(0, FLOAT64));
 }
 
 function* anyIs(condition: Expr): Task<boolean> {
@@ -71,14 +92,26 @@ export function* graphOf(
     weight === undefined ? [] : finiteFloats(method, selectColumns(edges, [weight]));
   if (weights && (yield* anyIs(compare('lt', weights, literal(0)))))
     throw new ValueError(`${method}: expected no negative weight in column ${quote(weight)}`);
-  const [[nodes, outflow]] = yield* pinned.compute([nodesOf(ends, weights)], { inMemory: true });
+  const [[nodes]] = yield* pinned.compute([[nodesOf(ends)]], { inMemory: true });
   if (yield* anyIs(isna(nodes))) {
     throw new ValueError(
       `${method}: expected nodes in columns ${quote(source)} and ${quote(target)}, found a missing value. Use dropna() first.`,
     );
   }
   const positions = ends.map((end) => lookup([end], [nodes]).positions);
-  const shares = weights ? [arithmetic('div', weights, gather(outflow, positions[0]))] : [];
-  const [[from, to, share]] = yield* pinned.compute([[...positions, ...shares]]);
-  return { nodes, outflow, from, to, share };
+  const [[from, to, heft]] = yield* pinned.compute([weights ? [...positions, weights] : positions]);
+  const links = { nodes, from, to };
+  if (rowsOf(nodes).length === 0)
+    return { ...links, outflow: over(rowsOf(nodes), literal(0, FLOAT64)) };
+  const leaving = heft ? outWeightOf(links, heft) : outDegreeOf(links);
+  const [[totals]] = yield* pinned.compute([[leaving]], { inMemory: true });
+  const outflow = zip(rowsOf(nodes), totals);
+  if (!heft) return { ...links, outflow };
+  if (yield* anyIs(compare('eq', outflow, literal(Infinity))))
+    throw new ValueError(`${method}: the weights are so large that their sums overflow`);
+  const [edgeColumns] = yield* pinned.compute([
+    [from, to, arithmetic('div', heft, gather(outflow, from))],
+  ]);
+  pinned.free([from, to, heft]);
+  return { nodes, outflow, from: edgeColumns[0], to: edgeColumns[1], share: edgeColumns[2] };
 }

@@ -1,20 +1,20 @@
 // Power iteration. Each step streams the edges once, and only what is known of each node is in memory.
-import { cast } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, indexFrame, seriesOver } from '../algebra/frame.js';
 import { arithmetic, coalesce, compare, ifElse } from '../algebra/functions.js';
 import { lookup } from '../algebra/operators/join.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
-import { gather, literal, over, whole, zip } from '../algebra/primitives.js';
-import { FLOW_UNIT } from '../engine/science.js';
+import { sortBy } from '../algebra/operators/sort-by.js';
+import { gather, literal, over, zip } from '../algebra/primitives.js';
+import { FLOW_UNIT } from '../engine/graph.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { collect, glance } from '../planner/look.js';
 import { Pinned } from '../planner/pinned.js';
-import { FLOAT64, INT64 } from '../types/dtype.js';
+import { FLOAT64 } from '../types/dtype.js';
 import { finiteFloats } from '../verbs/finite.js';
 import { abs } from '../verbs/maths.js';
-import { type EdgeColumns, type Graph, graphOf } from './graph.js';
+import { appearanceOf, type EdgeColumns, type Graph, graphOf, inflowOf } from './graph.js';
 
 export interface Walk extends EdgeColumns {
   readonly alpha: number;
@@ -46,7 +46,7 @@ function* distribution(name: string, given: Frame, { nodes }: Graph, pinned: Pin
 }
 
 function* ranksOf(graph: Graph, walk: Walk, weighings: Weighings, pinned: Pinned): Task<Expr> {
-  const { outflow, from, to, share } = graph;
+  const { outflow, share } = graph;
   const rows = rowsOf(outflow);
   const size = rows.length as number;
   const given: Record<string, Expr | undefined> = {};
@@ -58,32 +58,27 @@ function* ranksOf(graph: Graph, walk: Walk, weighings: Weighings, pinned: Pinned
   const { alpha, maxIter, tol = Math.min(1e-6, 1e-3 / size) } = walk;
   const isStuck = compare('eq', outflow, float(0));
 
-  /** The ranks, and what each edge takes of its source's. */
-  function* settled(ranks: Expr): Task<Expr[]> {
-    const columns = share ? [ranks] : [ranks, arithmetic('div', ranks, outflow)];
-    return (yield* pinned.compute([columns], { inMemory: true }))[0];
-  }
-  let state = yield* settled(nstart);
-  let [stuck] = yield* sumsOf([ifElse(isStuck, nstart, float(0))]);
+  let ranks = nstart;
+  let held: Expr[] = [];
+  let [stuck] = yield* sumsOf([ifElse(isStuck, ranks, float(0))]);
   let change = Infinity;
   for (let step = 0; step < maxIter; step++) {
-    const sent = gather(state[state.length - 1], from);
-    const flows = [to, share ? arithmetic('mul', sent, share) : sent];
-    const inflow = cast(whole({ kind: 'inflow', size }, INT64, rows, flows), FLOAT64);
+    const inflow = inflowOf(graph, share ? ranks : arithmetic('div', ranks, outflow));
     const jumps = arithmetic(
       'add',
       times(dangling, alpha * stuck),
       times(personalization, 1 - alpha),
     );
-    const next = yield* settled(arithmetic('add', times(inflow, alpha * FLOW_UNIT), jumps));
-    const [before, after] = [state, next].map(([ranks]) => zip(rows, ranks));
+    const moved = arithmetic('add', times(inflow, alpha * FLOW_UNIT), jumps);
+    const [computed] = yield* pinned.compute([[moved]], { inMemory: true });
+    const next = zip(rows, computed[0]);
     [change, stuck] = yield* sumsOf([
-      abs(arithmetic('sub', after, before)),
-      ifElse(isStuck, after, float(0)),
+      abs(arithmetic('sub', next, ranks)),
+      ifElse(isStuck, next, float(0)),
     ]);
-    if (change < size * tol) return after;
-    pinned.free(state);
-    state = next;
+    if (change < size * tol) return next;
+    pinned.free(held);
+    [ranks, held] = [next, computed];
   }
   throw new ValueError(
     `pagerank did not converge in ${maxIter} iterations: the ranks still moved by ${change.toPrecision(3)}. Raise maxIter or tol.`,
@@ -96,9 +91,10 @@ export function* pageRanks(edges: Frame, walk: Walk, weighings: Weighings): Task
   try {
     const graph = yield* graphOf('pagerank', edges, walk, pinned);
     const nodes = indexFrame([graph.nodes], [null]);
-    const isEmpty = nodes.rows.length === 0;
-    const ranks = isEmpty ? graph.outflow : yield* ranksOf(graph, walk, weighings, pinned);
-    return (yield* collect([seriesOver(nodes, ranks, 'pagerank')]))[0];
+    const named = (ranks: Expr): Frame => seriesOver(nodes, ranks, 'pagerank');
+    if (nodes.rows.length === 0) return (yield* collect([named(graph.outflow)]))[0];
+    const ranks = named(yield* ranksOf(graph, walk, weighings, pinned));
+    return (yield* collect([sortBy(ranks, [{ key: appearanceOf(graph) }])]))[0];
   } finally {
     pinned.close();
   }

@@ -1,4 +1,3 @@
-import type { Matrix } from 'ml-matrix';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, withColumns } from '../algebra/frame.js';
 import { Labels } from '../algebra/labels.js';
@@ -14,8 +13,8 @@ import { Recipe } from '../planner/recipe.js';
 import { byRows } from '../verbs/dot.js';
 import { finiteFloats } from '../verbs/finite.js';
 import { frameOf, matrixOf, singular } from './dense.js';
-import { asFloats, asSeries, type Floats, type Operand, operandOf } from './operands.js';
-import { factorize, triangleOf } from './tall.js';
+import { asFloats, asSeries, type Floats, operandOf } from './operands.js';
+import { factorize, reduced } from './tall.js';
 
 /** The factor that has a row for each of the matrix's. It is lazy, and keeps their labels. */
 function tallFactor(a: DataFrame, method: string, blockOf: (runs: Expr[], frame: Frame) => Expr) {
@@ -23,11 +22,6 @@ function tallFactor(a: DataFrame, method: string, blockOf: (runs: Expr[], frame:
     const block = blockOf(finiteFloats(method, frame), frame);
     return withColumns(frame, [block], Labels.range(block.width));
   });
-}
-
-/** A small matrix with the same singular values and right vectors. */
-function reduced({ runs, height, width }: Operand): Task<Matrix> {
-  return height > width ? triangleOf(runs) : matrixOf(runs);
 }
 
 function* qrOf(
@@ -83,7 +77,7 @@ export interface SvdResult {
 
 function* svdOf(a: DataFrame, frame: Frame, computeUv: boolean): Task<SvdResult | Series<number>> {
   const operand = yield* operandOf('svd', frame);
-  if (!computeUv) return asSeries(singular(yield* reduced(operand)).s);
+  if (!computeUv) return asSeries(singular(yield* reduced(operand.runs, operand.height)).s);
   const factors = operand.height > operand.width ? yield* factorize(operand.runs) : undefined;
   const { u, s, v } = singular(factors?.r ?? (yield* matrixOf(operand.runs)));
   const turn = frameOf(u, Labels.range(s.length));

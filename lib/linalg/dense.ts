@@ -1,6 +1,6 @@
 // Small matrices, in JavaScript. ml-matrix decomposes them, and loads on first use.
 import { createRequire } from 'node:module';
-import type { Matrix } from 'ml-matrix';
+import type { LuDecomposition, Matrix } from 'ml-matrix';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, newFrame } from '../algebra/frame.js';
 import type { Labels } from '../algebra/labels.js';
@@ -63,14 +63,19 @@ export function singular(matrix: Matrix): Singular {
   return { u, s: found.diagonal.map((value) => value / scale), v };
 }
 
+/** By the 1-norm. A pivot would not do: all may be large in a matrix that is singular. */
+function conditionOf(a: Matrix, factors: LuDecomposition): number {
+  const norm = (matrix: Matrix): number => Math.max(...matrix.clone().abs().sum('column'));
+  return norm(a) * norm(factors.solve(library().Matrix.eye(a.rows)));
+}
+
 /** The `x` of `a x = b`. Rows and columns are scaled first, so that units do not make `a` look singular. */
 export function solution(method: string, a: Matrix, b: Matrix): Matrix {
   const byRow = a.to2DArray().map(scaleOf);
   const scaled = a.clone().mulColumnVector(byRow);
   const byColumn = scaled.transpose().to2DArray().map(scaleOf);
   const factors = new (library().LU)(scaled.mulRowVector(byColumn));
-  const pivots = factors.upperTriangularMatrix.diag();
-  if (pivots.some((pivot) => Math.abs(pivot) <= 4 * a.rows * Number.EPSILON)) {
+  if (factors.isSingular() || !(conditionOf(scaled, factors) < 1 / (4 * Number.EPSILON))) {
     throw new ValueError(
       `${method}: the matrix is singular: a column is a combination of others, to within rounding. lstsq gives the nearest solution.`,
     );

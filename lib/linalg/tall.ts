@@ -18,6 +18,11 @@ export function triangleOf(runs: readonly Expr[]): Task<Matrix> {
   return matrixOf([whole({ kind: 'triangle' }, FLOAT64, tableRows(side), runs, side)]);
 }
 
+/** A small matrix with the same singular values and right vectors. */
+export function reduced(runs: readonly Expr[], height: number): Task<Matrix> {
+  return height > widthOf(runs) ? triangleOf(runs) : matrixOf(runs);
+}
+
 /** The columns that those before them span, to within rounding. */
 function dependentColumns(triangle: Matrix): number[] {
   const basis: Matrix[] = [];

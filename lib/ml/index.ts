@@ -26,7 +26,7 @@ export type { KMeansOptions } from './models/k-means.js';
 export type { LinearClassifierOptions, LinearSVCOptions } from './models/linear-classifiers.js';
 export type { LinearRegressionOptions, SGDRegressorOptions } from './models/linear-regression.js';
 export type { GaussianNBOptions } from './models/naive-bayes.js';
-export type { KNeighborsOptions, NearestNeighborsOptions } from './models/neighbors.js';
+export type { KNeighborsOptions, NearestNeighborsOptions, Neighbors } from './models/neighbors.js';
 export { type SplitOptions, trainTestSplit } from './split.js';
 export type {
   NGramOptions,

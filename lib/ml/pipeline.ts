@@ -15,7 +15,8 @@ import { fromJSON } from './load.js';
 
 type Steps = readonly (Step | readonly [name: string, step: Step])[];
 
-type Method = 'transform' | 'predict' | 'predictProba' | 'decisionFunction' | 'score';
+type Method =
+  'fitPredict' | 'transform' | 'predict' | 'predictProba' | 'decisionFunction' | 'score';
 
 function methodOf<T>(step: Step, method: Method): (X: Samples, y?: Targets) => T {
   const found: unknown = Reflect.get(step, method);
@@ -94,6 +95,17 @@ export class Pipeline extends Step {
    */
   async fitTransform(X: Samples, y?: Targets | null, options?: CollectOptions): Promise<DataFrame> {
     return (await this.fit(X, y, options)).transform(X);
+  }
+
+  /**
+   * `fit`, and then the `labels` of the last step, which clusters.
+   * @example (await new ml.Pipeline([new ml.MaxAbsScaler(), new ml.DBSCAN({ minSamples: 2 })]).fitPredict([[0], [1], [9]])).toArray() // [0, 0, -1]
+   */
+  async fitPredict(X: Samples, options?: CollectOptions): Promise<Series<number>> {
+    const [, last] = this.steps[this.steps.length - 1];
+    methodOf(last, 'fitPredict');
+    await this.fit(X, options);
+    return Reflect.get(last, 'labels');
   }
 
   /**

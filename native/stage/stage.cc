@@ -14,9 +14,11 @@
 #include "spill/spill.h"
 #include "stage/pipeline.h"
 #include "stage/sinks/batches.h"
+#include "stage/sinks/graph.h"
 #include "stage/sinks/learning.h"
-#include "stage/sinks/science.h"
+#include "stage/sinks/regions.h"
 #include "stage/sinks/sinks.h"
+#include "stage/sinks/triangle.h"
 
 namespace sunbear {
 namespace {
@@ -57,6 +59,7 @@ constexpr struct {
     {"collect", collect_sink},
     {"csv", csv_sink},
     {"dbscan", dbscan_sink},
+    {"earliest", earliest_sink},
     {"fold", fold_sink},
     {"gram", gram_sink},
     {"group", group_sink},
@@ -80,6 +83,7 @@ constexpr struct {
     {"search", search_sink},
     {"seeds", seeds_sink},
     {"shapes", shapes_sink},
+    {"shared", shared_sink},
     {"sort", sort_sink},
     {"spill", spill_sink},
     {"splice", splice_sink},

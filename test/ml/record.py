@@ -216,6 +216,9 @@ def metric_calls() -> list[tuple[str, str, str, Record]]:
         ("confusionMatrix", "names0", "names1", {}),
         ("confusionMatrix", "names0", "names1", {"labels": ["c", "z", "a"]}),
         ("rocAucScore", "names0", "chances", {"multiClass": "ovr", "average": "weighted"}),
+        ("rocCurve", "bits0", "chance", {}),
+        ("rocCurve", "bits0", "chance", {"dropIntermediate": False, "posLabel": 0}),
+        ("precisionRecallCurve", "bits0", "chance", {}),
         ("logLoss", "bits0", "chance", {}),
         ("logLoss", "names0", "chances", {}),
     ]
@@ -224,6 +227,9 @@ def metric_calls() -> list[tuple[str, str, str, Record]]:
 def metric_case(name: str, truth: str, predicted: str, options: Record) -> Record:
     metric = getattr(metrics, snake(name))
     expected = metric(COLUMNS[truth], COLUMNS[predicted], **in_python(options))
+    if name == "rocCurve":
+        # JSON cannot hold the first threshold, which is infinite.
+        expected = (*expected[:2], expected[2][1:])
     return {"name": name, "args": [truth, predicted], "options": options, "expected": expected}
 
 

@@ -50,5 +50,7 @@ test.each(['k-means++', 'k-means||', 'random'])('k-means from %s is within 1%', 
 });
 
 test.each(titled(metrics))('%s', (_, { name, args, options, expected }) => {
-  expectClose(Reflect.get(ml, name)(...args.map((it) => columns[it]), options), expected, 1e-9);
+  const found = Reflect.get(ml, name)(...args.map((it) => columns[it]), options);
+  if (name === 'rocCurve') expect(found.thresholds.shift()).toBe(Infinity);
+  expectClose(name.endsWith('Curve') ? Object.values(found) : found, expected, 1e-9);
 });

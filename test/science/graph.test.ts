@@ -75,6 +75,14 @@ test.each([
     /column 'weight', found a missing value/,
   ],
   [[[1, 2, 'a']], { weight: 'weight' }, /numbers in column 'weight', found str/],
+  [
+    [
+      [1, 2, 1e308],
+      [1, 3, 1e308],
+    ],
+    { weight: 'weight' },
+    /sums overflow/,
+  ],
   [[[1, 2, -1]], { weight: 'weight' }, /no negative weight/],
   [[[1, 2, 1]], { source: 'from' }, /no column 'from'/],
   [[[1, 2, 1]], { maxIter: 1 }, /did not converge in 1 iterations/],

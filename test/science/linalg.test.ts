@@ -161,3 +161,17 @@ test.each([
 ])('bad input %# names its cause', async (call, message) => {
   await expect(call()).rejects.toThrow(message);
 });
+
+test('a product of lower rank is singular, whatever its pivots are', async () => {
+  const draw = uniforms(5);
+  const random = (rows: number, columns: number) =>
+    new sb.DataFrame(
+      Array.from({ length: rows }, () => new Float64Array(columns).map(() => draw() - 0.5)),
+    );
+  for (let trial = 0; trial < 150; trial++) {
+    const side = 3 + (trial % 8);
+    await expect(inv(random(side, side - 1).dot(random(side - 1, side)))).rejects.toThrow(
+      /singular/,
+    );
+  }
+});

@@ -1,14 +1,16 @@
-// The small languages: times, durations, frequencies, formats, dtypes and patterns.
+// The small languages: times, durations, frequencies, formats, dtypes, patterns and saved models.
 import { patternIn } from '../../../lib/api/text/arguments.js';
 import * as sb from '../../../lib/index.js';
+import { fromJSON } from '../../../lib/ml/index.js';
 import { typeNamed } from '../../../lib/types/spelling.js';
 import { decimalOf, digitsAt } from '../../../lib/values/decimal.js';
 import { offsetOf } from '../../../lib/values/frequencies/frequency-text.js';
 import * as patterns from '../../../lib/values/pattern.js';
+import { fitted, use } from '../../../test/ml/samples.js';
 import { ofText } from '../parser.js';
 
 export { SunbearError } from '../../../lib/errors.js';
-export const SOURCES = /lib\/(values|types)\//;
+export const SOURCES = /lib\/(values|types|ml)\//;
 
 const time = new sb.Timestamp('2024-03-31 01:30:00.5', { tz: 'Europe/Paris' });
 const TIMES = [
@@ -39,6 +41,11 @@ export const parsers = [
     'dtype',
     ['Int64', 'datetime64[ns, UTC]', 'decimal(9, 2)\t-1.25e2', 'period[Q-DEC]'],
     (name, digits) => [decimalOf(digits), digitsAt(2, digits), typeNamed(name)],
+  ),
+  ofText(
+    'model',
+    fitted.map((model) => JSON.stringify(model)),
+    (text) => use(fromJSON(text)),
   ),
   // Patterns are only translated: how long one takes to match is up to whoever wrote it.
   ofText(

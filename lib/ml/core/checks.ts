@@ -25,19 +25,27 @@ export function required<T>(check: Check<T | undefined>): Check<T> {
   return (value, reject) => check(value, reject) ?? reject('given');
 }
 
-export function hasShape(value: unknown, [length, ...inner]: readonly (number | null)[]): boolean {
-  if (length === undefined) return Number.isFinite(value);
+type Shape = readonly (number | null)[];
+
+export function hasShape(value: unknown, [length, ...inner]: Shape, least = -Infinity): boolean {
+  if (length === undefined) return Number.isFinite(value) && (value as number) >= least;
   if (!isList(value) || (length === null ? value.length === 0 : value.length !== length))
     return false;
-  return Array.from(value as unknown[]).every((item) => hasShape(item, inner));
+  return Array.from(value as unknown[]).every((item) => hasShape(item, inner, least));
 }
 
-/** Finite numbers in lists nested to this shape, in which `null` is any length. */
-export function numbers(...shape: (number | null)[]): Check<unknown> {
-  const sides = shape.map((side) => side ?? 'some').join(' by ');
-  const expected = shape.length > 0 ? `${sides} finite numbers` : 'a finite number';
-  return (value, reject) => (hasShape(value, shape) ? value : reject(expected));
+/** Checks of numbers in lists nested to a shape, in which `null` is any length. */
+function numbersFrom(least: number, kind: string) {
+  return (...shape: Shape): Check<unknown> => {
+    const sides = shape.map((side) => side ?? 'some').join(' by ');
+    const expected = shape.length > 0 ? `${sides} ${kind} numbers` : `a ${kind} number`;
+    return (value, reject) => (hasShape(value, shape, least) ? value : reject(expected));
+  };
 }
+
+export const numbers = numbersFrom(-Infinity, 'finite');
+export const amounts = numbersFrom(0, 'non-negative');
+export const divisors = numbersFrom(Number.MIN_VALUE, 'positive');
 
 /** A copy of a list that is not empty. */
 export function someOf<T>(what: string, test = (_: unknown) => true): Check<T[] | undefined> {
@@ -53,8 +61,4 @@ export const isFlag: Check<unknown> = (value, reject) =>
 
 export function lengthIn(list: unknown): number {
   return isList(list) ? list.length : 0;
-}
-
-export function anInstance(kind: abstract new () => unknown): Check<unknown> {
-  return (value, reject) => (value instanceof kind ? value : reject('a table of values'));
 }

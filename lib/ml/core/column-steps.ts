@@ -31,7 +31,9 @@ export interface Input {
 export function inputOf(model: string, frame: Frame, inputCol: Label | undefined): Input {
   const { columns, labels } = frame;
   if (inputCol === undefined && labels.length !== 1)
-    throw new ValueError(`${model}: expected inputCol, to choose among ${labels.length} columns`);
+    throw new ValueError(
+      `${model}: expected one column, or the option that names one, found ${labels.length}`,
+    );
   const [at] = inputCol === undefined ? [0] : positionsOf(model, frame, [inputCol]);
   return { cells: columnAt(columns, at), label: labels.at(at), name: columnName(labels.at(at)) };
 }

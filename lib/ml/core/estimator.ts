@@ -8,8 +8,9 @@ import { ValueError } from '../../errors.js';
 import { Recipe } from '../../planner/recipe.js';
 import { quote } from '../../values/describe.js';
 import { isPlainObject, type Label } from '../../values/value.js';
-import { type Checks, lengthIn, numbers, required, type Settled, someOf } from './checks.js';
+import { type Checks, required, type Settled, someOf } from './checks.js';
 import {
+  featureCount,
   featuresOf,
   fittedColumns,
   itemLabels,
@@ -160,6 +161,11 @@ export abstract class Estimator<C extends Checks, State> extends Step {
     return this.#learnt.state;
   }
 
+  /** @internal */
+  protected get fittedLabels(): readonly Label[] {
+    return this.#learnt.columns;
+  }
+
   /** The labels of the columns that it was fitted on. */
   get featureNamesIn(): Label[] {
     return itemLabels(this.#learnt.columns, this.#learnt.sizes);
@@ -167,7 +173,7 @@ export abstract class Estimator<C extends Checks, State> extends Step {
 
   /** The number of features that it was fitted on. */
   get nFeaturesIn(): number {
-    return this.featureNamesIn.length;
+    return featureCount(this.name, this.#learnt.sizes);
   }
 
   /** @internal */
@@ -181,7 +187,7 @@ export abstract class Estimator<C extends Checks, State> extends Step {
     const x = inputCols ? maskColumns(frame, positionsOf(name, frame, inputCols)) : frame;
     const columns = x.labels.values;
     if (columns.length === 0) throw new ValueError(`${name}: expected at least one column`);
-    const sizes = input === 'any' ? columns.map(() => 0) : yield* vectorSizes(x);
+    const sizes = input === 'any' ? columns.map(() => 0) : yield* vectorSizes(name, x);
     const state = yield* resultOf(this.learn(this.#prepared(x, sizes), y));
     return { columns, sizes, state };
   }
@@ -216,10 +222,12 @@ export abstract class Estimator<C extends Checks, State> extends Step {
     const what = `the saved ${estimator.name}`;
     const fitted = parseOptions(what, saved.fitted, {
       columns: required(INPUT.inputCols),
-      sizes: numbers(lengthIn((saved.fitted as Fitted<unknown> | null)?.columns)),
+      sizes: required(someOf('vector sizes', (it) => Number.isInteger(it) && (it as number) >= 0)),
       state: required(anything<Record<string, unknown>>()),
     }) as Fitted<Record<string, unknown>>;
-    const features = fitted.sizes.reduce((sum, size) => sum + Math.max(size, 1), 0);
+    const features = featureCount(what, fitted.sizes);
+    if (fitted.sizes.length !== fitted.columns.length)
+      throw new ValueError(`${what}: expected a size for each column`);
     parseOptions(what, fitted.state, estimator.layout(features, fitted.state));
     estimator.#fitted = fitted;
     return estimator;

@@ -1,7 +1,7 @@
 // A frame as an estimator's input: the right columns, as finite floats.
 import type { Expr } from '../../algebra/expr.js';
 import { type Frame, withColumns } from '../../algebra/frame.js';
-import { coalesce } from '../../algebra/functions.js';
+import { arithmetic, coalesce } from '../../algebra/functions.js';
 import { Labels } from '../../algebra/labels.js';
 import { listLength, structField } from '../../algebra/lists.js';
 import { unbox } from '../../algebra/objects.js';
@@ -16,14 +16,15 @@ import { read } from '../../planner/look.js';
 import { FLOAT64, INT64, OBJECT } from '../../types/dtype.js';
 import { quote, suggestion } from '../../values/describe.js';
 import { pythonText } from '../../values/python-text.js';
-import type { Label } from '../../values/value.js';
+import { type Label, tuple } from '../../values/value.js';
 import { finiteRun } from '../../verbs/finite.js';
 
-export const columnName = (label: Label): string => `column ${quote(label)}`;
+export const columnName = (label: Label): string =>
+  label === null ? 'unnamed column' : `column ${quote(label)}`;
 
 /** A label as a part of a new feature's. */
 export const featureName = (label: Label): string =>
-  typeof label === 'number' ? `x${label}` : pythonText(label);
+  typeof label === 'number' || label === null ? `x${label ?? 0}` : pythonText(label);
 
 /** `fn` of each run, and of the range of the frame's columns that it holds. */
 export function mapRuns(frame: Frame, fn: (run: Expr, start: number, stop: number) => Expr): Frame {
@@ -41,29 +42,49 @@ export function eachRow({ rows }: Frame, values: readonly number[]): Expr {
   return gather(fromValues(values, FLOAT64), over(rows, literal(0)), values.length);
 }
 
+/** Each row less `origin`. */
+export function shifted(x: Frame, origin: readonly number[]): Frame {
+  return mapRuns(x, (run, start, stop) =>
+    arithmetic('sub', run, eachRow(x, origin.slice(start, stop))),
+  );
+}
+
 /** A run as floats, whose computation fails on a cell that is not a finite number. */
 export function finiteFloats(model: string, run: Expr, names: readonly string[]): Expr {
   const remedy = 'Leave it out, or encode it with OneHotEncoder or StringIndexer.';
   return finiteRun(model, run, names, remedy);
 }
 
+/** Each has a label, and a weight in JavaScript. */
+const MOST_FEATURES = 2 ** 22;
+
+export function featureCount(model: string, sizes: readonly number[]): number {
+  const count = sizes.reduce((sum, size) => sum + Math.max(size, 1), 0);
+  if (count <= MOST_FEATURES) return count;
+  throw new ValueError(`${model}: expected at most ${MOST_FEATURES} features, found ${count}`);
+}
+
 /** For each column: the size of its vectors, which are lists or sparse; or 0 if it holds none. */
-export function* vectorSizes({ rows, columns, labels }: Frame): Task<number[]> {
+export function* vectorSizes(model: string, { rows, columns, labels }: Frame): Task<number[]> {
   const { aggregate } = reductionOf(rows);
   const objects = columns.filter(({ type }) => type.kind === 'object');
   if (objects.length === 0) return new Array(labels.length).fill(0);
   const sizeOf = (run: Expr) => coalesce(listLength(run), unbox(structField(run, 'size'), INT64));
   const longest = yield* read(objects.map((run) => aggregate('max', [sizeOf(run)])));
-  return columns.flatMap(
-    (run) => longest[objects.indexOf(run)]?.map(Number) ?? new Array(run.width).fill(0),
+  const sizes = columns.flatMap(
+    (run) =>
+      longest[objects.indexOf(run)]?.map((size) => Math.max(Number(size), 0)) ??
+      new Array(run.width).fill(0),
   );
+  featureCount(model, sizes);
+  return sizes;
 }
 
 export function itemLabels(labels: readonly Label[], sizes: readonly number[]): Label[] {
   return labels.flatMap((label, j) =>
     sizes[j] === 0
       ? [label]
-      : Array.from({ length: sizes[j] }, (_, item) => `${pythonText(label)}[${item}]`),
+      : Array.from({ length: sizes[j] }, (_, item) => `${featureName(label)}[${item}]`),
   );
 }
 
@@ -115,9 +136,20 @@ export function featuresOf(model: string, frame: Frame, sizes: readonly number[]
   );
 }
 
+/** A label of several levels is read back, and saved, as a list. */
+const asLabel = (label: Label): Label => (Array.isArray(label) ? tuple(...label) : label);
+
+export function labelsOf(values: readonly Label[]): Labels {
+  const levels = Array.isArray(values[0]) ? values[0] : [null];
+  return Labels.of(
+    values.map(asLabel),
+    levels.map(() => null),
+  );
+}
+
 export function positionsOf(model: string, { labels }: Frame, wanted: readonly Label[]): number[] {
   return wanted.map((label) => {
-    const found = labels.positionsOf(label);
+    const found = labels.positionsOf(asLabel(label));
     if (found.length === 1) return found[0];
     const hint = suggestion(label, labels.values);
     throw new ValueError(
@@ -126,17 +158,26 @@ export function positionsOf(model: string, { labels }: Frame, wanted: readonly L
   });
 }
 
-/** The columns with these labels, in this order. Unless `amongOthers`, there must be no more. */
+/** Whether these are the labels that a plain list gets. */
+const areDefault = (labels: readonly Label[]): boolean =>
+  labels.every((label, j) => (label ?? 0) === j);
+
+/**
+ * The columns with these labels, in this order. Unless `amongOthers`, there must be no more; and if
+ * either side was a plain list, they go by position.
+ */
 export function fittedColumns(
   model: string,
   frame: Frame,
   wanted: readonly Label[],
   amongOthers: boolean,
 ): Frame {
-  const fitted = Labels.of(wanted, frame.labels.names);
-  if (frame.labels.equals(fitted)) return frame;
+  const [given, fitted] = [frame.labels.values, labelsOf(wanted)];
+  if (labelsOf(given).equals(fitted)) return frame;
+  const extra = given.filter((label) => fitted.positionsOf(asLabel(label)).length === 0);
+  const isAlike = !amongOthers && extra.length === wanted.length && given.length === wanted.length;
+  if (isAlike && (areDefault(given) || areDefault(wanted))) return { ...frame, labels: fitted };
   const chosen = maskColumns(frame, positionsOf(model, frame, wanted));
-  const extra = frame.labels.values.filter((label) => fitted.positionsOf(label).length === 0);
   if (amongOthers || extra.length === 0) return chosen;
   throw new ValueError(
     `${model}: expected only the columns that it was fitted on, found also ${quote(extra)}`,

@@ -49,30 +49,16 @@ export function* summarize<Name extends 'mean' | 'var' | 'min' | 'max'>(
   return { count, ...Object.fromEntries(names.map((name, i) => [name, lists[i]])) } as never;
 }
 
-/** Whether a spread is no more than the rounding of the values. */
-export function isConstant(mean: number, variance: number): boolean {
-  return Math.sqrt(variance) <= 4 * Number.EPSILON * Math.abs(mean);
-}
-
-export interface Moments {
-  readonly count: number;
-  readonly mean: number[];
-  /** The sums of products of every two columns, about their means. */
-  readonly scatter: number[][];
-}
-
-/** Two passes, of which the first finds the means. */
-export function* momentsOf(model: string, x: Frame): Task<Moments> {
-  const { count, mean } = yield* summarize(model, x, 'mean');
+/** The sums of products of every two columns, about their means. */
+export function* scatterOf(model: string, x: Frame, count: number, mean: Vector): Task<number[][]> {
   const side = mean.length + 1;
   const cells = yield* totals(x.columns, { pass: 'moments', origin: mean }, side * side);
   const lower = inRows(checkOverflow(model, cells), side);
   // What is left in these is the rounding of the means.
   const sums = lower[side - 1];
-  const scatter = mean.map((_, i) =>
+  return mean.map((_, i) =>
     mean.map((_, j) => lower[Math.max(i, j)][Math.min(i, j)] - (sums[i] * sums[j]) / count),
   );
-  return { count, mean, scatter };
 }
 
 /** A block with a column for each of `vectors`: its product with the row less `origin`, plus an offset. */

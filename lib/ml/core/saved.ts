@@ -3,7 +3,10 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { DataFrame } from '../../api/dataframe.js';
 import { Series } from '../../api/series.js';
 import type { Json } from '../../engine/stage.js';
-import { FileError, ParserError, SunbearError, ValueError } from '../../errors.js';
+import { ParserError, SunbearError, ValueError } from '../../errors.js';
+import { Index, MultiIndex } from '../../index.js';
+import { fileError, placeOf } from '../../io/paths.js';
+import { replaceFile } from '../../io/replace-file.js';
 import { quote } from '../../values/describe.js';
 import { Timedelta } from '../../values/timedelta.js';
 import { Timestamp } from '../../values/timestamp.js';
@@ -59,8 +62,14 @@ const TAGS: Record<string, Tag> = {
   },
   series: {
     is: (value) => value instanceof Series,
-    write: (series: Series) => [series.toArray(), series.index.toArray()],
-    read: ([values, index]: [unknown[], string[]]) => new Series(values, { index }),
+    write: (series: Series) => [series.toArray(), series.index.toArray(), series.index.names],
+    read([values, labels, names]: [unknown[], never[], string[]]) {
+      const index =
+        names.length > 1
+          ? MultiIndex.fromTuples(labels, { names })
+          : new Index(labels, { name: names[0] });
+      return new Series(values, { index });
+    },
   },
   rows: {
     is: (value) => value instanceof DataFrame,
@@ -103,8 +112,18 @@ export interface Unpacked {
   readonly fitted: unknown;
 }
 
+/** Lists and objects within one another. A model has a few levels, and a pipeline four more. */
+const DEEPEST = 100;
+
+function checkDepth(value: unknown, depth: number): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (depth > DEEPEST) throw new ParserError(`the saved model is nested more than ${DEEPEST} deep`);
+  for (const item of Object.values(value)) checkDepth(item, depth + 1);
+}
+
 function parse(json: unknown): Unpacked {
   const saved = typeof json === 'string' ? JSON.parse(json) : json;
+  checkDepth(saved, 0);
   if (!isPlainObject(saved) || saved.format !== FORMAT)
     throw new ValueError(`expected a model that sunbear/ml saved, found ${quote(saved)}`);
   if (saved.version !== VERSION) {
@@ -125,16 +144,18 @@ export function unpack(json: unknown): Unpacked {
   }
 }
 
-function failure(verb: string, path: string | URL) {
-  return (cause: Error): never => {
-    throw new FileError(`cannot ${verb} ${path}: ${cause.message}`, { cause });
-  };
-}
+const A_PATH = 'a path or a file URL';
 
 export function readSaved(path: string | URL): Promise<string> {
-  return readFile(path, 'utf8').catch(failure('read', path));
+  const place = placeOf('load', path, A_PATH);
+  return readFile(place.path).then(
+    (bytes) => new TextDecoder().decode(bytes),
+    (cause) => Promise.reject(fileError('read', place, cause)),
+  );
 }
 
+/** An earlier file is whole until the new one is. */
 export function writeSaved(path: string | URL, saved: SavedModel): Promise<void> {
-  return writeFile(path, `${JSON.stringify(saved)}\n`).catch(failure('write', path));
+  const text = `${JSON.stringify(saved)}\n`;
+  return replaceFile(placeOf('save', path, A_PATH), (draft) => writeFile(draft, text));
 }

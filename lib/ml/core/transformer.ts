@@ -9,7 +9,7 @@ import type { Label } from '../../values/value.js';
 import { dropColumnsAt } from '../../verbs/columns.js';
 import type { Checks, Settled } from './checks.js';
 import { checkKind, Estimator, Step } from './estimator.js';
-import { featuresOf, fittedColumns, positionsOf } from './features.js';
+import { featuresOf, fittedColumns, labelsOf, positionsOf } from './features.js';
 import { pack, type SavedModel, type Unpacked } from './saved.js';
 import { frameIn, type Samples, type Targets } from './targets.js';
 
@@ -55,6 +55,18 @@ export abstract class Transformer<C extends Checks, State> extends Estimator<C, 
    */
   async fitTransform(X: Samples, y?: Targets | null, options?: CollectOptions): Promise<DataFrame> {
     return (await this.fit(X, y, options)).transform(X);
+  }
+
+  /**
+   * The labels of the columns that `transform` gives for those that it was fitted on.
+   * @example (await new ml.PolynomialFeatures().fit([[2]])).getFeatureNamesOut() // ['1', 'x0', 'x0^2']
+   */
+  getFeatureNamesOut(): Label[] {
+    const labels = labelsOf(this.fittedLabels);
+    const none = new DataFrame([], { columns: [...labels.values.keys()] });
+    return this.transform(
+      none.derive((frame) => ({ ...frame, labels })),
+    ).columns.toArray() as Label[];
   }
 
   /**

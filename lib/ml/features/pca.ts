@@ -4,9 +4,19 @@ import type { DataFrame } from '../../api/dataframe.js';
 import { aFlag, orNull, satisfying } from '../../api/options.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
-import { aSeed, type Checks, lengthIn, numbers } from '../core/checks.js';
+import { singular } from '../../linalg/dense.js';
+import { reduced } from '../../linalg/tall.js';
+import { amounts, aSeed, type Checks, lengthIn, numbers } from '../core/checks.js';
 import type { InputOptions } from '../core/estimator.js';
-import { type Matrix, momentsOf, project, type Vector } from '../core/passes.js';
+import { shifted } from '../core/features.js';
+import {
+  checkOverflow,
+  type Matrix,
+  project,
+  scatterOf,
+  summarize,
+  type Vector,
+} from '../core/passes.js';
 import type { Samples } from '../core/targets.js';
 import { Transformer } from '../core/transformer.js';
 import { eigen, largest, sum } from '../solvers/dense.js';
@@ -39,9 +49,10 @@ interface Axes {
 
 const labelsOf = ({ components }: Axes): string[] => components.map((_, k) => `pca${k}`);
 
-/** The fewest leading variances that exceed a share of them all. */
-function enoughFor(share: number, variances: Vector): number {
-  let rest = share * sum(variances);
+/** A count as it is; for a share, the fewest leading variances that exceed it. */
+function keptOf(variances: Vector, wanted: number): number {
+  if (wanted >= 1) return wanted;
+  let rest = wanted * sum(variances);
   const last = variances.findIndex((variance) => {
     rest -= variance;
     return rest < 0;
@@ -49,8 +60,25 @@ function enoughFor(share: number, variances: Vector): number {
   return last < 0 ? variances.length : last + 1;
 }
 
+/** Below this share of the largest variance, the covariances have lost half of a component's digits. */
+const FAINT = 1e-8;
+
 /**
- * Principal component analysis, from the covariances. Each component's largest weight is positive.
+ * The axes of the centered rows, and the sum of squares along each. The covariances give them fastest,
+ * unless there are more columns than rows; but a faint axis needs the singular values.
+ */
+function* axesOf(x: Frame, count: number, mean: Vector, wanted: number) {
+  if (count >= mean.length) {
+    const { values, vectors } = eigen(yield* scatterOf('PCA', x, count, mean));
+    if (values[keptOf(values, wanted) - 1] >= FAINT * values[0]) return { values, vectors };
+  }
+  const { s, v } = singular(yield* reduced(shifted(x, mean).columns, count));
+  const squares = s.map((value) => value ** 2);
+  return { values: checkOverflow('PCA', squares), vectors: v.transpose().to2DArray() };
+}
+
+/**
+ * Principal component analysis. Each component's largest weight is positive.
  * @example (await new ml.PCA({ nComponents: 1 }).fitTransform([[0, 0], [6, 8]])).round(9).values // [[-5], [5]]
  */
 export class PCA extends Transformer<typeof OPTIONS, Axes> {
@@ -109,18 +137,18 @@ export class PCA extends Transformer<typeof OPTIONS, Axes> {
 
   /** @internal */
   protected *learn(x: Frame): Task<Axes> {
-    const { count, mean, scatter } = yield* momentsOf(this.name, x);
+    const { count, mean } = yield* summarize(this.name, x, 'mean');
     if (count < 2) throw new ValueError('PCA: expected at least 2 rows, found 1');
     const most = Math.min(count, mean.length);
-    const { values, vectors } = eigen(scatter);
-    const variances = values.slice(0, most).map((value) => Math.max(value, 0) / (count - 1));
     const wanted = this.options.nComponents ?? most;
     if (wanted > most) {
       throw new ValueError(
         `PCA: expected at most ${most} components from ${count} rows of ${mean.length} columns, found ${wanted}`,
       );
     }
-    const kept = wanted < 1 ? enoughFor(wanted, variances) : wanted;
+    const { values, vectors } = yield* axesOf(x, count, mean, wanted);
+    const variances = values.map((value) => Math.max(value, 0) / (count - 1));
+    const kept = keptOf(variances, wanted);
     const components = vectors
       .slice(0, kept)
       .map((row) => (row.includes(largest(row)) ? row : row.map((weight) => 0 - weight)));
@@ -138,11 +166,11 @@ export class PCA extends Transformer<typeof OPTIONS, Axes> {
   /** @internal */
   protected layout(features: number, saved: Record<string, unknown>): Checks {
     return {
-      count: numbers(),
+      count: amounts(),
       mean: numbers(features),
       components: numbers(null, features),
-      explainedVariance: numbers(lengthIn(saved.components)),
-      totalVariance: numbers(),
+      explainedVariance: amounts(lengthIn(saved.components)),
+      totalVariance: amounts(),
     };
   }
 }

@@ -6,10 +6,10 @@ import { literal } from '../../algebra/primitives.js';
 import type { DataFrame } from '../../api/dataframe.js';
 import { aFlag, type Check } from '../../api/options.js';
 import type { Task } from '../../engine/task.js';
-import { type Checks, hasShape, numbers } from '../core/checks.js';
+import { amounts, type Checks, hasShape, numbers } from '../core/checks.js';
 import type { InputOptions } from '../core/estimator.js';
 import { eachRow, mapRuns } from '../core/features.js';
-import { isConstant, summarize, type Vector } from '../core/passes.js';
+import { summarize, type Vector } from '../core/passes.js';
 import type { Samples } from '../core/targets.js';
 import { Transformer } from '../core/transformer.js';
 
@@ -57,6 +57,10 @@ const STANDARD = { withMean: aFlag(true), withStd: aFlag(true) };
 
 type Spread = { readonly mean: Vector; readonly var: Vector };
 
+/** Whether a spread is no more than the rounding of the values. */
+const isConstant = (mean: number, variance: number): boolean =>
+  Math.sqrt(variance) <= 4 * Number.EPSILON * Math.abs(mean);
+
 const deviations = ({ mean, var: variances }: Spread): number[] =>
   variances.map((variance, j) => (isConstant(mean[j], variance) ? 1 : Math.sqrt(variance)));
 
@@ -98,7 +102,7 @@ export class StandardScaler extends Scaler<typeof STANDARD, Spread> {
 
   /** @internal */
   protected layout(features: number): Checks {
-    return { mean: numbers(features), var: numbers(features) };
+    return { mean: numbers(features), var: amounts(features) };
   }
 }
 
@@ -217,6 +221,6 @@ export class MaxAbsScaler extends Scaler<Record<never, never>, Magnitudes> {
 
   /** @internal */
   protected layout(features: number): Checks {
-    return { maxAbs: numbers(features) };
+    return { maxAbs: amounts(features) };
   }
 }

@@ -27,7 +27,7 @@ function* vectorsIn(
   labels: readonly Label[] | undefined,
 ): Task<Frame> {
   const chosen = labels ? maskColumns(frame, positionsOf(model, frame, labels)) : frame;
-  return featuresOf(model, chosen, yield* vectorSizes(chosen));
+  return featuresOf(model, chosen, yield* vectorSizes(model, chosen));
 }
 
 function delivered(frame: Frame, vectors: Frame, outputCol: Label | undefined): Frame {

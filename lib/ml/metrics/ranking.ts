@@ -2,22 +2,18 @@
 import { aggregateAcross } from '../../algebra/aggregates.js';
 import { cast } from '../../algebra/cast.js';
 import type { Expr } from '../../algebra/expr.js';
-import { type Frame, indexFrame, newFrame } from '../../algebra/frame.js';
+import { type Frame, indexFrame } from '../../algebra/frame.js';
 import { arithmetic, compare, ifElse, logical, math } from '../../algebra/functions.js';
-import { Labels } from '../../algebra/labels.js';
 import { groupby } from '../../algebra/operators/groupby.js';
 import { sortBy } from '../../algebra/operators/sort-by.js';
 import { accumulated, DOWN } from '../../algebra/operators/window.js';
 import { literal } from '../../algebra/primitives.js';
 import { refuseWhere } from '../../algebra/refuse.js';
 import { singleColumns } from '../../algebra/runs.js';
-import { DataFrame } from '../../api/dataframe.js';
-import { wrap } from '../../api/labelled.js';
-import { anything, oneOf, parseOptions } from '../../api/options.js';
+import { aFlag, anything, oneOf, parseOptions } from '../../api/options.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
-import { collect } from '../../planner/look.js';
-import { Recipe } from '../../planner/recipe.js';
+import { read } from '../../planner/look.js';
 import { FLOAT64 } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import type { Scalar } from '../../values/value.js';
@@ -156,38 +152,60 @@ export function averagePrecisionScore(
   );
 }
 
-type CurveRow = Record<'threshold' | 'fpr' | 'tpr' | 'precision', number>;
-
 function precisionOn({ allHits, allMisses }: Curve): Expr {
   return arithmetic('div', allHits, arithmetic('add', allHits, allMisses));
 }
 
-/**
- * For two classes, a row for each distinct score from the highest down: that `threshold`, and the
- * `fpr`, `tpr` (which is the recall) and `precision` of calling positive the rows that reach it.
- * @example ml.thresholdCurve([0, 1], [0.2, 0.9]).values // [[0.9, 0, 1, 1], [0.2, 1, 1, 0.5]]
- */
-export function thresholdCurve(
-  yTrue: Targets,
-  yScore: Targets,
-  options?: Pick<RankingOptions, 'posLabel'>,
-): DataFrame<CurveRow> {
-  const metric = 'thresholdCurve';
-  const { posLabel } = parseOptions(metric, options, { posLabel: RANKING.posLabel });
+type CurveOptions = Pick<RankingOptions, 'posLabel'>;
+
+/** For two classes, from the highest score down: each, and the rows of either side that reach it. */
+function stepsOf(metric: string, yTrue: Targets, yScore: Targets, posLabel?: Scalar): number[][] {
   return measure(metric, yTrue, yScore, function* (truth, scored) {
     checkWidths(metric, truth, scored, 1);
     const curve = curveOf((yield* contestsOf(metric, truth, scored, posLabel))[0]);
-    const [positives, negatives] = yield* integrate(metric, curve, curve.hits);
-    const columns = [
-      curve.thresholds,
-      arithmetic('div', curve.allMisses, literal(negatives)),
-      arithmetic('div', curve.allHits, literal(positives)),
-      precisionOn(curve),
-    ];
-    const labels = Labels.of(['threshold', 'fpr', 'tpr', 'precision']);
-    const [frame] = yield* collect([newFrame(curve.rows, columns, labels)]);
-    return wrap<DataFrame<CurveRow>>(DataFrame, Recipe.of(frame));
+    return (yield* read([curve.thresholds, curve.allHits, curve.allMisses])) as number[][];
   });
+}
+
+const sharesOfLast = (counts: number[]): number[] =>
+  counts.map((count) => count / counts[counts.length - 1]);
+
+/**
+ * The shares of the negative and of the positive rows that reach each threshold, from Infinity down.
+ * Points within a straight run of even steps are left out, unless `dropIntermediate` is `false`.
+ * @example ml.rocCurve([0, 1], [0.2, 0.9]).tpr // [0, 1, 1]
+ */
+export function rocCurve(
+  yTrue: Targets,
+  yScore: Targets,
+  options?: CurveOptions & { dropIntermediate?: boolean },
+): Record<'fpr' | 'tpr' | 'thresholds', number[]> {
+  const checks = { posLabel: RANKING.posLabel, dropIntermediate: aFlag(true) };
+  const { posLabel, dropIntermediate } = parseOptions('rocCurve', options, checks);
+  const [scores, hits, misses] = stepsOf('rocCurve', yTrue, yScore, posLabel);
+  const isKept = (_: number, i: number): boolean =>
+    !dropIntermediate || [hits, misses].some((it) => it[i - 1] + it[i + 1] !== 2 * it[i]);
+  const [fpr, tpr] = [misses, hits].map((counts) => sharesOfLast([0, ...counts.filter(isKept)]));
+  return { fpr, tpr, thresholds: [Infinity, ...scores.filter(isKept)] };
+}
+
+/**
+ * The precision and recall at each threshold, from the lowest up; and last a precision of 1 with no recall.
+ * @example ml.precisionRecallCurve([0, 1], [0.2, 0.9]).precision // [0.5, 1, 1]
+ */
+export function precisionRecallCurve(
+  yTrue: Targets,
+  yScore: Targets,
+  options?: CurveOptions,
+): Record<'precision' | 'recall' | 'thresholds', number[]> {
+  const metric = 'precisionRecallCurve';
+  const { posLabel } = parseOptions(metric, options, { posLabel: RANKING.posLabel });
+  const [scores, hits, misses] = stepsOf(metric, yTrue, yScore, posLabel);
+  return {
+    precision: [1, ...hits.map((count, i) => count / (count + misses[i]))].reverse(),
+    recall: sharesOfLast([0, ...hits]).reverse(),
+    thresholds: scores.reverse(),
+  };
 }
 
 /**

@@ -5,12 +5,13 @@ import { literal, rowNumbers, whole } from '../../algebra/primitives.js';
 import { pack, singleColumns } from '../../algebra/runs.js';
 import type { CollectOptions } from '../../api/execution.js';
 import { wrap } from '../../api/labelled.js';
+import { satisfying } from '../../api/options.js';
 import { Series } from '../../api/series.js';
 import type { Task } from '../../engine/task.js';
 import { collect } from '../../planner/look.js';
 import { Recipe } from '../../planner/recipe.js';
 import { INT32 } from '../../types/dtype.js';
-import { anInstance, atLeastOne, type Checks, positive } from '../core/checks.js';
+import { atLeastOne, type Checks, positive, required } from '../core/checks.js';
 import { Estimator, type InputOptions } from '../core/estimator.js';
 import { summarize } from '../core/passes.js';
 import type { Samples } from '../core/targets.js';
@@ -70,6 +71,12 @@ export class DBSCAN extends Estimator<typeof OPTIONS, Clusters> {
 
   /** @internal */
   protected layout(): Checks {
-    return { labels: anInstance(Series), cores: anInstance(Series) };
+    const integers = required(
+      satisfying(
+        'a Series of integers',
+        (value) => value instanceof Series && value.toArray().every(Number.isInteger),
+      ),
+    );
+    return { labels: integers, cores: integers };
   }
 }

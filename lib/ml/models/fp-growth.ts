@@ -15,7 +15,7 @@ import { labelKey } from '../../values/label-key.js';
 import type { Label, Scalar } from '../../values/value.js';
 import { setColumn } from '../../verbs/columns.js';
 import { eachValue } from '../../verbs/text/each-value.js';
-import { type Checks, lengthIn, numbers } from '../core/checks.js';
+import { type Checks, divisors, hasShape, lengthIn, required } from '../core/checks.js';
 import { ColumnEstimator } from '../core/column-steps.js';
 import { listsIn, termCounts, termFrequencies } from '../text/terms.js';
 
@@ -184,13 +184,20 @@ export class FPGrowth extends ColumnEstimator<typeof OPTIONS, Patterns> {
   protected layout(_: number, saved: Record<string, unknown>): Checks {
     const isItem = (at: number): boolean =>
       Number.isInteger(at) && at >= 0 && at < lengthIn(saved.items);
-    const isSet = (set: unknown): boolean =>
-      Array.isArray(set) && set[0] > 0 && set.slice(1).every(isItem);
+    const isSet = (set: unknown): set is number[] =>
+      Array.isArray(set) && set.length > 1 && hasShape(set[0], [], 1) && set.slice(1).every(isItem);
+    // Rules look up the count of each item, and of each set less one.
+    const isClosed = (sets: readonly number[][]): boolean => {
+      const known = new Set(['', ...sets.map((set) => set.slice(1).join())]);
+      return sets.every(([, ...set]) => set.every((_, i) => known.has(set.toSpliced(i, 1).join())));
+    };
     return {
-      baskets: numbers(),
-      items: satisfying('a list', Array.isArray),
+      baskets: divisors(),
+      items: required(satisfying('a list', Array.isArray)),
       sets: (sets, reject) =>
-        Array.isArray(sets) && sets.every(isSet) ? sets : reject('sets of items'),
+        Array.isArray(sets) && sets.every(isSet) && isClosed(sets)
+          ? sets
+          : reject('sets of items, with their subsets'),
     };
   }
 }

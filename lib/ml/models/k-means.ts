@@ -77,9 +77,12 @@ interface Clustering extends Progress {
 
 /** Lloyd's iterations. A center that has no rows moves to the row that is served worst. */
 function* refine(x: Frame, start: Matrix, maxIter: number, settled: number): Task<Clustering> {
-  let [centers, nIter, converged] = [start, 0, false];
+  let [centers, nIter, converged, before] = [start, 0, false, Infinity];
   for (; nIter < maxIter && !converged; nIter++) {
     const { sums, counts, inertia } = yield* assign(x, centers);
+    // Only rounding is left to move, as it would for ever among copies of fewer rows than centers.
+    if (inertia >= before) return { centers, inertia, nIter, converged: true };
+    before = inertia;
     const empty = counts.filter((count) => count === 0).length;
     const spares = empty > 0 ? yield* farthest(x, centers, empty) : [];
     const moved = centers.map((center, c) =>

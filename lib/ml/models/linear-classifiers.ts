@@ -5,7 +5,7 @@ import { Labels } from '../../algebra/labels.js';
 import { fromValues, gather, literal, over } from '../../algebra/primitives.js';
 import { entriesOf } from '../../api/construct.js';
 import { DataFrame } from '../../api/dataframe.js';
-import { type Check, oneOf } from '../../api/options.js';
+import { type Check, oneOf, satisfying } from '../../api/options.js';
 import { Series } from '../../api/series.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
@@ -15,11 +15,11 @@ import { sameLabel } from '../../values/label-key.js';
 import type { Label, Scalar } from '../../values/value.js';
 import { atLeastOne, type Checks, isFlag, lengthIn, numbers, positive } from '../core/checks.js';
 import { isPacked } from '../core/features.js';
-import { momentsOf, project } from '../core/passes.js';
+import { project } from '../core/passes.js';
 import { CLASSES, type Classes, Classifier, exponentials } from '../core/predictors.js';
 import { classesOf, countsOf, type Samples, targetOf } from '../core/targets.js';
 import { dot, sum } from '../solvers/dense.js';
-import { normalSolver } from '../solvers/least-squares.js';
+import { checkRank, reduce } from '../solvers/least-squares.js';
 import { fitLinear, type Linear, suitsNewton, surveyFeatures } from '../solvers/linear-loss.js';
 import type { Progress } from '../solvers/minimize.js';
 import { DESCENT, type DescentOptions } from './linear-regression.js';
@@ -121,13 +121,17 @@ export abstract class LinearClassifier<C extends typeof COMMON> extends Classifi
 
   /** @internal */
   protected layout(features: number, saved: Record<string, unknown>): Checks {
-    const count = lengthIn(saved.classes) === 2 ? 1 : lengthIn(saved.classes);
+    const count = lengthIn(saved.classes) === 2 ? 1 : Math.max(lengthIn(saved.classes), 2);
     const planes = { coef: numbers(count, features), intercept: numbers(count) };
     return { ...CLASSES, ...planes, nIter: numbers(), converged: isFlag };
   }
 }
 
-const LOGISTIC = { ...COMMON, maxIter: atLeastOne(100) };
+const LOGISTIC = {
+  ...COMMON,
+  C: satisfying<number, number>('a positive number', (it) => typeof it === 'number' && it > 0, 1),
+  maxIter: atLeastOne(100),
+};
 
 /**
  * Logistic regression, multinomial for more than two classes.
@@ -150,8 +154,8 @@ export class LogisticRegression extends LinearClassifier<typeof LOGISTIC> {
   protected *learn(x: Frame, y: Frame | undefined): Task<Planes> {
     const { C, penalty, fitIntercept, classWeight } = this.options;
     const { classes, codes, common } = yield* this.survey(x, y, classWeight);
-    if (!penalty && !isPacked(x))
-      normalSolver(this.name, x, yield* momentsOf(this.name, x), fitIntercept);
+    if ((!penalty || C === Infinity) && !isPacked(x))
+      checkRank(this.name, x, yield* reduce(this.name, x, fitIntercept), fitIntercept);
     const scores = classes.length === 2 ? 1 : classes.length;
     const planes = yield* fitLinear(
       {

@@ -5,7 +5,15 @@ import type { DataFrame } from '../../api/dataframe.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { quote } from '../../values/describe.js';
-import { type Checks, lengthIn, notNegative, numbers, someOf } from '../core/checks.js';
+import {
+  amounts,
+  type Checks,
+  divisors,
+  lengthIn,
+  notNegative,
+  numbers,
+  someOf,
+} from '../core/checks.js';
 import type { InputOptions } from '../core/estimator.js';
 import { columnName, eachRow } from '../core/features.js';
 import { distances, type Matrix, summarize, type Vector } from '../core/passes.js';
@@ -114,7 +122,7 @@ export class GaussianNB extends Classifier<typeof OPTIONS, Bells> {
   /** @internal */
   protected layout(features: number, saved: Record<string, unknown>): Checks {
     const count = lengthIn(saved.classes);
-    const [list, table] = [numbers(count), numbers(count, features)];
-    return { ...CLASSES, classCount: list, classPrior: list, theta: table, var: table };
+    const bells = { theta: numbers(count, features), var: divisors(count, features) };
+    return { ...CLASSES, ...bells, classCount: amounts(count), classPrior: amounts(count) };
   }
 }

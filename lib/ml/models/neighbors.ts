@@ -16,7 +16,7 @@ import { ValueError } from '../../errors.js';
 import { collect, prefetch } from '../../planner/look.js';
 import { Recipe } from '../../planner/recipe.js';
 import { FLOAT64, INT32, STR } from '../../types/dtype.js';
-import { atLeastOne, type Checks, type Settled } from '../core/checks.js';
+import { atLeastOne, type Checks, hasShape, lengthIn, type Settled } from '../core/checks.js';
 import { Estimator, type InputOptions } from '../core/estimator.js';
 import { featuresOf, finiteFloats } from '../core/features.js';
 import { CLASSES, type Classes, Classifier, Regressor } from '../core/predictors.js';
@@ -60,10 +60,42 @@ function search(model: string, x: Frame, memory: Memory, count: number): [Expr, 
   return [cast(sliceRun(found, 0, count), INT32), sliceRun(found, count, count)];
 }
 
-const aTableOf = (width: number): Checks => ({
-  rows: (value, reject) =>
-    value instanceof DataFrame && value.shape[1] === width ? value : reject(`rows of ${width}`),
+/** Rows of finite numbers. With `classes`, the last of each is the position of one of those. */
+const aTableOf = (width: number, classes?: number): Checks => ({
+  rows(value, reject) {
+    const rows = value instanceof DataFrame ? (value.values as number[][]) : [];
+    const isClass = (code: number) => Number.isInteger(code) && code >= 0 && code < (classes ?? 0);
+    const fits =
+      hasShape(rows, [null, width]) && (!classes || rows.every((row) => isClass(row[width - 1])));
+    return fits ? value : reject(`rows of ${width} finite numbers`);
+  },
 });
+
+/** Each row's neighbours, nearest first. */
+export interface Neighbors {
+  distances: DataFrame;
+  /** Their positions in what was fitted. */
+  indices: DataFrame;
+}
+
+type SearchOptions = Pick<NearestNeighborsOptions, 'nNeighbors'>;
+
+/** @param applied Records a verb on the rows to search from. */
+function neighborsOf(
+  model: { readonly name: string; readonly options: { readonly nNeighbors: number } },
+  options: unknown,
+  applied: (verb: (x: Frame, memory: Memory) => Frame) => DataFrame,
+): Neighbors {
+  const checks = { nNeighbors: atLeastOne(model.options.nNeighbors) };
+  const { nNeighbors } = parseOptions('kneighbors', options, checks);
+  const both = applied((x, memory) =>
+    withColumns(x, search(model.name, x, memory, nNeighbors), Labels.range(2 * nNeighbors)),
+  );
+  const [indices, distances] = [0, 1].map((run) =>
+    both.derive((frame) => withColumns(frame, [frame.columns[run]], Labels.range(nNeighbors))),
+  );
+  return { distances, indices };
+}
 
 export interface NearestNeighborsOptions extends InputOptions {
   /** By default 5. */
@@ -85,19 +117,8 @@ export class NearestNeighbors extends Estimator<typeof SEARCH, Memory> {
    * Each row's neighbours, nearest first: their distances, and their positions in what was fitted. Lazy.
    * @example (await new ml.NearestNeighbors({ nNeighbors: 2 }).fit([[0], [5]])).kneighbors([[4]]).distances.values // [[1, 4]]
    */
-  kneighbors(
-    X: Samples,
-    options?: { nNeighbors?: number },
-  ): { distances: DataFrame; indices: DataFrame } {
-    const checks = { nNeighbors: atLeastOne(this.options.nNeighbors) };
-    const { nNeighbors } = parseOptions('kneighbors', options, checks);
-    const both = this.applied<DataFrame>(DataFrame, X, (x, memory) =>
-      withColumns(x, search(this.name, x, memory, nNeighbors), Labels.range(2 * nNeighbors)),
-    );
-    const [indices, distances] = [0, 1].map((run) =>
-      both.derive((frame) => withColumns(frame, [frame.columns[run]], Labels.range(nNeighbors))),
-    );
-    return { distances, indices };
+  kneighbors(X: Samples, options?: SearchOptions): Neighbors {
+    return neighborsOf(this, options, (verb) => this.applied<DataFrame>(DataFrame, X, verb));
   }
 
   /** @internal */
@@ -139,6 +160,14 @@ export class KNeighborsClassifier extends Classifier<typeof VOTE, Memory & Class
   }
 
   /**
+   * The neighbours that each row's prediction comes from. Lazy.
+   * @example (await new ml.KNeighborsClassifier({ nNeighbors: 1 }).fit([[0], [5]], [0, 1])).kneighbors([[4]]).indices.values // [[1]]
+   */
+  kneighbors(X: Samples, options?: SearchOptions): Neighbors {
+    return neighborsOf(this, options, (verb) => this.applied<DataFrame>(DataFrame, X, verb));
+  }
+
+  /**
    * Each class's share of each row's votes. Lazy.
    * @example (await new ml.KNeighborsClassifier({ nNeighbors: 2 }).fit([[0], [5]], [0, 1])).predictProba([[4]]).values // [[0.5, 0.5]]
    */
@@ -161,8 +190,8 @@ export class KNeighborsClassifier extends Classifier<typeof VOTE, Memory & Class
   }
 
   /** @internal */
-  protected layout(features: number): Checks {
-    return { ...CLASSES, ...aTableOf(features + 1) };
+  protected layout(features: number, saved: Record<string, unknown>): Checks {
+    return { ...CLASSES, ...aTableOf(features + 1, lengthIn(saved.classes)) };
   }
 }
 
@@ -173,6 +202,14 @@ export class KNeighborsClassifier extends Classifier<typeof VOTE, Memory & Class
 export class KNeighborsRegressor extends Regressor<typeof VOTE, Memory> {
   constructor(options?: KNeighborsOptions) {
     super('KNeighborsRegressor', options, VOTE);
+  }
+
+  /**
+   * The neighbours that each row's prediction comes from. Lazy.
+   * @example (await new ml.KNeighborsRegressor({ nNeighbors: 1 }).fit([[0], [5]], [0, 1])).kneighbors([[4]]).indices.values // [[1]]
+   */
+  kneighbors(X: Samples, options?: SearchOptions): Neighbors {
+    return neighborsOf(this, options, (verb) => this.applied<DataFrame>(DataFrame, X, verb));
   }
 
   /** @internal */

@@ -46,7 +46,7 @@ export interface Linear {
 }
 
 /** The loss, its gradient and perhaps its Hessian, as the `loss` pass lays them out. */
-export function lossTotals(
+function lossTotals(
   { x, target, shares = literal(1) }: Observations,
   pass: { loss: LossName; origin: Vector; weights: Vector; hessian: boolean },
 ): Task<number[]> {

@@ -35,9 +35,9 @@ export function listsIn(model: string, { cells, name }: Input): Expr {
 /** A list of words, or a language: `'english'`, or an ISO 639-3 code of the package `stopword`. */
 export type StopWords = string | readonly string[];
 
-export function someStopWords(fallback?: StopWords): Check<readonly string[] | undefined> {
+export function someStopWords(fallback?: StopWords): Check<readonly string[] | null> {
   return (value = fallback, reject) => {
-    if (value === undefined || value === null) return undefined;
+    if (value === undefined || value === null) return null;
     const words =
       typeof value === 'string'
         ? createRequire(import.meta.url)('stopword')[value === 'english' ? 'eng' : value]

@@ -96,8 +96,8 @@ export class StopWordsRemover extends ColumnFunction<typeof REMOVER> {
 
   /** @internal */
   protected compute(input: Input): Expr {
-    const { stopWords = [], caseSensitive } = this.options;
-    return withoutWords(listsIn(this.name, input), stopWords, !caseSensitive);
+    const { stopWords, caseSensitive } = this.options;
+    return withoutWords(listsIn(this.name, input), stopWords ?? [], !caseSensitive);
   }
 }
 

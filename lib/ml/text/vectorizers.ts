@@ -19,9 +19,9 @@ import { setColumn } from '../../verbs/columns.js';
 import { findAll } from '../../verbs/text/patterns.js';
 import {
   type Checks,
+  divisors,
   lengthIn,
   notNegative,
-  numbers,
   required,
   type Settled,
   someOf,
@@ -103,7 +103,7 @@ export abstract class Vectorizer<C extends typeof COUNTING> extends ColumnEstima
    * The terms, in the order of their positions.
    * @example (await new ml.CountVectorizer().fit(['to be'])).getFeatureNamesOut() // ['be', 'to']
    */
-  getFeatureNamesOut(): string[] {
+  override getFeatureNamesOut(): string[] {
     return [...this.state.terms];
   }
 
@@ -161,7 +161,7 @@ export abstract class Vectorizer<C extends typeof COUNTING> extends ColumnEstima
   /** @internal */
   protected layout(_: number, saved: Record<string, unknown>): Checks {
     const terms = required(someOf('terms', (term) => typeof term === 'string'));
-    return { terms, rows: numbers(), frequencies: numbers(lengthIn(saved.terms)) };
+    return { terms, rows: divisors(), frequencies: divisors(lengthIn(saved.terms)) };
   }
 }
 

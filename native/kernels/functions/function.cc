@@ -68,10 +68,12 @@ Array broadcast(const Array& array, int64_t length) {
   if (counted(array).nulls > 0) return Array::missing(array.type, length);
   if (array.type == Type::Bool) return Array::of_bits(bits::filled(length, array.bit(0)), length);
   if (array.type == Type::Text) {
+    // One cell may be large, as a shared one is, so it is not copied if it is a dictionary already.
+    const bool alone = array.dictionary && array.dictionary->length == 1;
     return {.type = Type::Text,
             .length = length,
             .values = Buffer::filled(length * sizeof(int32_t), 0),
-            .dictionary = std::make_shared<const Array>(decoded(array))};
+            .dictionary = alone ? array.dictionary : std::make_shared<const Array>(decoded(array))};
   }
   Array repeated = Array::allocate(array.type, length);
   visit_size(array.type,

@@ -17,16 +17,16 @@ class Growth {
         is_core_(is_core),
         clusters_(Buffer::filled(tree.root().end * sizeof(Position), 0xff)),
         taken_(Buffer::filled(tree.nodes() * sizeof(Position), 0)),
-        queue_(Buffer::of<Position>(tree.root().end)) {}
+        stack_(Buffer::of<Position>(tree.root().end)) {}
 
   Position cluster(int64_t place) const { return clusters_.as<Position>()[place]; }
 
   void grow(int64_t place, Position number, const Context& context) {
     number_ = number;
     take(tree_.point(place), tree_.root());
-    while (head_ < tail_) {
+    while (waiting_ > 0) {
       context.check_cancelled();
-      take(tree_.point(queue_.as<Position>()[head_++]), tree_.root());
+      take(tree_.point(stack_.as<Position>()[--waiting_]), tree_.root());
     }
   }
 
@@ -40,7 +40,7 @@ class Growth {
       for (int64_t place = node.begin; place < node.end; ++place) {
         if (cluster(place) >= 0 || tree_.distance(from, place) > reach_) continue;
         clusters_.as<Position>()[place] = number_;
-        if (is_core_[place]) queue_.as<Position>()[tail_++] = place;
+        if (is_core_[place]) stack_.as<Position>()[waiting_++] = place;
         ++count;
       }
     } else {
@@ -57,10 +57,9 @@ class Growth {
   Buffer clusters_;
   /// For each node, how many of its points have a cluster.
   Buffer taken_;
-  /// Core points whose surroundings are yet to be taken.
-  Buffer queue_;
-  int64_t head_ = 0;
-  int64_t tail_ = 0;
+  /// Core points whose surroundings are yet to be taken. The latest are in the cache.
+  Buffer stack_;
+  int64_t waiting_ = 0;
   Position number_ = 0;
 };
 

@@ -87,6 +87,18 @@ Buffer KdTree::build(const double* points, int64_t count, int64_t width, const C
   return cells;
 }
 
+/// Each level of a large tree is a cache miss, so those two levels down are begun early.
+inline void KdTree::prefetch_below(Node node) const {
+  constexpr int64_t kLine = 8;
+  const int64_t count = node.end - node.begin;
+  if (count <= 2 * kLeaf) return;
+  const auto fetch = [](const double* first, int64_t cells) {
+    for (int64_t i = 0; i < std::min(cells, 32 * kLine); i += kLine) __builtin_prefetch(first + i);
+  };
+  fetch(box(node.left().left()), 4 * (2 * width_ + 1));
+  if (count <= 4 * kLeaf) fetch(point(node.begin), count * (width_ + 1));
+}
+
 void KdTree::search(const double* from, Node node, std::span<Neighbor> heap) const {
   if (node.is_leaf()) {
     for (int64_t place = node.begin; place < node.end; ++place) {
@@ -98,6 +110,7 @@ void KdTree::search(const double* from, Node node, std::span<Neighbor> heap) con
     }
     return;
   }
+  prefetch_below(node);
   const Node children[] = {node.left(), node.right()};
   const Neighbor bounds[] = {bound(from, children[0]), bound(from, children[1])};
   const bool nearer = bounds[1] < bounds[0];

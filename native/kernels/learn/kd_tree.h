@@ -84,6 +84,7 @@ class KdTree {
   /// The lowest coordinates, the highest, and the earliest row.
   const double* box(Node node) const { return point(count_) + node.number * (2 * width_ + 1); }
 
+  [[gnu::always_inline]] void prefetch_below(Node node) const;
   void search(const double* from, Node node, std::span<Neighbor> heap) const;
   void split(Node node);
 

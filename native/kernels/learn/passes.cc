@@ -79,7 +79,9 @@ Terms logistic(double score, double target) {
   const double sign = 2 * target - 1, margin = sign * score;
   const double odds = std::exp(-std::abs(margin)), likelier = 1 / (1 + odds);
   const double wrong = margin > 0 ? odds * likelier : likelier;
-  return {std::log1p(odds) + std::max(-margin, 0.0), -sign * wrong, odds * likelier * likelier};
+  // log1p(odds), by the faster `log` and what the sum rounded away.
+  const double sum = 1 + odds, surprise = std::log(sum) + (odds - (sum - 1)) * likelier;
+  return {surprise + std::max(-margin, 0.0), -sign * wrong, odds * likelier * likelier};
 }
 
 Terms squared_hinge(double score, double target) {
