@@ -212,7 +212,7 @@ function onScience() {
   return [
     kstest(df.get('x'), 'norm'),
     df.look(({ columns }) => factorize(columns)),
-    df.look((edges) => pageRanks(edges, walk, new Map())),
+    df.look((edges) => pageRanks(edges, { ...walk, weight: 'x' }, new Map())),
     within(df, new sb.DataFrame([{ geometry }, { geometry }])),
   ];
 }

@@ -101,7 +101,7 @@ Outcome totals_by_node(Pipeline& pipeline, const Spec& sink, AddEdges add_edges)
 template <class T, class Visit>
 void each_edge(std::span<const Array> columns, const T* at_sources, const uint64_t* at_targets,
                uint32_t size, Visit visit) {
-  constexpr int64_t kAhead = 32;
+  constexpr int64_t kAhead = 128;
   const int64_t count = columns[0].length;
   for (const Array& end : columns.first(2))
     expect(end.type == Type::Int32 && end.length == count, "two nodes for each edge");
