@@ -8,7 +8,6 @@ import { DAY, fractionText, scaled } from './duration-text.js';
 import type { Frequency } from './frequencies/frequency-text.js';
 import { BaseOffset } from './frequencies/offset.js';
 import { strftime } from './strftime.js';
-import { summerTimeAt } from './summer-time.js';
 import { PART_NAMES, type TimeParts, wallOfParts } from './time-parts.js';
 import {
   floorDivide,
@@ -156,15 +155,6 @@ export class Timestamp extends ClockTime {
    */
   utcoffset(): Timedelta | null {
     return this.tz === null ? null : new Timedelta(this.wall - this.value);
-  }
-
-  /**
-   * How far summer time has put its clocks ahead; `null` if it has no zone.
-   * @example String(new sb.Timestamp('2024-07-01', { tz: 'Europe/Paris' }).dst()) // '0 days 01:00:00'
-   */
-  dst(): Timedelta | null {
-    if (this.tz === null) return null;
-    return new Timedelta(BigInt(summerTimeAt(this.tz, this.value)) * NANOSECONDS.s);
   }
 
   /**

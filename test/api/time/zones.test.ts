@@ -92,15 +92,3 @@ test('the same instants in two zones align in UTC', () => {
   const local = new sb.Series([1], { index: sb.toDatetime(['2024-07-01']) }).tzLocalize(PARIS);
   expect(local.add(local.tzConvert('Asia/Tokyo')).index.tz).toBe('UTC');
 });
-
-test.each([
-  ['Europe/Paris', '2024-07-01', 60],
-  ['Europe/Paris', '2024-01-01', 0],
-  ['Australia/Lord_Howe', '2024-01-01', 30],
-  ['Europe/Moscow', '2012-07-01', 0],
-  ['Asia/Amman', '2022-07-01', 60],
-  ['+05:30', '2024-07-01', 0],
-  [null, '2024-07-01', undefined],
-])('summer time in %s on %s is %s minutes', (tz, day, minutes) => {
-  expect(new sb.Timestamp(day, { tz }).dst()?.totalSeconds()).toBe(minutes && 60 * minutes);
-});
