@@ -1,5 +1,7 @@
 // A server's tables, and the tickets to their rows.
 import { randomUUID } from 'node:crypto';
+import type { Frame } from '../algebra/frame.js';
+import { isInMemory } from '../algebra/in-memory.js';
 import type { DataFrame } from '../api/dataframe.js';
 import { runAsync } from '../engine/task.js';
 import { encodingOf } from '../io/ipc/encoding.js';
@@ -23,6 +25,15 @@ export function nameIn({ kind, command, path = [] }: Descriptor): string {
   return kind === DESCRIPTOR.command ? String(command) : path.join('/');
 }
 
+const ROWS_PER_ENDPOINT = 100_000;
+const USUAL_MOST = 8;
+
+/** Each endpoint is a query of its own, so a table is split unasked only if that repeats no work. */
+function endpointsFor({ index, columns, rows }: Frame): number {
+  const isReady = [...index, ...columns].every((it) => isInMemory(it) && it.type.kind !== 'object');
+  return isReady ? Math.min(Math.ceil((rows.length ?? 0) / ROWS_PER_ENDPOINT), USUAL_MOST) : 1;
+}
+
 function spansOf(rows: number, most: number): Span[] {
   const count = Math.min(rows, most);
   const edge = (i: number): number => Math.floor((rows * i) / count);
@@ -31,9 +42,9 @@ function spansOf(rows: number, most: number): Span[] {
 
 export class Catalogue {
   readonly #entries = new Map<string, Entry>();
-  readonly #endpoints: number;
+  readonly #endpoints: number | undefined;
 
-  constructor(frames: ReadonlyMap<string, DataFrame>, endpoints: number) {
+  constructor(frames: ReadonlyMap<string, DataFrame>, endpoints: number | undefined) {
     for (const [name, frame] of frames) this.store(name, frame);
     this.#endpoints = endpoints;
   }
@@ -63,10 +74,10 @@ export class Catalogue {
     if (!entry) throw new FlightError('NOT_FOUND', `no table ${quote(name)}`);
     const task = Recipe.look([entry.frame.recipe], function* (frame) {
       yield* confirmByScanning(frame);
-      return yield* encodingOf(frame, 'serveFlight');
+      return { ...(yield* encodingOf(frame, 'serveFlight')), usual: endpointsFor(frame) };
     });
-    const { schema, rows } = await runAsync(task, { signal });
-    const spans = spansOf(rows.length ?? 0, this.#endpoints);
+    const { schema, rows, usual } = await runAsync(task, { signal });
+    const spans = spansOf(rows.length ?? 0, this.#endpoints ?? usual);
     const tickets = spans.length > 1 ? spans.map((span) => span.join('-')) : ['all'];
     return {
       schema: schemaMessage(schema()),

@@ -19,7 +19,10 @@ export interface ServeFlightOptions {
   token?: string;
   /** A certificate chain and its private key, in PEM. */
   tls?: { cert: string | Uint8Array; key: string | Uint8Array };
-  /** How many ranges of rows a table of known length is offered in: 1 by default. */
+  /**
+   * How many ranges of rows a table of known length is offered in. By default, a table in memory has
+   * one for each 100,000 rows, up to 8, and a lazy one has one.
+   */
   endpoints?: number;
   /** Whether clients may add tables. By default they may not. */
   allowPut?: boolean;
@@ -82,11 +85,7 @@ export async function serveFlight(
     port: satisfying<number, number>('from 0 to 65535', isWithin(0, 65_535), 0),
     token: aToken('serveFlight'),
     tls: aSecret<ServeFlightOptions['tls']>('serveFlight', 'tls to be { cert, key }', isIdentity),
-    endpoints: satisfying<number, number>(
-      `from 1 to ${MOST_ENDPOINTS}`,
-      isWithin(1, MOST_ENDPOINTS),
-      1,
-    ),
+    endpoints: satisfying<number>(`from 1 to ${MOST_ENDPOINTS}`, isWithin(1, MOST_ENDPOINTS)),
     allowPut: aFlag(false),
     maxPutBytes: aPositiveCount(),
   });

@@ -80,6 +80,15 @@ test('tables are listed and described without being computed', async () => {
     expect((await readFlight(url, name)).values).toEqual([[0], [1]]);
 });
 
+test('unasked, a large table in memory is split, and a lazy one is not', async () => {
+  const large = counting(250_000).mul(2).collectSync();
+  const tables = { small: counting(1e5), large, vast: counting(2e9), lazy: large.sortValues('n') };
+  const { url, port } = await serve(tables);
+  const infos = await call(port, 'ListFlights').end({}).toArray();
+  expect(infos.map(({ endpoints }) => endpoints.length)).toEqual([1, 3, 8, 1]);
+  expect((await readFlight(url, 'large')).equals(large)).toBe(true);
+});
+
 test('a file is served without blocking, with the types of all its rows', async () => {
   const t = sb.readCsv(file(`a\n${manyLines(String, 200_000)}0.5\n`));
   setting('maxBlockingRows', 100);
