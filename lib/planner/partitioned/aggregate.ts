@@ -1,19 +1,10 @@
 import type { Column } from '../../engine/addon.js';
 import type { Aggregate, Sink } from '../../engine/stage.js';
 import type { Task } from '../../engine/task.js';
-import { gather } from './gather.js';
 import { defineJob, type Job } from './jobs.js';
 import { match } from './join.js';
-import {
-  ASCENDING,
-  eachInOrder,
-  filled,
-  fits,
-  hashing,
-  partitionsFor,
-  weightOf,
-} from './shuffle.js';
-import { sort } from './sort.js';
+import { quantile } from './quantile.js';
+import { eachInOrder, filled, fits, hashing, partitionsFor, weightOf } from './shuffle.js';
 import { type Feed, feedOf, type Table, type Workspace } from './workspace.js';
 
 export type AggregateSink = Extract<Sink, { kind: 'aggregate' }>;
@@ -66,19 +57,6 @@ function reduceOne(work: Workspace, table: Table, aggregate: Aggregate): Task<Ta
   return work.apply(table, { kind: 'aggregate', keys: 0, aggregates: [aggregate] });
 }
 
-function present(work: Workspace, column: Column): Task<Table> {
-  const feed = feedOf([column], () => ({
-    program: [
-      { op: 'call', fn: 'isna', args: [0] },
-      { op: 'call', fn: 'not', args: [1] },
-      { op: 'select', args: [2] },
-      { op: 'filter', args: [0, 3], width: 1 },
-    ],
-    widths: [1],
-  }));
-  return work.spill({ ...feed, selection: 3 });
-}
-
 /** The aggregates that would hold all of a column, and how to do without. */
 const HOLISTIC: Record<string, (work: Workspace, column: Column, call: Aggregate) => Task<Table>> =
   {
@@ -93,17 +71,7 @@ const HOLISTIC: Record<string, (work: Workspace, column: Column, call: Aggregate
       return (yield* work.stage(counted, { kind: 'aggregate', keys: 0, aggregates })).results;
     },
 
-    /** The same quantile of the two cells that it lies between. */
-    *quantile(work, column, call) {
-      const cells = yield* present(work, column);
-      const place = (call.q as number) * Math.max(cells[0].rows - 1, 0);
-      const start = Math.floor(place);
-      const [pair] = yield* sort(work, cells, [ASCENDING], { start, count: 2 });
-      // A tie for the nearest goes to the even rank.
-      const roundsUp = call.interpolation === 'nearest' && place - start === 0.5 && start % 2 === 1;
-      const q = roundsUp ? 1 : place - start;
-      return yield* reduceOne(work, yield* gather(work, cells, pair), { ...call, args: [0], q });
-    },
+    quantile,
   };
 
 export const isHolistic = ({ fn }: Aggregate): boolean => Object.hasOwn(HOLISTIC, fn);

@@ -71,6 +71,12 @@ function samplePlaces(rows: number, size: number): number[] {
   );
 }
 
+/** At most `size` rows from all over a table, in memory. */
+export function* sampleOf(work: Workspace, table: Table, size: number): Task<Table> {
+  const places = samplePlaces(table[0].rows, Math.min(table[0].rows, size));
+  return yield* work.load(yield* work.splice(places.map((start) => ({ table, start, count: 1 }))));
+}
+
 /**
  * Numbered partitions by ranges of the order of a table's first columns. If one has all the rows,
  * they are all equal in those columns.
@@ -81,13 +87,9 @@ export function* scatterInOrder(
   order: readonly Direction[],
   numbering: Numbering,
 ): Task<Slice[]> {
-  const [{ rows }] = table;
   const count = partitionsFor(work, weightOf(table));
   const keys = table.slice(0, order.length);
-  const places = samplePlaces(rows, Math.min(rows, count * SAMPLES_PER_PARTITION));
-  const sample = yield* work.load(
-    yield* work.splice(places.map((start) => ({ table: keys, start, count: 1 }))),
-  );
+  const sample = yield* sampleOf(work, keys, count * SAMPLES_PER_PARTITION);
   const feed = feedOf(table);
   const sampled = order.map((way, k) => ({ ...way, sample: feed.slots.of(sample[k]) }));
   return yield* work.scatter(feed, { kind: 'order', count, keys: sampled }, numbering);
