@@ -168,8 +168,10 @@ export function aggregatorOver(
 
 /** Runs that are to be aggregated together: booleans count as 0 and 1 beside numbers. */
 export function summable(runs: readonly Expr[]): readonly Expr[] {
-  const mixed = runs.every(({ type }) => isNumeric(type)) && runs.some(({ type }) => type !== BOOL);
-  return mixed ? runs.map((run) => (run.type === BOOL ? cast(run, INT32) : run)) : runs;
+  const isFlag = ({ type }: Expr): boolean => type === BOOL;
+  const mixed =
+    runs.some(isFlag) && !runs.every(isFlag) && runs.every(({ type }) => isNumeric(type));
+  return mixed ? runs.map((run) => (isFlag(run) ? cast(run, INT32) : run)) : runs;
 }
 
 /** Aggregates each row's cells in some runs. `argmin` and `argmax` give a column's position. */

@@ -65,6 +65,8 @@ export function cast(expr: Expr, type: DType): Expr {
 
 /** The type that holds all of `exprs`. A literal widens it only if it must. */
 export function commonTypeOf(exprs: readonly Expr[]): DType {
+  if (exprs.every(({ op, type }) => op !== 'literal' && type === exprs[0].type))
+    return exprs[0].type;
   const columns = exprs.filter((expr) => expr.op !== 'literal').map((expr) => expr.type);
   const literals = exprs.filter((expr): expr is Expr<'literal'> => expr.op === 'literal');
   const first = literals.find(({ value }) => value !== null) ?? literals[0];

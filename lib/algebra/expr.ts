@@ -68,12 +68,21 @@ interface Operands {
   readonly width?: number;
 }
 
+type FieldOf<Union> = Union extends unknown ? keyof Union : never;
+type AnyForm = Partial<Record<FieldOf<Form>, unknown>>;
+
 const NONE: readonly Expr[] = [];
 
+/** Each has the fields of every form, so that all share a hidden class and V8 reads them directly. */
 export function newExpr(form: Form, type: DType, rows: Rows | null, operands: Operands = {}): Expr {
   const { args = NONE, from = NONE, width = 1 } = operands;
-  const vertex = { id: nextId(), runs: 0, kept: undefined, type, width, rows, args, from };
-  return Object.assign(vertex, form);
+  const { op, value, start, step, column, fn, params, table, sink, script, field, spread } =
+    form as AnyForm;
+  // biome-ignore format: a list of names
+  return {
+    id: nextId(), runs: 0, kept: undefined, type, width, rows, args, from,
+    op, value, start, step, column, fn, params, table, sink, script, field, spread,
+  } satisfies Record<FieldOf<Expr>, unknown> as Expr;
 }
 
 export function newKeyTable(rows: Rows, keys: readonly Expr[]): KeyTable {

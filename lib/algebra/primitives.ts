@@ -59,7 +59,7 @@ export function retype(expr: Expr, type: DType = PLAIN[expr.type.storage]): Expr
 
 /** A native function of each cell. Beside a block, a single column stands for each of its columns. */
 export function call(fn: string, type: DType, args: readonly Expr[], params: Params = {}): Expr {
-  const width = Math.max(...args.map((arg) => arg.width));
+  const width = args.reduce((most, arg) => Math.max(most, arg.width), 0);
   const operands = { args: args.map((arg) => widen(arg, width)), width };
   return newExpr({ op: 'call', fn, params }, type, commonRows(args), operands);
 }

@@ -6,6 +6,7 @@ import { typeOfValues } from '../types/infer.js';
 import { isTypedArray } from '../values/value.js';
 import { chunksOf, encodeColumn, plainText } from './encode.js';
 import { borrowFloats, returnFloats } from './scratch.js';
+import { TextCodes } from './text-codes.js';
 
 export interface Built {
   readonly column: Column;
@@ -22,11 +23,13 @@ const MOST_ENTRIES = 2 ** 16;
 const TRIAL = 1024;
 
 const NO_CELLS = new Float64Array(0);
+const NO_ENTRIES = new TextCodes();
 
 function allSafeIntegers(numbers: Float64Array): boolean {
   for (let i = 0; i < numbers.length; i++) {
     const value = numbers[i];
-    if (!Number.isSafeInteger(value) && !Number.isNaN(value)) return false;
+    // NaN passes both tests.
+    if (value > Math.floor(value) || Math.abs(value) > Number.MAX_SAFE_INTEGER) return false;
   }
   return true;
 }
@@ -42,7 +45,7 @@ export class ColumnBuilder {
   #cells = NO_CELLS;
   /** Whether a number was given as NaN, which makes the column floats. */
   #sawNaN = false;
-  readonly #entries = new Map<string, number>();
+  #entries = NO_ENTRIES;
   #values: unknown[] = [];
 
   constructor(length: number) {
@@ -53,7 +56,7 @@ export class ColumnBuilder {
     if (!this.setIfUsual(i, value)) this.#setOther(i, value);
   }
 
-  /** `set`, unless the value is of a new kind. It is small and calls nothing, so that loops inline it. */
+  /** `set`, unless the value is of a new kind. It is small, so that loops inline it. */
   setIfUsual(i: number, value: unknown): boolean {
     if (this.#form === VALUES) {
       this.#values[i] = value;
@@ -61,8 +64,8 @@ export class ColumnBuilder {
       if (this.#form !== NUMBERS || Number.isNaN(value)) return false;
       this.#cells[i] = value;
     } else if (typeof value === 'string') {
-      const code = this.#form === CODES ? this.#entries.get(value) : undefined;
-      if (code === undefined) return false;
+      const code = this.#form === CODES ? this.#entries.find(value) : -1;
+      if (code < 0) return false;
       this.#cells[i] = code;
     } else if (typeof value === 'boolean' && this.#form === FLAGS) {
       this.#cells[i] = value ? 1 : 0;
@@ -77,12 +80,12 @@ export class ColumnBuilder {
       this.#form = FORMS[typeof value] ?? VALUES;
       if (this.#form === VALUES) this.#values = new Array(this.#length);
       else this.#cells = borrowFloats(this.#length);
+      if (this.#form === CODES) this.#entries = new TextCodes();
       this.set(i, value);
     } else if (this.#form === NUMBERS && Number.isNaN(value)) {
       this.#sawNaN = true;
     } else if (this.#form === CODES && typeof value === 'string' && this.#hasRoomForEntry(i)) {
-      this.#cells[i] = this.#entries.size;
-      this.#entries.set(value, this.#entries.size);
+      this.#cells[i] = this.#entries.add(value);
     } else {
       this.#values = this.values();
       this.#form = VALUES;
@@ -98,7 +101,7 @@ export class ColumnBuilder {
   /** The cells so far, as they were given. */
   values(): unknown[] {
     if (this.#form === VALUES) return this.#values;
-    const entries = this.#form === FLAGS ? [false, true] : [...this.#entries.keys()];
+    const entries = this.#form === FLAGS ? [false, true] : this.#entries.texts;
     const values = new Array<unknown>(this.#length).fill(this.#sawNaN ? Number.NaN : null);
     this.#cells.forEach((cell, i) => {
       if (!Number.isNaN(cell)) values[i] = this.#form === NUMBERS ? cell : entries[cell];
@@ -118,7 +121,7 @@ export class ColumnBuilder {
     const { length } = cells;
     if (this.#form === CODES) {
       // One chunk, so that there is one dictionary.
-      const dictionary = plainText([...this.#entries.keys()]);
+      const dictionary = plainText(this.#entries.texts);
       return {
         type: STR,
         column: importColumn('str', [{ length, values: cells, floats: true, dictionary }]),

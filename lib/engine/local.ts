@@ -22,8 +22,8 @@ export function importColumn(storage: Storage, chunks: Buffers[], width = 1): Co
 
 /** Kernels move references to JavaScript values blindly, so results keep all that inputs kept. */
 function inheritHeaps(outcome: Outcome, inputs: readonly Handle[]): Outcome {
+  if (!inputs.some(({ heaps }) => heaps)) return outcome;
   const sets = new Set(inputs.flatMap(({ heaps }) => (heaps ? [heaps] : [])));
-  if (sets.size === 0) return outcome;
   const heaps = sets.size === 1 ? [...sets][0] : new Set([...sets].flatMap((set) => [...set]));
   for (const result of outcome.results) result.heaps = heaps;
   return outcome;

@@ -52,7 +52,7 @@ export function* descend<T>(task: Task<T>): Task<T> {
 }
 
 export function isTask<T>(value: T | Task<T>): value is Task<T> {
-  return Object.prototype.toString.call(value) === '[object Generator]';
+  return (value as { [Symbol.toStringTag]?: unknown })?.[Symbol.toStringTag] === 'Generator';
 }
 
 /** The result of a function that may or may not need data. */
@@ -91,12 +91,14 @@ function* flatten<T>(root: Task<T>, engine = chosen): Generator<Effect<unknown>,
         step = failed ? task.throw(value) : task.next(value);
       } catch (error) {
         stack.pop();
-        [value, failed] = [error, true];
+        value = error;
+        failed = true;
         continue;
       } finally {
         chosen = outer;
       }
-      [value, failed] = [undefined, false];
+      value = undefined;
+      failed = false;
       if (step.done) {
         stack.pop();
         value = step.value;
@@ -104,7 +106,8 @@ function* flatten<T>(root: Task<T>, engine = chosen): Generator<Effect<unknown>,
         try {
           value = yield step.value;
         } catch (error) {
-          [value, failed] = [error, true];
+          value = error;
+          failed = true;
         }
       } else {
         stack.push(step.value);

@@ -25,8 +25,8 @@ function ceiling(): number {
 }
 
 function spilledInputs({ source, slots }: PlannedStage): Column[] {
-  if (source.kind === 'scan') return [];
   const { inputs } = slots;
+  if (source.kind === 'scan' || !inputs.some(({ spilled }) => spilled)) return [];
   return source.columns
     .flat()
     .flatMap((slot) => (inputs[slot].spilled ? (inputs[slot] as Column) : []));

@@ -16,8 +16,9 @@ export class Slots {
   readonly #slots = new Map<Handle, number>();
 
   readonly of = (input: Handle): number => {
-    if (!this.#slots.has(input)) this.#slots.set(input, this.#slots.size);
-    return this.#slots.get(input) as number;
+    const slot = this.#slots.get(input) ?? this.#slots.size;
+    this.#slots.set(input, slot);
+    return slot;
   };
 
   get inputs(): Handle[] {
@@ -58,11 +59,11 @@ export function compile(
     slots.of(demand.resultOf(node) as Handle);
 
   function lower(expr: Expr): number {
-    const { width } = expr;
-    const args = expr.args.map(register);
     if (demand.resultOf(expr) || (expr.op === 'field' && expr.rows === base)) {
       return emit({ op: 'read', field: fields.push(expr) - 1 });
     }
+    const { width } = expr;
+    const args = expr.args.map(register);
     switch (expr.op) {
       case 'literal':
         return emit({ op: 'literal', type: expr.type.storage, value: literalValue(expr) });
@@ -79,7 +80,7 @@ export function compile(
       case 'retype':
         return args[0];
       case 'call':
-        return emit({ ...expr.params, op: 'call', fn: expr.fn, args });
+        return emit(Object.assign({}, expr.params, { op: 'call' as const, fn: expr.fn, args }));
       case 'gather':
         return emit({
           op: 'gather',
@@ -114,8 +115,9 @@ export function compile(
           : selections.get(step.input),
       );
     } else {
-      registers.set(node, lower(node));
-      contents[register(node)] ??= { storage: node.type.storage, width: node.width };
+      const lowered = lower(node);
+      registers.set(node, lowered);
+      contents[lowered] ??= { storage: node.type.storage, width: node.width };
       widest = Math.max(widest, node.width);
     }
   }

@@ -53,6 +53,8 @@ export function rowsRead({ source, selection, sink }: PlannedStage): number {
 }
 
 function* run(stage: Stage, inputs: Handle[], rows: number): Task<Outcome> {
+  if (!inputs.some((input) => input.onDevice || input.spilled))
+    return yield* perform(stageEffect(stage, inputs, rows));
   const loaded: Handle[] = [];
   try {
     for (const [slot, input] of inputs.entries())
@@ -74,16 +76,16 @@ function* run(stage: Stage, inputs: Handle[], rows: number): Task<Outcome> {
 /** Runs a stage as it is. The caller owns the results. */
 export function* execute(planned: PlannedStage, ceiling?: number): Task<Outcome> {
   const { source, program, outputs, selection, sink, slots } = planned;
-  const stage = { program, outputs, selection, sink, ceiling };
+  const from = (source: Source): Stage => ({ source, program, outputs, selection, sink, ceiling });
   const count = rowsRead(planned);
-  if (source.kind !== 'scan') return yield* run({ ...stage, source }, slots.inputs, count);
+  if (source.kind !== 'scan') return yield* run(from(source), slots.inputs, count);
   const { rows, fields, pushdown } = source;
   // To open a file may be to unpack all of it.
   const opened = yield* mapEffects(rows.scan.open(fields, slots.of, pushdown), (effect) => ({
     ...effect,
     preparesRows: rows.scan.seeks ? count : lengthOf(rows),
   }));
-  const outcome = yield* run({ ...stage, source: opened }, slots.inputs, count);
+  const outcome = yield* run(from(opened), slots.inputs, count);
   try {
     rows.scan.settle(fields, outcome.sourceReport);
   } catch (error) {

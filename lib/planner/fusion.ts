@@ -125,6 +125,7 @@ export function repeatedWork({ exprs }: Fusion, outputs: readonly Expr[], demand
   const repeated = new Set(
     exprs.filter((expr) => expr.runs > 0 && isLink(expr) && demand.isPending(expr)),
   );
+  if (repeated.size <= TOLERATED) return [];
   const operandsOf = (expr: Expr): readonly Expr[] => (expr.op === 'carry' ? expr.from : expr.args);
   const depths = new Map<Expr, number>();
   for (const expr of [...repeated].sort((a, b) => a.id - b.id)) {

@@ -14,6 +14,7 @@ import {
   retain,
 } from '../engine/memory.js';
 import type { Task } from '../engine/task.js';
+import type { CategoryType } from '../types/dtype.js';
 import { beginQuery, endQuery } from './budget.js';
 import { currentRunner } from './engines.js';
 import { Query } from './query.js';
@@ -62,16 +63,23 @@ function withResults<T>(
 const canStay = (expr: Expr, column: Column): boolean =>
   column.home !== undefined && !refersToHeap(expr, column);
 
+/** The categories of the results' types that have yet to be computed. */
+function plannedCategories(requests: readonly Request[]): CategoryType['categories'][] {
+  const planned = new Set<CategoryType['categories']>();
+  for (const { exprs } of requests)
+    for (const { type } of exprs)
+      if (type.kind === 'category' && !isInMemory(type.categories.values))
+        planned.add(type.categories);
+  return [...planned];
+}
+
 function* computeResults<T>(
   query: Query,
   requests: readonly Request[],
   custody: Custody,
   use: (results: Request[]) => T,
 ): Task<T> {
-  const types = requests.flatMap(({ exprs }) => exprs.map(({ type }) => type));
-  const categories = [
-    ...new Set(types.flatMap((type) => (type.kind === 'category' ? [type.categories] : []))),
-  ].filter(({ values }) => !isInMemory(values));
+  const categories = plannedCategories(requests);
   const all = [
     ...requests,
     ...categories.map(({ values }) => ({ rows: rowsOf(values), exprs: [values] })),

@@ -60,8 +60,9 @@ export class Query {
     // Those that need a stage of their own first, since the rest may be made from them.
     for (const expr of exprs)
       if (expr.op === 'whole' && demand.isPending(expr)) yield* descend(this.#whole(expr));
-    const pending = (): Expr[] => [...new Set(exprs)].filter((expr) => demand.isPending(expr));
-    const rest = pending();
+    const isPending = (expr: Expr): boolean => demand.isPending(expr);
+    const rest = [...new Set(exprs.filter(isPending))];
+    const pending = (): Expr[] => rest.filter(isPending);
     if (
       rest.length > 0 &&
       rest.every(isLeaf) &&
@@ -123,8 +124,9 @@ export class Query {
     const { demand } = this;
     const large = LARGE * settings.chunkRows;
     const held = (expr: Expr): Column | undefined => demand.resultOf(expr) as Column | undefined;
-    const reordered = exprs.filter(({ op, args: [order], from: [source] }) => {
-      if (op !== 'gather' || (rows.length ?? large) < large) return false;
+    if ((rows.length ?? large) < large) return;
+    const gathers = exprs.filter(({ op }) => op === 'gather');
+    const reordered = gathers.filter(({ args: [order], from: [source] }) => {
       return (
         order.op === 'whole' ||
         held(order) ||
@@ -187,12 +189,13 @@ export class Query {
     const { range, runsOperator, slots = new Slots(), makes = rows } = options;
     const top = runsOperator ? 'run' : range && 'range';
     const fusion = yield* this.#prepare(rows, outputs, sink, top);
-    const { fields, widest, ...code } = compile(fusion, rows, outputs, this.demand, slots);
+    const code = compile(fusion, rows, outputs, this.demand, slots);
+    const { program, selection, registers, fields, widest } = code;
     const { base } = fusion;
     let source: PlannedStage['source'];
     if (fusion.scanned && base.op === 'scan') {
       const conditions = settings.rewrites ? conditionsOf(fusion) : [];
-      const numbered = code.program.some(({ op }) => op === 'range');
+      const numbered = program.some(({ op }) => op === 'range');
       source = { kind: 'scan', rows: base, fields, pushdown: { conditions, range, numbered } };
     } else {
       const columns = fields.map((field) => this.demand.resultOf(field) as Column);
@@ -205,7 +208,16 @@ export class Query {
       };
     }
     const final = this.demand.finalRows.has(makes);
-    const outcome = yield* this.runner.run({ source, ...code, sink, slots, final });
+    const outcome = yield* this.runner.run({
+      source,
+      program,
+      outputs: code.outputs,
+      selection,
+      registers,
+      sink,
+      slots,
+      final,
+    });
     const results = new Set(sink.kind === 'collect' ? outputs : []);
     if (!range) this.runner.streamed(fusion.exprs.filter((expr) => !results.has(expr)));
     return outcome;

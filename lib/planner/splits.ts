@@ -52,7 +52,7 @@ export function stepOf(rows: Rows): Step | undefined {
 }
 
 export function isRows(node: Node): node is Rows {
-  return Object.hasOwn(SPLITS, node.op);
+  return !('from' in node);
 }
 
 /** Whether an expression is computed by the operator that made its rows. */

@@ -117,6 +117,7 @@ export function category(categories: Categories, ordered = false): CategoryType 
 
 /** Categories count as the same only where that is known without data. */
 export function sameType(a: DType, b: DType): boolean {
+  if (a === b) return true;
   if (a.kind !== 'category' || b.kind !== 'category') return a.name === b.name;
   const { fingerprint } = a.categories;
   const same = fingerprint

@@ -26,6 +26,7 @@ function mixedSource(frame: Frame): Frame | undefined {
 }
 
 function* withBlanksKept(frames: readonly Frame[]): Task<Frame[]> {
+  if (!frames.some(({ columns }) => columns.some(isBlank))) return yield* collect(frames);
   const results = yield* collect(
     frames.map((frame) => ({ ...frame, columns: frame.columns.filter((run) => !isBlank(run)) })),
   );
@@ -41,6 +42,7 @@ function* withBlanksKept(frames: readonly Frame[]): Task<Frame[]> {
 /** Frames that own their cells and have no plan. */
 export function* owned(frames: readonly Frame[]): Task<Frame[]> {
   const sources = frames.map(mixedSource);
+  if (!sources.some(Boolean)) return yield* withBlanksKept(frames);
   const results = yield* withBlanksKept([...frames, ...sources.filter((it) => it !== undefined)]);
   let next = frames.length;
   return frames.map((frame, i) => {

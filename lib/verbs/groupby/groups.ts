@@ -67,6 +67,11 @@ function unnamed(keys: readonly Expr[]): Frame {
   );
 }
 
+/** Whether a column in memory knows that it has every cell. */
+function hasNoMissing(key: Expr): boolean {
+  return key.op === 'stored' && key.column?.nulls === 0;
+}
+
 export function isCategorical({ type }: Expr): boolean {
   return type.kind === 'category';
 }
@@ -162,7 +167,7 @@ export function groupsOf(grouping: Grouping): Groups {
     then((expr) => gather(expr, order));
   }
   // After the sort, this shares a stage with its gather.
-  if (dropna) {
+  if (dropna && !keys.every(hasNoMissing)) {
     const { rows } = filter(unnamed(labels), allOf(labels.map(notna)));
     then((expr) => carry(rows, expr));
   }
