@@ -1,9 +1,11 @@
-"""The twin of src/worker.ts, for pandas. It leaves each answer in a file, for Node to digest."""
+"""The twin of src/worker.ts, for Python. It leaves each answer in a file, for Node to digest."""
 
 import gc
+import importlib
 import json
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import time
@@ -11,10 +13,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
+from inputs import Inputs
 
-from queries import SUITES, Inputs, Query
-
+Query = Callable[[], object]
 Report = dict[str, object]
 
 LINUX = sys.platform == "linux"
@@ -23,6 +24,7 @@ TICK_MS = 10
 
 @dataclass(frozen=True)
 class Job:
+    library: str
     suite: str
     calls: dict[str, int]  # the queries to run, each with the calls that make one sample
     friendly: bool
@@ -39,8 +41,8 @@ def elapsed_ms(query: Query, calls: int) -> float:
     return 1e3 * (time.perf_counter() - start) / calls
 
 
-def import_ms() -> float:
-    script = "from time import perf_counter as now; t = now(); import pandas; print(now() - t)"
+def import_ms(library: str) -> float:
+    script = f"from time import perf_counter as now; t = now(); import {library}; print(now() - t)"
     return 1e3 * float(subprocess.check_output([sys.executable, "-c", script]))
 
 
@@ -58,7 +60,7 @@ def others_ms() -> float:
 
 
 def take(sample_ms: Callable[[], float], count: int) -> tuple[float, Report]:
-    """The slowest of `count` samples, and their `Timing`."""
+    """The median of `count` samples, and their `Timing`."""
     before, start = others_ms(), time.perf_counter()
     samples: list[float] = []
     while len(samples) < count:
@@ -68,44 +70,58 @@ def take(sample_ms: Callable[[], float], count: int) -> tuple[float, Report]:
         samples.append(sample_ms())
     used_ms = max(0, others_ms() - before - 2 * TICK_MS)
     available_ms = 1e3 * (time.perf_counter() - start) * (os.cpu_count() or 1)
-    return max(samples), {
+    return statistics.median(samples), {
         "samplesMs": samples,
         "peakMB": peak_resident_bytes() / 1e6,
         "othersShare": used_ms / available_ms,
     }
 
 
-def time_query(job: Job, queries: dict[str, Query], name: str) -> Report:
-    def sample_ms() -> float:
-        return import_ms() if name == "import" else elapsed_ms(queries[name], job.calls[name])
+class Worker:
+    """One suite of one library, whose module has `SUITES`, `SETTINGS` and `save`."""
 
-    warm_up_ms, timing = take(sample_ms, 1)
-    if warm_up_ms <= job.slow_ms:
-        _, timing = take(sample_ms, job.repeats)
-    return {"timing": timing}
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.library = importlib.import_module(f"{job.library}_queries")
+        inputs = Inputs(Path(job.folder), Path(job.scratch), job.friendly)
+        self.queries: dict[str, Query] = self.library.SUITES[job.suite](inputs)
+        # For each query, what puts the library in the setting that was fastest.
+        self.best: dict[str, Callable[[], object]] = {}
 
+    def sample_ms(self, name: str) -> float:
+        if name == "import":
+            return import_ms(self.job.library)
+        return elapsed_ms(self.queries[name], self.job.calls[name])
 
-def check_query(job: Job, queries: dict[str, Query], name: str) -> Report:
-    if name == "import":
-        return {}
-    result = queries[name]()
-    if isinstance(result, Path):
-        return {"file": str(result)}
-    frame = pd.DataFrame(result)
-    # A named index holds the keys of groups. Any other only numbers the rows.
-    frame = frame.reset_index(drop=frame.index.name is None)
-    path = Path(job.scratch, f"{name}.parquet")
-    frame.set_axis([str(j) for j in range(frame.shape[1])], axis=1).to_parquet(path, index=False)
-    return {"file": str(path)}
+    def time(self, name: str) -> Report:
+        trials = []
+        for choose in self.library.SETTINGS:
+            choose()
+            ms, timing = take(lambda: self.sample_ms(name), 1)
+            if ms <= self.job.slow_ms:
+                ms, timing = take(lambda: self.sample_ms(name), self.job.repeats)
+            trials.append((ms, timing, choose))
+        _, timing, self.best[name] = min(trials, key=lambda trial: trial[0])
+        return {"timing": timing}
+
+    def check(self, name: str) -> Report:
+        if name == "import" or name not in self.best:
+            return {}
+        self.best[name]()
+        result = self.queries[name]()
+        if isinstance(result, Path):
+            return {"file": str(result)}
+        path = Path(self.job.scratch, f"{name}.parquet")
+        self.library.save(result, path)
+        return {"file": str(path)}
 
 
 def main() -> None:
-    job = Job(**json.loads(sys.argv[1]))
-    queries = SUITES[job.suite](Inputs(Path(job.folder), Path(job.scratch), job.friendly))
-    for step in (time_query, check_query):
-        for name in job.calls:
+    worker = Worker(Job(**json.loads(sys.argv[1])))
+    for step in (worker.time, worker.check):
+        for name in worker.job.calls:
             try:
-                report = step(job, queries, name)
+                report = step(name)
             except Exception as error:  # noqa: BLE001 - reported as this query's failure
                 report = {"error": repr(error)}
             print(json.dumps({"query": name, **report}), flush=True)

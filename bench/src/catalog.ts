@@ -13,6 +13,8 @@ export interface QuerySpec {
   calls?: number;
   /** Left out of the mean ratio, because the Node peers were not built for it. */
   unrated?: true;
+  /** Not one of the yardstick's queries, and so in no mean. */
+  extra?: true;
 }
 
 const specs = {
@@ -57,9 +59,9 @@ const specs = {
     read_groupby_csv: {},
     read_taxi_csv: {},
     read_taxi_parquet: {},
-    read_jsonl: {},
+    read_jsonl: { extra: true },
     write_csv: {},
-    write_parquet: {},
+    write_parquet: { extra: true },
     bart: { exact: 1 },
   },
   timetext: {
@@ -90,7 +92,26 @@ export const catalog: Record<Suite, Record<string, QuerySpec>> = specs;
 
 export const SUITES = Object.keys(specs) as Suite[];
 
-export const ENGINES = ['sunbear', 'polars', 'polars-stream', 'duckdb', 'pandas'] as const;
+/** The fastest of these on a query is its mark. */
+export const NODE_PEERS = ['polars', 'polars-stream', 'duckdb'] as const;
+
+export const PYTHON_PEERS = ['python-polars', 'pandas'] as const;
+
+export const ENGINES = ['sunbear', ...NODE_PEERS, ...PYTHON_PEERS] as const;
 
 /** `reference` is never timed. It gives every answer in the order that pandas promises. */
 export type EngineName = (typeof ENGINES)[number] | 'reference';
+
+export function isPython(engine: EngineName): boolean {
+  return PYTHON_PEERS.some((peer) => peer === engine);
+}
+
+export const TITLES: Record<EngineName, string> = {
+  sunbear: 'sunbear',
+  polars: 'Polars',
+  'polars-stream': 'Polars, streaming',
+  duckdb: 'DuckDB',
+  'python-polars': "Python's Polars",
+  pandas: 'pandas',
+  reference: 'reference',
+};

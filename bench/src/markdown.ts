@@ -4,13 +4,17 @@ export function figure(value: number): string {
   return value.toFixed(size >= 100 ? 0 : size >= 10 ? 1 : 2);
 }
 
-/** Padded, so that it also reads in a terminal. Columns after the first hold figures. */
-export function markdownTable(header: string[], rows: string[][]): string {
+/** Padded, so that it also reads in a terminal. Figures are aligned on the right. */
+export function markdownTable(
+  header: string[],
+  rows: string[][],
+  hasFigures = (column: number) => column > 0,
+): string {
   const widths = header.map((title, j) =>
     Math.max(title.length, ...rows.map((row) => row[j].length)),
   );
-  const rule = widths.map((width, j) => (j === 0 ? '-' : ':').padStart(width, '-'));
+  const rule = widths.map((width, j) => (hasFigures(j) ? ':' : '-').padStart(width, '-'));
   const pad = (cell: string, j: number) =>
-    j === 0 ? cell.padEnd(widths[j]) : cell.padStart(widths[j]);
+    hasFigures(j) ? cell.padStart(widths[j]) : cell.padEnd(widths[j]);
   return [header, rule, ...rows].map((cells) => `| ${cells.map(pad).join(' | ')} |`).join('\n');
 }

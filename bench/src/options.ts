@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { catalog, ENGINES, type EngineName, SUITES, type Suite } from './catalog.js';
+import { catalog, ENGINES, type EngineName, isPython, SUITES, type Suite } from './catalog.js';
 import { type DataSet, SETS } from './data/data-set.js';
 import { FAMILIES, type Family } from './targets/target.js';
 
@@ -9,7 +9,7 @@ export const USAGE = `npm run bench -- [options]
 npm run bench -- --targets [names] [options]
 
   --engines a,b  ${ENGINES.join(', ')}
-                 pandas runs in the Python that SUNBEAR_BENCH_PYTHON names
+                 the last two run in the Python that SUNBEAR_BENCH_PYTHON names
   --suites a,b   ${SUITES.join(', ')}
   --queries a,b  only the queries with these names
   --set name     ${SETS.join(' (default) or ')}
@@ -51,7 +51,7 @@ export function parseOptions(args: string[]): Options {
   if (positionals.length > 0 && !values.targets) {
     throw new Error(`unexpected '${positionals[0]}'. Separate names with commas.`);
   }
-  const available = ENGINES.filter((name) => name !== 'pandas' || process.env.SUNBEAR_BENCH_PYTHON);
+  const available = ENGINES.filter((name) => !isPython(name) || process.env.SUNBEAR_BENCH_PYTHON);
   return {
     engines: values.engines ? choose(values.engines, ENGINES) : available,
     queries: chooseQueries(choose(values.suites, SUITES), values.queries),

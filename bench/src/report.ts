@@ -1,117 +1,84 @@
-import { catalog, type EngineName, type Suite } from './catalog.js';
+// The saved results, as the tables of docs/performance.md.
+
+import { catalog, type EngineName, TITLES } from './catalog.js';
 import { disagreement } from './check/agreement.js';
-import type { Outcome } from './job.js';
+import { SETS } from './data/data-set.js';
+import { isYardstick, type Line, medianMs, savedLines } from './lines.js';
 import { figure, markdownTable } from './markdown.js';
-import { median } from './measure/timing.js';
 import type { Options } from './options.js';
-import { Results } from './results.js';
+import { meansTable, verdicts } from './standing.js';
 
 /** A time is marked if other processes used more than this share of the machine. */
 const BUSY_SHARE = 0.1;
-/** A ratio counts for no more, so that one query that metadata answers cannot carry a suite. */
-const RATIO_CAP = 10;
-
-/** One query, on every chosen engine. */
-interface Line {
-  suite: Suite;
-  query: string;
-  reference: Outcome | undefined;
-  outcomes: Map<EngineName, Outcome | undefined>;
-}
 
 /** Prints the saved results. Returns false if a query failed or gave a wrong answer. */
-export function printReport({ engines, queries, data, threads }: Options): boolean {
-  const results = new Results(data, threads);
-  const suites = [...queries].map(([suite, names]) =>
-    names.map((query) => ({
-      suite,
-      query,
-      reference: results.get('reference', suite, query),
-      outcomes: new Map(engines.map((engine) => [engine, results.get(engine, suite, query)])),
-    })),
+export function printReport(options: Options): boolean {
+  const { engines, data, threads, report } = options;
+  const lines = savedLines(options);
+  const yardstick = lines.filter(isYardstick);
+  const others = lines.filter((line) => !isYardstick(line));
+  const sets = (report ? SETS : [data.name]).map(
+    (name) => [name, savedLines({ ...options, data: { ...data, name } })] as const,
   );
+  const blocks = [
+    `\n${data.name} data, ${data.rows} rows, threads: ${threads ?? 'default'}`,
+    timesTable(yardstick, engines, true),
+    timesTable(others, engines, false),
+    meansTable(new Map(sets)),
+    verdicts(lines).join('\n'),
+  ];
+  console.log(blocks.filter(Boolean).join('\n\n'));
 
-  console.log(`\n${data.name} data, ${data.rows} rows, threads: ${threads ?? 'default'}\n`);
-  const header = ['query: ms (ratio to fastest)', 'rows', ...engines, 'agree'];
-  const rows = suites.flatMap((lines) => [...lines.map(timesRow), memoryRow(lines, engines)]);
-  console.log(`${markdownTable(header, rows)}\n`);
-
-  for (const lines of suites) printMean(lines[0].suite, lines);
-  if (suites.length > 1) printMean('all', suites.flat());
-
-  const problems = suites.flat().flatMap(problemsOf);
+  const problems = lines.flatMap((line) =>
+    (['reference', ...engines] as const).flatMap((engine) => {
+      const problem = problemOf(line, engine);
+      return problem ? [`${line.suite} ${line.query}, ${engine}: ${problem}`] : [];
+    }),
+  );
   for (const problem of problems) console.error(problem);
+  if (problems.length === 0) console.log('No query failed, and no answer is wrong.');
   return problems.length === 0;
 }
 
-function problemsOf({ suite, query, reference, outcomes }: Line): string[] {
-  const expected = reference?.digest;
-  return [['reference', reference] as const, ...outcomes].flatMap(([engine, outcome]) => {
-    const found = outcome?.digest;
-    const problem =
-      outcome?.error ??
-      (expected && found && disagreement(expected, found, catalog[suite][query], engine));
-    return problem ? [`${suite} ${query}, ${engine}: ${problem}`] : [];
-  });
+function problemOf(
+  { suite, query, reference, outcomes }: Line,
+  engine: EngineName,
+): string | undefined {
+  const outcome = engine === 'reference' ? reference : outcomes.get(engine);
+  const [expected, found] = [reference?.digest, outcome?.digest];
+  return (
+    outcome?.error ??
+    (expected && found && disagreement(expected, found, catalog[suite][query], engine))
+  );
 }
 
-function medianMs(outcome: Outcome | undefined): number {
-  return outcome?.timing ? median(outcome.timing.samplesMs) : Infinity;
+function timesTable(lines: Line[], engines: EngineName[], withMemory: boolean): string {
+  if (lines.length === 0) return '';
+  const rows = [...new Set(lines.map(({ suite }) => suite))].flatMap((suite) => {
+    const own = lines.filter((line) => line.suite === suite);
+    return [...own.map(timesRow), ...(withMemory ? [memoryRow(own, engines)] : [])];
+  });
+  return markdownTable(['query, ms', ...engines.map((engine) => TITLES[engine])], rows);
 }
 
 function timesRow(line: Line): string[] {
-  const outcomes = [...line.outcomes.values()];
-  const fastest = Math.min(...outcomes.map(medianMs));
-  const checked = outcomes.some((outcome) => outcome?.digest);
-  return [
-    `${line.suite} ${line.query}`,
-    String(line.reference?.digest?.rows ?? ''),
-    ...outcomes.map((outcome) => timeCell(outcome, fastest)),
-    problemsOf(line).length > 0 ? 'NO' : checked ? 'yes' : '',
-  ];
-}
-
-function timeCell(outcome: Outcome | undefined, fastest: number): string {
-  if (!outcome) return 'not run';
-  if (outcome.error) return 'FAILED';
-  if (!outcome.timing) return 'unsupported';
-  const { samplesMs, othersShare } = outcome.timing;
-  const ms = medianMs(outcome);
-  const marks = `${samplesMs.length === 1 ? '†' : ''}${othersShare > BUSY_SHARE ? '~' : ''}`;
-  const time = figure(ms) + marks;
-  return ms === fastest ? `**${time}**` : `${time} (${figure(ms / fastest)}x)`;
+  const fastest = Math.min(...[...line.outcomes.values()].map(medianMs));
+  const cell = (engine: EngineName): string => {
+    const outcome = line.outcomes.get(engine);
+    if (!outcome) return 'not run';
+    if (problemOf(line, engine)) return outcome.error ? 'FAILED' : 'WRONG';
+    if (!outcome.timing) return 'unsupported';
+    const { samplesMs, othersShare } = outcome.timing;
+    const marks = `${samplesMs.length === 1 ? '†' : ''}${othersShare > BUSY_SHARE ? '~' : ''}`;
+    const time = figure(medianMs(outcome)) + marks;
+    return medianMs(outcome) === fastest ? `**${time}**` : time;
+  };
+  return [`${line.suite} ${line.query}`, ...[...line.outcomes.keys()].map(cell)];
 }
 
 function memoryRow(lines: Line[], engines: EngineName[]): string[] {
   const peaks = engines.map((engine) =>
     Math.max(...lines.map((line) => line.outcomes.get(engine)?.timing?.peakMB ?? 0)),
   );
-  return [
-    `*${lines[0].suite}: peak RSS, MB*`,
-    '',
-    ...peaks.map((mb) => (mb ? figure(mb) : '')),
-    '',
-  ];
-}
-
-/** The geometric mean of sunbear's speed over that of the fastest Node peer on each query. */
-function printMean(title: string, lines: Line[]): void {
-  const speedups = lines
-    .filter(({ suite, query }) => !catalog[suite][query].unrated)
-    .map(({ suite, query, outcomes }) => {
-      const peers = [...outcomes].filter(([engine]) => engine !== 'sunbear' && engine !== 'pandas');
-      const mark = Math.min(...peers.map(([, outcome]) => medianMs(outcome)));
-      return { name: `${suite} ${query}`, ratio: mark / medianMs(outcomes.get('sunbear')) };
-    })
-    .filter(({ ratio }) => ratio > 0 && ratio < Infinity)
-    .sort((a, b) => a.ratio - b.ratio);
-  if (speedups.length === 0) return;
-
-  const logSum = speedups.reduce((sum, { ratio }) => sum + Math.log(Math.min(ratio, RATIO_CAP)), 0);
-  const mean = Math.exp(logSum / speedups.length);
-  const [worst] = speedups;
-  console.log(
-    `${title}: ${figure(mean)}x the fastest Node peer over ${speedups.length} queries; ` +
-      `worst ${worst.name}, ${figure(worst.ratio)}x`,
-  );
+  return [`_${lines[0].suite}: peak RSS, MB_`, ...peaks.map((mb) => (mb ? figure(mb) : 'not run'))];
 }

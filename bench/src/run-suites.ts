@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { catalog, type EngineName } from './catalog.js';
+import { catalog, type EngineName, isPython } from './catalog.js';
 import { digest } from './check/digest.js';
 import { fileTable } from './check/polars-table.js';
 import { fileIn, folderOf } from './data/data-set.js';
@@ -38,7 +38,7 @@ export async function runSuites({ engines, queries, data, threads }: Options): P
 }
 
 async function runJob(job: Job): Promise<Map<string, Outcome>> {
-  const [command, ...args] = job.engine === 'pandas' ? pythonWorker(job) : nodeWorker(job);
+  const [command, ...args] = isPython(job.engine) ? pythonWorker(job) : nodeWorker(job);
   const child = spawn(command, args, {
     stdio: ['ignore', 'pipe', 'inherit'],
     env: { ...process.env, ...threadLimits(job.threads) },
@@ -79,9 +79,10 @@ function nodeWorker(job: Job): string[] {
   return [process.execPath, ...NODE_FLAGS, script, JSON.stringify(job)];
 }
 
-function pythonWorker({ suite, queries, data, scratch }: Job): string[] {
+function pythonWorker({ engine, suite, queries, data, scratch }: Job): string[] {
   const script = fileURLToPath(new URL('../python/worker.py', import.meta.url));
   const job = {
+    library: engine.replace('python-', ''),
     suite,
     calls: Object.fromEntries(queries.map((query) => [query, catalog[suite][query].calls ?? 1])),
     friendly: data.name === 'friendly',

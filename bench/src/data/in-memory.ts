@@ -1,4 +1,4 @@
-// Inputs that are not files. python/queries.py makes the same ones.
+// Inputs that are not files. python/inputs.py makes the same ones.
 
 import type { DataSet } from './data-set.js';
 import { SHARED_PREFIX } from './draws.js';

@@ -31,7 +31,8 @@ export async function loadEngine(job: Job): Promise<Engine> {
     case 'duckdb':
     case 'reference':
       return (await import('./duckdb.js')).duckdbEngine(job);
+    case 'python-polars':
     case 'pandas':
-      throw new Error('pandas runs in python/worker.py');
+      throw new Error(`${job.engine} runs in python/worker.py`);
   }
 }

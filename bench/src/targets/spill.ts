@@ -14,7 +14,7 @@ import type { Target } from './target.js';
 const LIMIT = 256;
 const NO_LIMIT = 2 ** 30;
 
-function measure(job: SpillJob): { seconds: number; peak: number } {
+export function runLimited(job: SpillJob): { seconds: number; peak: number } {
   const script = fileURLToPath(new URL('spill-job.js', import.meta.url));
   return JSON.parse(
     execFileSync(process.execPath, [script, JSON.stringify(job)], { encoding: 'utf8' }),
@@ -41,7 +41,7 @@ export default async function* spill(data: DataSet): AsyncIterable<Target> {
     for (const query of ['groupby', 'join', 'sort'] as const) {
       const run = async (engine: SpillJob['engine'], limit: number) => {
         const threads = sb.getOption('threads');
-        const figures = measure({ engine, query, data, threads, limit, output });
+        const figures = runLimited({ engine, query, data, threads, limit, output });
         return { ...figures, ...(await consume(output)) };
       };
       const ours = await run('sunbear', LIMIT);

@@ -13,6 +13,7 @@ export const FAMILIES = [
   'scaling',
   'objects',
   'spill',
+  'large',
   'latency',
   'aborts',
   'crowd',

@@ -1,56 +1,49 @@
 """The queries in pandas, whose meaning every other engine must match."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 from pandas.api.typing import DataFrameGroupBy
 
-Query = Callable[[], pd.DataFrame | pd.Series | list[dict[Hashable, object]] | Path]
+from inputs import BART_COLUMNS, TAXI_CHARGES, Inputs, cells
 
-BART_COLUMNS = ["Date", "Hour", "Origin", "Destination", "Trip Count"]
-SHARED_PREFIX = "warehouse/europe-west/customers/accounts/active/"
-TAXI_CHARGES = [
-    "fare_amount",
-    "extra",
-    "mta_tax",
-    "tip_amount",
-    "tolls_amount",
-    "congestion_surcharge",
-]
+Result = pd.DataFrame | pd.Series | list[dict[Hashable, object]]
+Query = Callable[[], Result | Path]
+
+# pandas has one engine.
+SETTINGS = [lambda: None]
 
 
-@dataclass(frozen=True)
-class Inputs:
-    folder: Path
-    scratch: Path
-    friendly: bool
+def save(result: Result, path: Path) -> None:
+    table = pd.DataFrame(result)
+    # A named index holds the keys of groups. Any other only numbers the rows.
+    table = table.reset_index(drop=table.index.name is None)
+    table.set_axis([str(j) for j in range(table.shape[1])], axis=1).to_parquet(path, index=False)
 
-    def load(self, name: str) -> pd.DataFrame:
-        """A groupby or join table, with the best integers that hold it."""
-        options = pyarrow.csv.ConvertOptions(strings_can_be_null=True)
-        table = pyarrow.csv.read_csv(self.folder / name, convert_options=options)
-        integers = [field.name for field in table.schema if field.type == pa.int64()]
-        if self.friendly:
-            frame: pd.DataFrame = table.to_pandas()
-            return frame.astype(dict.fromkeys(integers, "int32"))
-        # By default a missing value makes a column float, which would round the 64-bit keys.
-        frame = table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
-        return frame.astype({column: "Int32" for column in integers if column.startswith("v")})
+
+def load(inputs: Inputs, name: str) -> pd.DataFrame:
+    """A groupby or join table, with the best integers that hold it."""
+    options = pyarrow.csv.ConvertOptions(strings_can_be_null=True)
+    table = pyarrow.csv.read_csv(inputs.folder / name, convert_options=options)
+    integers = [field.name for field in table.schema if field.type == pa.int64()]
+    if inputs.friendly:
+        frame: pd.DataFrame = table.to_pandas()
+        return frame.astype(dict.fromkeys(integers, "int32"))
+    # By default a missing value makes a column float, which would round the 64-bit keys.
+    frame = table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+    return frame.astype({column: "Int32" for column in integers if column.startswith("v")})
 
 
 def matrix(rows: int, columns: int) -> pd.DataFrame:
-    cells = (np.arange(rows)[:, None] * 31 + np.arange(columns) * 17) % 1009 / 16
-    return pd.DataFrame(cells, columns=[f"c{j}" for j in range(columns)])
+    return pd.DataFrame(cells(rows, columns), columns=[f"c{j}" for j in range(columns)])
 
 
 def groupby(inputs: Inputs) -> dict[str, Query]:
-    x = inputs.load("groupby.csv")
+    x = load(inputs, "groupby.csv")
     if inputs.friendly:
         x = x.astype(dict.fromkeys(["id1", "id2", "id3"], "category"))
 
@@ -86,7 +79,7 @@ def groupby(inputs: Inputs) -> dict[str, Query]:
 
 
 def join(inputs: Inputs) -> dict[str, Query]:
-    tables = [inputs.load(f"join_{name}.csv") for name in ("x", "small", "medium", "big")]
+    tables = [load(inputs, f"join_{name}.csv") for name in ("x", "small", "medium", "big")]
     if inputs.friendly:
         # One set of categories for all the tables, so that a join can use the codes.
         for column in ("id4", "id5"):
@@ -193,17 +186,7 @@ def timetext(inputs: Inputs) -> dict[str, Query]:
 
 
 def small(inputs: Inputs) -> dict[str, Query]:
-    patchy = not inputs.friendly
-    prefix = SHARED_PREFIX if patchy else ""
-    objects = [
-        {
-            "id": i,
-            "key": None if patchy and i % 31 == 30 else f"{prefix}k{i % 10}",
-            "x": None if patchy and i % 37 == 36 else i * 31 % 1009 / 16 + 0.01,
-            "flag": i % 3 == 0,
-        }
-        for i in range(100_000)
-    ]
+    objects = inputs.records(100_000)
     t = pd.DataFrame(objects[:1000])
     return {
         "groupby_1k": lambda: t.groupby("key").x.sum(),
