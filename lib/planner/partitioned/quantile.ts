@@ -79,7 +79,9 @@ function* aroundBySample(work: Workspace, column: Column, q: number): Task<Aroun
   if (!table) return undefined;
   const tests = [2, 4].flatMap((end) => [call('lt', 0, end), call('le', 0, end)]);
   tests.push(call('isna', 0));
-  const ones = tests.map((_, k): Instruction => ({ ...call('cast', 5 + k), type: 'int32' }));
+  const ones = tests.map(
+    (_, k): Instruction => ({ op: 'call', fn: 'cast', args: [5 + k], type: 'int32' }),
+  );
   const aggregates = tests.map((_, k) => ({ fn: 'sum', args: [k] }));
   const feed = beside(column, table[0], [...tests, ...ones], ones.length);
   const { results } = yield* work.stage(feed, { kind: 'aggregate', keys: 0, aggregates });
