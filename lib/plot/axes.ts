@@ -11,12 +11,13 @@ import { Period } from '../values/frequencies/period.js';
 import { Timedelta } from '../values/timedelta.js';
 import { Timestamp } from '../values/timestamp.js';
 import type { Guide, Part } from './drawing.js';
-import type { Extent } from './measure.js';
+import { type Extent, isPoint, SHORTEST } from './measure.js';
 import type { Request } from './request.js';
 import { labelTexts, linesOf, nameText, pixelsOf } from './text.js';
 import {
   durationTicks,
   everyStep,
+  isMidnight,
   PERIOD_STEPS,
   roundStep,
   type Ticks,
@@ -72,12 +73,17 @@ function placeOfLimit(limit: unknown, type: DType, name: string): number {
 function padded({ extent, margin = MARGIN, grounded }: Reach, log: boolean, type: DType): Extent {
   if (extent[0] > extent[1]) return log ? [1, 10] : [0, isTime(type) ? PERIOD_STEPS.D : 1];
   if (log) {
-    const ratio = (extent[1] / extent[0]) ** margin * (extent[0] === extent[1] ? 2 : 1);
-    return [extent[0] / (grounded ? Math.max(ratio, 2) : ratio), extent[1] * ratio];
+    const spread = Math.exp(margin * (Math.log(extent[1]) - Math.log(extent[0])));
+    const ratio = isPoint(extent, true) ? 2 : spread;
+    return [
+      Math.max(extent[0] / (grounded ? Math.max(ratio, 2) : ratio), Number.MIN_VALUE),
+      Math.min(extent[1] * ratio, Number.MAX_VALUE),
+    ];
   }
   const [low, high] = grounded ? [Math.min(extent[0], 0), Math.max(extent[1], 0)] : extent;
-  const lone = isTime(type) ? PERIOD_STEPS.D : MARGIN * Math.abs(low) || 1;
-  const room = low === high ? lone : margin * (high - low);
+  const share = MARGIN * Math.abs(low);
+  const lone = isTime(type) ? PERIOD_STEPS.D : share < SHORTEST ? 1 : share;
+  const room = (isTime(type) ? low === high : isPoint([low, high])) ? lone : margin * (high - low);
   return [
     grounded && low === 0 ? 0 : low - room,
     grounded && high === 0 && low < 0 ? 0 : high + room,
@@ -92,7 +98,7 @@ function domainOf(request: Request, direction: Direction, type: DType, reach: Re
     limit === null ? undefined : placeOfLimit(limit, type, name),
   );
   const [from, to] = [first ?? own[0], last ?? own[1]];
-  if (from === to || (log && Math.min(from, to) <= 0)) {
+  if (log ? from === to || Math.min(from, to) <= 0 : Math.abs(to - from) < SHORTEST) {
     const expected = log ? 'positive and differ' : 'different';
     throw new ValueError(
       `plot: expected the ends of ${name} to be ${expected}, found ${quote([from, to])}`,
@@ -121,12 +127,14 @@ function axisOf(
   marking: Part,
   ticks?: Ticks,
 ): Axis {
-  const name = `${direction}Ticks`;
+  const name = `${direction}Ticks${request.panel?.number ?? ''}`;
+  const isBare = direction === 'x' && request.panel?.isBare;
   const text = request[`${direction}label`] ?? title;
   const turned = direction === (request.kind === 'barh' ? 'y' : 'x') && request.rot !== undefined;
   const axis = {
     labelFlush: false,
     ...marking,
+    ...(isBare && { labels: false }),
     ...(turned && { labelAngle: 0 - (request.rot as number) }),
     ...(ticks && {
       values: ticks.values,
@@ -140,7 +148,7 @@ function axisOf(
     channel: {
       field: direction,
       type: 'quantitative',
-      title: text ? linesOf(text) : null,
+      title: text && !isBare ? linesOf(text) : null,
       scale,
       axis,
       stack: null,
@@ -180,7 +188,10 @@ export function measuredAxis(
     return axisOf(request, direction, scale, title, { values: [] });
   if (isTime(type)) {
     const zone = (type.kind === 'datetime' && type.tz) || 'UTC';
-    const finest = (type.kind === 'period' && PERIOD_STEPS[type.unit.span]) || 0;
+    const isDaily =
+      extent[1] - extent[0] > PERIOD_STEPS.D && reach.extent.every((it) => isMidnight(it, zone));
+    const finest =
+      (type.kind === 'period' && PERIOD_STEPS[type.unit.span]) || (isDaily ? PERIOD_STEPS.D : 0);
     return axisOf(request, direction, scale, title, {}, timeTicks(extent, count, zone, finest));
   }
   const isWhole = isInteger(type) && !scale.log && extent[1] - extent[0] >= 1;

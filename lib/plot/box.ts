@@ -7,7 +7,7 @@ import { groupby } from '../algebra/operators/groupby.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
 import { literal } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
-import { type Axis, isLog, labelledAxis, measuredAxis } from './axes.js';
+import { type Axis, aboveGround, isLog, labelledAxis, measuredAxis } from './axes.js';
 import { PALETTE } from './colors.js';
 import { axisTypeOf } from './columns.js';
 import type { Drawing, Part } from './drawing.js';
@@ -32,10 +32,10 @@ function* outliersOf(series: Frame, [low, high]: Extent, y: Axis, pixels: number
     compare('lt', places, float(low)),
     compare('gt', places, float(high)),
   );
-  const [outliers] = filter(series, beyond).columns;
+  const outliers = placesOf(filter(series, beyond).columns[0], y.log);
   const { aggregate } = groupby([bucketsOf(outliers, y.domain, pixels, y.log)]);
   const ends = yield* readNumbers([aggregate('min', [outliers]), aggregate('max', [outliers])]);
-  return [...new Set(ends.flat())].sort((a, b) => a - b);
+  return [...new Set(ends.flat())].filter((it) => it !== null).sort((a, b) => a - b);
 }
 
 /** The rows that draw the box at position `x`. */
@@ -54,16 +54,18 @@ function* boxAt(x: number, series: Frame, y: Axis, request: Request): Task<Drawi
   ]);
   const [[low, high]] = yield* extentsOf([ifElse(within, places, literal(null))]);
   const outliers = yield* outliersOf(series, fences, y, request.height);
-  const box = { x, q1, median, q3, low: Math.min(low, q1), high: Math.max(high, q3) };
-  return [box, ...outliers.map((outlier) => ({ x, outlier }))];
+  const heights = { q1, median, q3, low: Math.min(low, q1), high: Math.max(high, q3) };
+  const shown = Object.entries(heights).map(([name, height]) => [name, aboveGround(height, y)]);
+  return [{ x, ...Object.fromEntries(shown) }, ...outliers.map((outlier) => ({ x, outlier }))];
 }
 
 export function* box(frame: Frame, request: Request): Task<Drawing> {
   const type = axisTypeOf(frame);
-  const places = frame.columns.map((column) => placesOf(column, isLog(request, 'y', type)));
+  const drawable = frame.columns.map((column) => placesOf(column, isLog(request, 'y', type)));
   const y = measuredAxis(request, 'y', type, {
-    extent: extentOf((yield* extentsOf(places)).flat()),
+    extent: extentOf((yield* extentsOf(drawable)).flat()),
   });
+  const places = frame.columns.map((column) => placesOf(column));
   const labelled = yield* labelledAxis(request, 'x', labelsFrame(frame.labels), places.length);
   const values: Drawing['values'] = [];
   for (const [k, column] of places.entries())

@@ -56,7 +56,7 @@ function defaultColor(position: number): string {
   return color.replace(/\w\w/g, lighter);
 }
 
-function colorsFor(labels: Labels, { color }: Request): string[] {
+export function colorsFor(labels: Labels, { color }: Request): string[] {
   const colors = Array.from({ length: labels.length }, (_, k) =>
     Array.isArray(color) ? color[k % color.length] : defaultColor(k),
   );
@@ -74,14 +74,20 @@ export function namesOf(labels: Labels): string[] {
   return labelTexts(index.map((level) => ({ type: level.type, cells: valuesOf(level) })));
 }
 
+/** What the legend calls each series. */
+export function legendTexts({ label }: Request, labels: Labels): string[] {
+  const names = label?.map((it) => [linesOf(it)].flat().join(' ')) ?? namesOf(labels);
+  if (names.length === labels.length) return names;
+  throw new ValueError(`plot: expected ${labels.length} texts in label, found ${names.length}`);
+}
+
 /** Colours by the field `series`, which is a position among `labels`. */
 export function seriesColors(request: Request, labels: Labels, symbolType = 'square'): Guide {
-  const names = request.label?.map((it) => [linesOf(it)].flat().join(' ')) ?? namesOf(labels);
-  if (names.length !== labels.length)
-    throw new ValueError(`plot: expected ${labels.length} texts in label, found ${names.length}`);
+  const names = legendTexts(request, labels);
+  const name = `seriesNames${request.panel?.number ?? ''}`;
   const title = nameText(labels.names);
   // Vega ends a legend that is too long with an entry that says how many are left out.
-  const labelExpr = 'test(/entries$/, datum.label) ? datum.label : seriesNames[datum.value]';
+  const labelExpr = `test(/entries$/, datum.label) ? datum.label : ${name}[datum.value]`;
   const legend = { labelExpr, symbolType, labelLimit: request.width / 4 };
   return {
     channel: {
@@ -91,6 +97,6 @@ export function seriesColors(request: Request, labels: Labels, symbolType = 'squ
       scale: { domain: names.map((_, k) => k), range: colorsFor(labels, request) },
       legend: request.legend && names.length > 0 ? legend : null,
     },
-    params: [{ name: 'seriesNames', value: names }],
+    params: [{ name, value: names }],
   };
 }

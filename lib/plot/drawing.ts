@@ -27,8 +27,9 @@ export interface Drawing {
 }
 
 const INK = '#262626';
+export const PANEL_SPACING = 12;
 
-function configOf({ fontsize, grid = false, kind, width, height }: Request): Part {
+function configOf({ fontsize, grid = false, kind, width, height, subplots }: Request): Part {
   // A screen reader would be told the positions and codes that stand for the labels.
   const text = { aria: false, labelColor: INK, titleColor: INK, labelFontSize: fontsize };
   const titles = { titleFontSize: fontsize + 1, titleFontWeight: 'normal' };
@@ -39,35 +40,60 @@ function configOf({ fontsize, grid = false, kind, width, height }: Request): Par
     mark: { aria: false },
     axis: { ...text, ...titles, grid, gridColor: '#e4e4e4', titlePadding: 8, labelPadding: 3 },
     axisX: { titleLimit: width - 24 },
-    axisY: { titleLimit: height - 24 },
+    axisY: { titleLimit: subplots ? height : height - 24 },
     legend: {
       ...text,
       ...titles,
       symbolLimit: Math.max(Math.floor(height / (fontsize + 3)) - 6, 2),
     },
-    title: { color: INK, fontSize: fontsize + 3, offset: 10, limit: width - 24 },
+    title: { anchor: 'middle', color: INK, fontSize: fontsize + 3, offset: 10, limit: width - 24 },
     text: { color: INK, fontSize: fontsize },
   };
 }
 
-export function specFrom({ values, layers: own, guides }: Drawing, request: Request): ChartSpec {
-  const { title, width, height, xlim, ylim } = request;
+function viewOf({ layers: own }: Drawing, { width, height, xlim, ylim }: Request): Part {
   const clipped = (layer: Part): Part => ({
     ...layer,
     mark: { ...(layer.mark as Part), clip: true },
   });
   const layers = xlim || ylim ? own.map(clipped) : own;
+  return { width, height, ...(layers.length === 1 ? layers[0] : { layer: layers }) };
+}
+
+function whole(
+  view: Part,
+  { values, guides }: Omit<Drawing, 'layers'>,
+  request: Request,
+): ChartSpec {
   const spec = {
     $schema: 'https://vega.github.io/schema/vega-lite/v6.json',
-    title: title ? linesOf(title) : undefined,
-    width,
-    height,
+    title: request.title ? linesOf(request.title) : undefined,
     padding: 12,
-    autosize: { type: 'fit', contains: 'padding' },
+    autosize: { type: view.vconcat ? 'fit-x' : 'fit', contains: 'padding' },
     params: guides.flatMap(({ params }) => params),
-    ...(layers.length === 1 ? layers[0] : { layer: layers }),
+    ...view,
     config: configOf(request),
   };
   // To Vega-Lite, a property that is `undefined` is not always one that is absent.
   return { ...JSON.parse(JSON.stringify(spec)), data: { values } };
+}
+
+export function specFrom(drawing: Drawing, request: Request): ChartSpec {
+  return whole(viewOf(drawing, request), drawing, request);
+}
+
+/** Drawings one above another. A row's `panel` says which it belongs to. */
+export function stackFrom(drawings: readonly Drawing[], request: Request): ChartSpec {
+  const vconcat = drawings.map((drawing, panel) => ({
+    ...viewOf(drawing, request),
+    transform: [{ filter: `datum.panel === ${panel}` }],
+  }));
+  const scale = { color: 'independent', fill: 'independent', stroke: 'independent' };
+  const values = drawings.flatMap((it, panel) => it.values.map((row) => ({ ...row, panel })));
+  const guides = drawings.flatMap((it) => it.guides);
+  return whole(
+    { vconcat, spacing: PANEL_SPACING, resolve: { scale } },
+    { values, guides },
+    request,
+  );
 }

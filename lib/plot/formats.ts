@@ -30,7 +30,9 @@ export async function pngPicture(
   spec: ChartSpec,
   { signal, scale = 1, fonts = [] }: Finish,
 ): Promise<Buffer> {
-  const [width, height] = [spec.width, spec.height].map((it) => Math.round(scale * Number(it)));
+  const views = (spec.vconcat ?? [spec]) as { width: number; height: number }[];
+  const size = [views[0].width, views.reduce((sum, view) => sum + view.height, 0)];
+  const [width, height] = size.map((it) => Math.round(scale * it));
   if (width * height > MOST_PIXELS || width * height === 0)
     throw new ValueError(
       `plot: expected a PNG of 1 to 50,000,000 pixels, found ${width} by ${height}`,

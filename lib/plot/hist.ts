@@ -7,22 +7,20 @@ import { fromValues, literal } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { FLOAT64, INT64 } from '../types/dtype.js';
 import { searchsorted } from '../verbs/sort.js';
-import { aboveGround, isLog, measuredAxis } from './axes.js';
+import { aboveGround, measuredAxis } from './axes.js';
 import { rectangles } from './bar.js';
 import { seriesColors } from './colors.js';
 import { axisTypeOf, refuseTimes } from './columns.js';
 import type { Drawing } from './drawing.js';
-import { extentOf, extentsOf, float, placesOf, readNumbers, spaced } from './measure.js';
+import { extentOf, extentsOf, float, isPoint, placesOf, readNumbers, spaced } from './measure.js';
 import type { Request } from './request.js';
 
-function* edgesFor(
-  places: readonly Expr[],
-  { bins = 10, range }: Request,
-): Task<readonly number[]> {
+export function* edgesFor(frame: Frame, { bins = 10, range }: Request): Task<readonly number[]> {
+  const places = frame.columns.map((column) => placesOf(column));
   if (typeof bins !== 'number') return bins;
   const [low, high] = range ?? extentOf((yield* extentsOf(places)).flat());
   if (low > high) return spaced([0, 1], bins + 1);
-  const room = low === high ? Math.max(0.5, 1e-9 * Math.abs(low)) : 0;
+  const room = isPoint([low, high]) ? Math.max(0.5, 1e-9 * Math.abs(low)) : 0;
   return spaced([low - room, high + room], bins + 1);
 }
 
@@ -59,10 +57,9 @@ export function* hist(frame: Frame, request: Request): Task<Drawing> {
   const { stacked, density, bins, range } = request;
   if (range || Array.isArray(bins)) refuseTimes(frame, 'a histogram with range or edges');
   const type = axisTypeOf(frame);
-  const places = frame.columns.map((column) => placesOf(column, isLog(request, 'x', type)));
-  const edges = yield* edgesFor(places, request);
+  const edges = request.panel?.edges ?? (yield* edgesFor(frame, request));
   const counts: number[][] = [];
-  for (const column of places) counts.push(yield* countsIn(column, edges));
+  for (const column of frame.columns) counts.push(yield* countsIn(placesOf(column), edges));
 
   const piles = edges.map(() => 0);
   const everything = sum(counts.map(sum));
@@ -86,7 +83,7 @@ export function* hist(frame: Frame, request: Request): Task<Drawing> {
   );
   const values = bars.map(({ i, top, base, series }) => ({
     x: aboveGround(edges[i], x),
-    x2: edges[i + 1],
+    x2: aboveGround(edges[i + 1], x),
     y: top,
     y2: aboveGround(base, y),
     series,

@@ -56,10 +56,11 @@ function* curveOf(
     ...summary,
     whole('var', [places], { ddof: 1 }),
   ])).flat();
-  if (low === high || !(variance > 0)) {
-    const name = label === null ? '' : ` in column ${quote(label)}`;
+  const name = label === null ? '' : ` in column ${quote(label)}`;
+  if (low === high)
     throw new ValueError(`plot: a density needs at least two different values${name}`);
-  }
+  if (!(variance > 0 && variance < Infinity))
+    throw new ValueError(`plot: a float cannot hold the variance of the values${name}. Scale them`);
   const bandwidth =
     Math.sqrt(variance) * (typeof bwMethod === 'number' ? bwMethod : FACTORS[bwMethod](count));
   const range = high - low;

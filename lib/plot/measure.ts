@@ -68,6 +68,14 @@ export function extentOf(places: Iterable<number | null | undefined>): Extent {
   return [low, high];
 }
 
+/** The least length that an axis can be cut into ticks and pixels at. */
+export const SHORTEST = 1e-300;
+
+/** Whether the ends differ by no more than rounding, so that they are drawn as one value. */
+export function isPoint([low, high]: Extent, log = false): boolean {
+  return log ? high / low < 1 + 1e-12 : high - low < Math.max(1e-15 * Math.abs(low), SHORTEST);
+}
+
 /** `read`, for columns that are known to be of numbers. Only those that may be missing are `null`. */
 export function readNumbers(columns: readonly Expr[]): Task<number[][]> {
   return read(columns) as Task<number[][]>;

@@ -25,8 +25,10 @@ function* sharesOf({ columns, labels }: Frame): Task<number[]> {
   const sizes = (yield* readNumbers([placesOf(columns[0])]))[0].map((size) => size ?? 0);
   const negative = sizes.find((size) => size < 0);
   if (negative) throw new ValueError(`plot: a pie cannot show a negative value, found ${negative}`);
-  const total = sizes.reduce((a, b) => a + b, 0);
-  return sizes.map((size) => size / (total || 1));
+  // Scaled by a power of two, which is exact, so that the sum cannot overflow.
+  const parts = sizes.some((size) => size > 1) ? sizes.map((size) => size / 256) : sizes;
+  const total = parts.reduce((a, b) => a + b, 0);
+  return parts.map((part) => part / (total || 1));
 }
 
 export function* pie(frame: Frame, request: Request): Task<Drawing> {

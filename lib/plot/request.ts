@@ -7,6 +7,15 @@ export type Kind = 'line' | 'area' | 'bar' | 'barh' | 'scatter' | 'hist' | 'box'
 /** An end that is `null` is left to the data. */
 export type Limits = readonly [unknown, unknown];
 
+export interface Panel {
+  /** From the top. It ends the names of the panel's `params`, which a whole specification shares. */
+  readonly number: number;
+  /** Whether the x axis of a panel below has the labels for this one too. */
+  readonly isBare: boolean;
+  /** Of the bins that all the histograms share. */
+  readonly edges?: readonly number[];
+}
+
 /** Which options each kind takes is settled in lib/api/plot/options.ts. */
 export interface Request {
   readonly kind: Kind;
@@ -32,6 +41,10 @@ export interface Request {
   readonly logy?: boolean;
   readonly grid?: boolean;
   readonly rot?: number;
+
+  readonly subplots?: boolean;
+  /** Set for each of the subplots in turn. */
+  readonly panel?: Panel;
 
   readonly stacked?: boolean;
   readonly linewidth?: number;

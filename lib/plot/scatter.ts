@@ -16,7 +16,14 @@ import type { Label } from '../values/value.js';
 import { type Axis, type Direction, isLog, labelledAxis, measuredAxis } from './axes.js';
 import { colorOf, PALETTE, seriesColors } from './colors.js';
 import type { Drawing, Guide } from './drawing.js';
-import { bucketsOf, extentOfColumn, isMeasurable, placesOf, readNumbers } from './measure.js';
+import {
+  bucketsOf,
+  extentOfColumn,
+  isMeasurable,
+  isPoint,
+  placesOf,
+  readNumbers,
+} from './measure.js';
 import type { Request } from './request.js';
 import { linesOf, nameText } from './text.js';
 
@@ -26,6 +33,10 @@ const CELL = 3;
 const MOST_COLORS = 200;
 /** Sizes are areas in points of 1/72 inch, and an inch is 100 pixels. */
 const PIXELS_PER_SIZE = (100 / 72) ** 2;
+/** Vega makes room for a marker that sticks out of the axes, so one larger than this is cut off. */
+const LARGEST_UNCUT = 200;
+/** It covers any picture. */
+const LARGEST = 1e8;
 
 /** A column of names as positions among its categories, and those. */
 function coded(column: Expr): [codes: Expr, names: Expr] {
@@ -58,11 +69,15 @@ function* colorsFor(request: Request, column: Expr, label: Label): Task<[Expr, G
     if (request.color)
       throw new ValueError('plot: numbers in c are coloured by colormap, not by color');
     const [, scheme, reversed] = /^(.*?)(_r)?$/.exec(request.colormap ?? 'viridis') as string[];
+    const extent = yield* extentOfColumn(column, false);
+    const room = Math.abs(extent[0]) / 2 + 1;
+    const lone = Number.isFinite(room) &&
+      isPoint(extent) && { domain: [extent[0] - room, extent[0] + room] };
     const channel = {
       field: 'series',
       type: 'quantitative',
       title: linesOf(nameText([label])),
-      scale: { scheme, reverse: Boolean(reversed), zero: false },
+      scale: { scheme, reverse: Boolean(reversed), zero: false, ...lone },
       ...(request.legend === false && { legend: null }),
     };
     return [placesOf(column), { channel, params: [] }];
@@ -132,7 +147,7 @@ export function* scatter(frame: Frame, request: Request): Task<Drawing> {
   const points = yield* pointsOf(frame, fields, x, y, request);
   const values = points.map(({ count = 1, size, ...point }) => ({
     ...point,
-    ...(sizes && { size: PIXELS_PER_SIZE * size }),
+    ...(sizes && { size: PIXELS_PER_SIZE * Math.min(size, LARGEST) }),
     // As dark as all the points that this one stands for would be together.
     ...(alpha < 1 && { opacity: 1 - (1 - alpha) ** count }),
   }));
@@ -145,6 +160,7 @@ export function* scatter(frame: Frame, request: Request): Task<Drawing> {
     size: sizes ? unscaled('size') : { value: PIXELS_PER_SIZE * (s as number) },
     ...(alpha < 1 && { fillOpacity: unscaled('opacity') }),
   };
-  const layers = [{ mark: { type: 'circle', opacity: 1 }, encoding }];
+  const clip = points.some(({ size = s as number }) => size > LARGEST_UNCUT);
+  const layers = [{ mark: { type: 'circle', opacity: 1, ...(clip && { clip }) }, encoding }];
   return { values, layers, guides: color ? [x, y, color] : [x, y] };
 }

@@ -13,6 +13,7 @@ import { area, line } from './line.js';
 import { pie } from './pie.js';
 import type { Kind, Request } from './request.js';
 import { scatter } from './scatter.js';
+import { subplots } from './subplots.js';
 
 const KINDS: Record<Kind, (frame: Frame, request: Request) => Task<Drawing>> = {
   line,
@@ -38,5 +39,7 @@ function* heldIfSmall(frame: Frame): Task<Frame> {
 /** @param frame What `plotted` made. */
 export function* specOf(frame: Frame, request: Request): Task<ChartSpec> {
   const series = request.kind === 'scatter' ? frame : yield* seriesOf(frame, request);
-  return specFrom(yield* KINDS[request.kind](yield* heldIfSmall(series), request), request);
+  const [held, draw] = [yield* heldIfSmall(series), KINDS[request.kind]];
+  if (request.subplots) return yield* subplots(held, request, draw);
+  return specFrom(yield* draw(held, request), request);
 }

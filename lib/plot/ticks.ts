@@ -81,6 +81,10 @@ function partsOf(wall: number, step: number): [string, string] {
 
 const nanoseconds = (time: number): bigint => BigInt(Math.floor(time)) * 1_000_000n;
 
+export function isMidnight(time: number, zone: string): boolean {
+  return Number.isInteger(time) && (time + SECOND * offsetAt(zone, nanoseconds(time))) % DAY === 0;
+}
+
 /** None where the clocks skip a time, and two where they repeat it. */
 function instantsAt(zone: string, wall: number): number[] {
   const whole = nanoseconds(wall);

@@ -91,14 +91,14 @@ function* rowsThatShow(
   count: number,
 ): Task<number[][]> {
   const heights = [...new Set(traces.flatMap(({ top, base }) => (base ? [top, base] : top)))];
-  let spans = yield* spansOf(bucketsOf(along, axis.domain, count, axis.log), heights, []);
-  if (spans.some(turnsBack)) {
-    // Such a path is cut into runs of rows instead, and keeps its extremes in both directions.
-    const runs = bucketsOf(rowNumbers(rowsOf(along)), [0, length], count);
-    spans = yield* spansOf(runs, heights, [along]);
-  }
-  const rows = spans.map((own) => [
+  const spans = yield* spansOf(bucketsOf(along, axis.domain, count, axis.log), heights, []);
+  // A path that turns back is also cut into runs of rows, which keep its extremes in both directions.
+  const paths = spans.some(turnsBack)
+    ? yield* spansOf(bucketsOf(rowNumbers(rowsOf(along)), [0, length], count), heights, [along])
+    : spans;
+  const rows = paths.map((own, k) => [
     ...own.flatMap(({ first, last, peaks }) => [first, last, ...peaks]),
+    ...spans[k].flatMap(({ peaks }) => peaks),
     ...gapsIn(own),
   ]);
   return traces.map(({ top, base = top }) => {

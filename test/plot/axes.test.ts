@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
-import { drawn, labelsOf } from './pictures.js';
+import { drawn, labelsOf, parsed } from './pictures.js';
 
 const along = (index) =>
   new sb.Series(
@@ -91,4 +91,45 @@ test('crowded bars have smaller labels, and only then fewer', () => {
   const labels = (length: number) => labelsOf(along(names(length)).plot.bar(), 'xTicks');
   expect(labels(60)).toEqual(names(60));
   expect(labels(1000).slice(0, 3)).toEqual(['n0', 'n100', 'n200']);
+});
+
+test('days are not marked with hours', () => {
+  const days = sb.dateRange('2024-03-30', { periods: 3, tz: 'Europe/Paris' });
+  expect(ticksOf(days)).toEqual([['Mar 30', '2024'], 'Mar 31', 'Apr 1']);
+});
+
+describe('at the ends of what a float holds', () => {
+  const repeated = (cells: number[]) => {
+    const a = Float64Array.from({ length: 10_002 }, (_, i) => cells[i % cells.length]);
+    return new sb.DataFrame({ a });
+  };
+
+  test('values that cannot be told apart are drawn as one', async () => {
+    const df = repeated([5e-324, 2e-323]);
+    const { plot } = df;
+    for (const chart of [plot.scatter('a', 'a', { c: 'a' }), plot(), plot.hist(), plot.box()])
+      expect(parsed(await chart.toSvg()).texts).toContain('0.2');
+    expect(repeated([0.3, 0.1 + 0.2]).plot().spec.encoding.y.scale.domain[0]).toBeCloseTo(0.285);
+    expect(() => df.plot({ ylim: [0, 1e-320] }).spec).toThrow(/ends of ylim to be different/);
+  });
+
+  test('a logarithmic axis reaches them', async () => {
+    const chart = new sb.Series([5e-324, 1.7e308]).plot({ logy: true });
+    expect(chart.spec.encoding.y.scale.domain).toEqual([Number.MIN_VALUE, Number.MAX_VALUE]);
+    expect(parsed(await chart.toSvg()).texts).toContain('1e+0');
+  });
+
+  test('a pie is right, and a density says why there is none', () => {
+    expect(drawn(new sb.Series([1.7e308, 1.7e308]).plot.pie(), 'share')).toEqual([0.5, 0.5]);
+    for (const far of [1e-320, 1e300])
+      expect(() => new sb.Series([0, far]).plot.kde().spec).toThrow(/cannot hold the variance/);
+  });
+});
+
+test('quartiles and bins count the values that a logarithmic axis lacks', () => {
+  const series = new sb.Series([-900, 0, 0, 1, 10, 100, 100]);
+  const { data, layer } = series.plot.box({ logy: true }).spec;
+  const [foot] = layer[0].encoding.y.scale.domain;
+  expect(data.values).toEqual([{ x: 0, low: foot, q1: foot, median: 1, q3: 55, high: 100 }]);
+  expect(drawn(series.plot.hist({ logx: true, bins: [0, 5, 100] }), 'y')).toEqual([3, 3]);
 });

@@ -142,6 +142,18 @@ describe('choosing columns', () => {
   });
 });
 
+test('the first parameters may be given by position', () => {
+  const { plot } = fruit();
+  const same = [
+    [plot.scatter('a', 'b', { s: 5 }), plot.scatter({ x: 'a', y: 'b', s: 5 })],
+    [plot.bar('kind', { y: 'a' }), plot.bar({ x: 'kind', y: 'a' })],
+    [plot.kde(0.3), plot.kde({ bwMethod: 0.3 })],
+    [plot.pie('b'), plot.pie({ y: 'b' })],
+  ];
+  for (const [first, second] of same) expect(first.spec).toEqual(second.spec);
+  expect(() => plot.bar('a', { x: 'b' })).toThrow('x is given twice');
+});
+
 describe('refusals', () => {
   test.each([
     [{ kind: 'lines' }, /expected kind to be one of/],

@@ -52,6 +52,45 @@ describe.each(KINDS)('a %s', (kind) => {
   });
 });
 
+describe('subplots', () => {
+  const apart = () =>
+    new sb.DataFrame({ a: [1, 3, 2], '<b>': [200, 600, 400] }, { index: [...'xyz'] });
+
+  test.each(['line', 'area', 'bar', 'barh', 'hist', 'kde'])(
+    'a %s has a panel for each column',
+    async (kind) => {
+      const svg = await apart().plot({ kind, subplots: true }).toSvg();
+      expect(parsed(svg).texts).toEqual(expect.arrayContaining(['a', '<b>']));
+      expect(svg).toMatch(/^<svg [^>]*width="640"/);
+      expect(svg).toMatch(
+        /concat_0_marks[^>]*><path [^>]*#1f77b4.*concat_1_marks[^>]*><path [^>]*#ff7f0e/s,
+      );
+    },
+  );
+
+  test('each has its own heights, and they share the labels and the bins', async () => {
+    const bars = apart().plot.bar({ subplots: true });
+    expect(bars.spec.vconcat.map((it) => it.encoding.y.scale.domain[1])).toEqual([3.15, 630]);
+    expect(parsed(await bars.toSvg()).texts.filter((text) => text === 'z')).toHaveLength(1);
+    await expect(bars.toPng({ scale: 100 })).rejects.toThrow(/50,000,000 pixels/);
+    const { values } = apart().plot.hist({ subplots: true, bins: 1 }).spec.data;
+    expect(values.map(({ panel, x, x2, y }) => [panel, x, x2, y])).toEqual([
+      [0, 1, 600, 3],
+      [1, 1, 600, 3],
+    ]);
+  });
+});
+
+test('a large marker does not shrink the axes', async () => {
+  const frameOf = async (size: number) => {
+    const df = numbers().assign({ size });
+    return /class="background"[^>]*stroke="#888"/.exec(
+      await df.plot.scatter('a', 'b', { s: 'size' }).toSvg(),
+    )[0];
+  };
+  expect(await frameOf(1e300)).toBe(await frameOf(1));
+});
+
 describe('PNG', () => {
   const sizeOf = (png: Buffer) => [png.readUInt32BE(16), png.readUInt32BE(20)];
 

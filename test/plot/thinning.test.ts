@@ -52,6 +52,13 @@ test('a path that turns back keeps its inner loops', () => {
   expect(Math.max(...radii.slice(1).map((radius, i) => radius - radii[i]))).toBeLessThan(200);
 });
 
+test('rows in no order keep a peak that is only local, or is beside a row with no place', () => {
+  const x = made((i) => ({ 500: -0.8, 501: NaN })[i] ?? noise(i));
+  const df = new sb.DataFrame({ x, y: made((i) => ({ 500: 0.125, 501: 99 })[i] ?? noise(i)) });
+  for (const xlim of [undefined, [-0.9, -0.7]])
+    expect(drawn(df.plot({ x: 'x', xlim }), 'y')).toContain(0.125);
+});
+
 test('a scatter plot keeps its outliers, and the darkness of its crowds', () => {
   const df = new sb.DataFrame({ x: made(noise), y: spiky });
   const { values } = df.plot.scatter({ x: 'x', y: 'y', alpha: 0.1 }).spec.data;

@@ -12,3 +12,8 @@ df.plot.line({ y: 'count' });
 df.plot({ kind: 'bar', bins: 5 });
 // @ts-expect-error a scatter plot needs both x and y
 df.plot.scatter({ x: 'n' });
+
+df.plot.scatter('n', 'm', { s: 30 });
+df.plot.bar('city', { subplots: true });
+// @ts-expect-error a misspelt column
+df.plot.scatter('n', 'count');

@@ -126,7 +126,7 @@ const AXES = {
   grid: aFlag(),
   rot: between(-360, 360),
 };
-const CHART = { ...FIGURE, ...STYLE, ...AXES, label: someTexts };
+const CHART = { ...FIGURE, ...STYLE, ...AXES, label: someTexts, subplots: aFlag() };
 const STACK = { ...CHART, x: anything(), useIndex: aFlag(true), stacked: aFlag() };
 const linewidth = between(0, 100);
 

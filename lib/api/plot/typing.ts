@@ -5,7 +5,7 @@ import type { Label } from '../../values/value.js';
 import type { AnyRow, Key, OneOrMore } from '../typing.js';
 
 /** A column's label, or its position. */
-type Column<Row> = Key<Row> | number;
+export type Column<Row> = Key<Row> | number;
 
 /** `null` leaves an end to the data. */
 type Limit = number | bigint | string | Date | Period | Timedelta | null;
@@ -48,7 +48,10 @@ export interface AxesOptions {
   rot?: number;
 }
 
-type ChartOptions<Row> = FigureOptions<Row> & SeriesStyleOptions & AxesOptions;
+interface ChartOptions<Row> extends FigureOptions<Row>, SeriesStyleOptions, AxesOptions {
+  /** Gives each column a panel of its own, one above another. */
+  subplots?: boolean;
+}
 
 /** Of areas and bars. */
 export interface StackOptions<Row = AnyRow> extends ChartOptions<Row> {
@@ -66,7 +69,8 @@ export interface LineOptions<Row = AnyRow> extends StackOptions<Row> {
   marker?: boolean | 'o' | '.';
 }
 
-export interface ScatterOptions<Row = AnyRow> extends Omit<ChartOptions<Row>, 'y' | 'label'> {
+export interface ScatterOptions<Row = AnyRow>
+  extends Omit<ChartOptions<Row>, 'y' | 'label' | 'subplots'> {
   x: Column<Row>;
   y: Column<Row>;
   /** A column to colour the points by, or one colour. */
