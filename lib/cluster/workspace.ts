@@ -32,7 +32,7 @@ export class ClusterWorkspace extends Workspace {
   override readonly partitionBytes: number;
   override readonly mostPartitions: number;
   override readonly machines: number;
-  readonly cores: number;
+  override readonly cores: number;
   readonly tasks: Dispatcher;
 
   constructor(store: Store, { cores, machines }: Size) {

@@ -90,15 +90,13 @@ def laid(onto: Shelf, parts: list[tuple[Block, int]]) -> Iterator[bytes]:
     yield json.dumps(onto.lay(part_of(found[block.ref], part) for block, part in parts)).encode()
 
 
-@cache
-def task_making(blocks: int) -> Any:
-    return ray.remote(num_returns=1 + blocks, **TASK_OPTIONS)(task.perform)
-
-
 class Bridge:
     def __init__(self, requests: RawIOBase, replies: RawIOBase, command: list[str]) -> None:
         for module in (frames, shelf, task):
             ray.cloudpickle.register_pickle_by_value(module)
+        # Only one: each remote function has its own copy of `task`, and so would start its own Node.
+        perform: Any = ray.remote(**TASK_OPTIONS)(task.perform)
+        self.making = cache(lambda blocks: perform.options(num_returns=1 + blocks))
         self.requests = requests
         self.replies = replies
         self.command = command
@@ -125,7 +123,7 @@ class Bridge:
 
     def submit(self, run: Run, each: Submission) -> Any:
         reads = (block.ref for block in each.reads)
-        refs = task_making(len(each.makes)).remote(
+        refs = self.making(len(each.makes)).remote(
             self.command, each.order, run.flag, len(run.pending) > 0, *reads
         )
         for b, block in enumerate(each.makes):

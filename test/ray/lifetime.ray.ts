@@ -26,12 +26,13 @@ function descendantsOf(root: number): string[] {
   return found.slice(1);
 }
 
-/** It starts a udf that never ends, and then obeys its input. */
+/** After a shuffle, whose tasks must share one worker, it starts a udf that never ends, and then obeys its input. */
 const DRIVER = `
   import { createInterface } from 'node:readline';
   import * as sb from 'sunbear';
   import { connect } from 'sunbear/ray';
-  const engine = await connect();
+  const engine = await connect({ partitionBytes: 2 ** 19 });
+  await new sb.RangeIndex(30_000).toSeries().mod(7).sortValues().collect({ engine });
   const one = new sb.Series([1]);
   await one.map(sb.udf((n) => console.log(n))).collect({ engine });
   const stop = new AbortController();

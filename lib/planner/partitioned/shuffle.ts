@@ -39,9 +39,11 @@ export function rowsThatFit(work: Workspace, table: Table): number {
   return Math.max(rows, settings.chunkRows);
 }
 
-/** Enough that chance leaves none too large. */
+/** Enough that chance leaves none too large; and if they take several turns, to fill the last. */
 export function partitionsFor(work: Workspace, weight: number): number {
-  const count = Math.ceil((1.25 * weight) / partitionWeight(work));
+  const { cores } = work;
+  const needed = Math.ceil((1.2 * weight) / partitionWeight(work));
+  const count = needed > cores ? Math.ceil(needed / cores) * cores : needed;
   return Math.min(Math.max(count, 2), work.mostPartitions);
 }
 

@@ -96,6 +96,8 @@ export class Workspace {
   /** With more, each one's share of a wave is too small to write. A partition is cut again instead. */
   readonly mostPartitions: number = 256;
   readonly machines: number = 1;
+  /** How many jobs run at once. */
+  readonly cores: number = 1;
   /** A stack, of which each `scoped` task owns the top. */
   readonly #held: Column[] = [];
 
