@@ -1,4 +1,4 @@
-// Decimals convert through text, which loses no digit.
+// Decimals convert through text, which loses no digit; but arithmetic has a quicker way to floats.
 import {
   type DecimalType,
   type DType,
@@ -32,6 +32,7 @@ export function toDecimal(expr: Expr, type: DecimalType): Expr {
 
 /** Decimals of some scale as text, numbers or objects. An integer loses the fraction. */
 export function fromDecimal(expr: Expr, scale: number, type: DType): Expr {
+  if (type.name === 'float64') return call('decimalAsFloat', FLOAT64, [expr], { scale });
   const text = call('printDecimal', STR, [expr], { scale, whole: isInteger(type) });
   if (!isNumeric(type)) return cast(text, type);
   return refuseLost(text, parsedNumbers(text, type));

@@ -33,7 +33,7 @@ function parameterOf(value: unknown, place: number, inList = false): unknown {
 
 function tableOf(frame: Frame, statement: Statement): Table {
   const labels = [...levelsOf(frame).map((k) => frame.indexNames[k]), ...frame.labels.values];
-  return { kind: 'table', frame, names: labels.map(String), outer: new Set(), at: statement.at(0) };
+  return { kind: 'table', frame, names: labels.map(String), outer: new Set(), at: statement.start };
 }
 
 export function sqlRecipe(

@@ -12,6 +12,8 @@ export const HAS = {
   correlation: 8,
   /** Something that some cells make an error, so that it must not meet rows that were ruled out. */
   risk: 16,
+  /** Arithmetic, which is such a risk for integers. Only CASE promises to keep rows from it. */
+  overflow: 32,
 } as const;
 
 export interface Direction {
@@ -83,10 +85,12 @@ export function operandsOf(form: Form, args: readonly Term[]): readonly Term[] {
 
 function traitsOf(form: Form): number {
   if (form.kind === 'aggregate') return form.over ? HAS.window : HAS.aggregate;
-  if (form.kind === 'subquery')
-    return HAS.subquery | (form.query.outer.size > 0 ? HAS.correlation | HAS.risk : 0);
-  const isRisky = form.kind === 'cast' || (form.kind === 'call' && form.fn === 'strptime');
-  return isRisky ? HAS.risk : 0;
+  if (form.kind === 'subquery') {
+    const risk = form.test === 'scalar' ? HAS.risk : 0;
+    return HAS.subquery | risk | (form.query.outer.size > 0 ? HAS.correlation : 0);
+  }
+  if (form.kind !== 'call') return form.kind === 'cast' ? HAS.risk : 0;
+  return form.fn === 'strptime' ? HAS.risk : /^[-+*]$/.test(form.fn) ? HAS.overflow : 0;
 }
 
 export function newTerm<F extends Form>(
@@ -111,6 +115,11 @@ export function newColumn(name: string, at: Place): Column {
 
 export function newCall(fn: string, args: readonly Term[], at = args[0].at): Term {
   return newTerm({ kind: 'call', fn }, args, at);
+}
+
+/** Whether it can be computed on any row that has its columns, sooner than was written. */
+export function isMovable({ has }: Term): boolean {
+  return (has & ~HAS.overflow) === 0;
 }
 
 export function isCall(term: Term, fn: string): boolean {

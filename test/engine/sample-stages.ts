@@ -123,6 +123,7 @@ function onCells(df) {
     ...[zoned, durations].flatMap((it) => [it.astype('str'), it.astype('object').inferObjects()]),
     zoned.mean(),
     decimals.sum(),
+    decimals.add(1),
     decimals.astype('str'),
     objects.explode().astype('str'),
     objects.eq('a'),

@@ -36,7 +36,7 @@ export class Context {
   term(form: Form, args: readonly Term[], at: Place): Term {
     const constant = at.blame(() => folded(form, args));
     if (constant) return this.term(constant, [], at);
-    const key = JSON.stringify([form, args], (_, value) => this.#identify(value));
+    const key = this.#keyOf([form, args]);
     if (!this.#terms.has(key)) this.#terms.set(key, newTerm(form, args, at));
     return this.#terms.get(key) as Term;
   }
@@ -49,17 +49,18 @@ export class Context {
     return this.term({ kind: 'constant', value }, [], at);
   }
 
-  /** Terms and queries go by their identity, and constants by their class and their text. */
-  #identify(value: unknown): unknown {
-    if (typeof value === 'bigint' || typeof value === 'number') return `${value}`;
-    if (typeof value === 'string') return `'${value}`;
-    if (typeof value !== 'object' || value === null) return value;
-    if ('at' in value && !Array.isArray(value)) {
-      if (!this.#ids.has(value)) this.#ids.set(value, this.#ids.size);
-      return this.#ids.get(value);
+  /** Terms, queries and lists of values go by their identity; other values by their class and text. */
+  #keyOf(part: unknown, isValue = false): string {
+    if (typeof part === 'string') return JSON.stringify(part);
+    if (typeof part !== 'object' || part === null) return String(part);
+    if (Array.isArray(part) ? isValue : 'at' in part) {
+      if (!this.#ids.has(part)) this.#ids.set(part, this.#ids.size);
+      return `#${this.#ids.get(part)}`;
     }
-    const { value: held } = value as { value?: unknown };
-    if (typeof held !== 'object' || held === null) return value;
-    return { ...value, value: [held.constructor.name, String(held)] };
+    if (isValue) return `${part.constructor.name}(${part})`;
+    const fields = Object.entries(part).map(
+      ([name, it]) => `${name}:${this.#keyOf(it, name === 'value')}`,
+    );
+    return `{${fields}}`;
   }
 }

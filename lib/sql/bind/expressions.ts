@@ -185,6 +185,7 @@ export function bindTerm(node: Node | undefined, scope: Scope): Term {
 export function refusing(kinds: number, clause: string, terms: readonly Term[]): readonly Term[] {
   const culprit = terms.find(({ has }) => has & kinds);
   if (!culprit) return terms;
+  if (culprit.kind !== 'aggregate') refusing(kinds, clause, culprit.args);
   const noun = culprit.has & kinds & HAS.window ? 'a window function' : 'an aggregate';
   throw culprit.at.error(`${noun} cannot be used in ${clause}`);
 }

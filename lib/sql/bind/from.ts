@@ -29,7 +29,7 @@ export function renamed(
     throw at.error(
       `found ${list.length} names for ${names.length} column${names.length === 1 ? '' : 's'}`,
     );
-  return names.map((name, k) => (k < list.length ? context.statement.name(list[k], 0).text : name));
+  return names.map((name, k) => (k < list.length ? context.statement.listed(list[k]) : name));
 }
 
 function aliased(
@@ -128,7 +128,7 @@ function bindSource(node: Node, scope: Scope): From {
   const { relname, alias, ...rest } = table;
   statement.refuseRest(rest, node);
   scope.context.countPart(at);
-  const name = statement.name(relname, table.location);
+  const name = statement.written(relname, table);
   const from = mention(resolve('table', name, scope.catalogs, at)(), scope, at, name.text);
   return { ...from, ...aliased(from, alias, scope, at) };
 }

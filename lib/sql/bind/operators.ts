@@ -21,11 +21,17 @@ function itemsIn(list: Node | undefined, { context }: Scope): Node[] {
   return context.statement.expect(list, 'List').items ?? [];
 }
 
-/** The values after ANY or ALL: a parameter that is a list, or `ARRAY[...]`. */
-function choicesIn(node: Node, scope: Scope, at: Place): Term[] {
+/**
+ * The values after ANY or ALL: a parameter that is a list, or `ARRAY[...]`.
+ * @param whole Makes the list one constant, as IN takes it.
+ */
+function choicesIn(node: Node, whole: boolean, scope: Scope, at: Place): Term[] {
   if ('A_ArrayExpr' in node) return bindTerms(node.A_ArrayExpr.elements, scope);
   const values = 'ParamRef' in node && parameterIn(node.ParamRef, scope, at);
-  if (Array.isArray(values)) return values.map((value) => scope.context.constant(value, at));
+  if (Array.isArray(values)) {
+    const items = whole && values.length > 0 ? [values] : values;
+    return items.map((value) => scope.context.constant(value, at));
+  }
   throw at.error('expected a subquery, ARRAY[...] or a parameter that is a list after ANY or ALL');
 }
 
@@ -64,7 +70,7 @@ export function bindOperator(node: A_Expr, scope: Scope, at: Place): Term {
     case 'AEXPR_OP_ALL': {
       const all = kind === 'AEXPR_OP_ALL';
       const test = comparisonIn(name, all, scope, at);
-      const [subject, choices] = [bindTerm(left, scope), choicesIn(right, scope, at)];
+      const [subject, choices] = [bindTerm(left, scope), choicesIn(right, test === '=', scope, at)];
       if (choices.length === 0) return context.constant(all, at);
       if (test === '=') return unless(all, call('in', [subject, ...choices]));
       return unless(

@@ -48,8 +48,10 @@ export function resolve<T>(
       );
   }
   const known = lists.flat().map((item) => item.name);
-  const quotes = name.quoted && noun === 'column' ? ' Text goes in single quotes.' : '';
-  const advice = suggestion(name.text, known) || quotes;
+  const textual = name.quoted && noun === 'column' ? ' Text goes in single quotes.' : '';
+  const listed =
+    known.length > 0 && known.length <= 20 ? ` Found ${known.map(quote).join(', ')}.` : '';
+  const advice = suggestion(name.text, known) || textual || listed;
   throw at.error(`no ${noun} ${quote(name.text)}.${advice}`, KeyError);
 }
 

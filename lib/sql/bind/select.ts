@@ -12,26 +12,20 @@ import { type Named, read, resolve, type Scope, tableNamed } from './scope.js';
 
 export type Clauses = Omit<SelectStmt, 'fromClause' | 'withClause' | 'valuesLists' | 'op'>;
 
-/** As in PostgreSQL, a result with no alias is named after its column, or else its function. */
-function defaultName(node: Node, term: Term, scope: Scope): string {
-  const { statement } = scope.context;
-  if ('TypeCast' in node && term.args[0])
-    return defaultName(node.TypeCast.arg as Node, term.args[0], scope);
-  if ('ColumnRef' in node) {
-    const known = [...scope.columns, ...scope.tables.flatMap(({ value }) => value)];
-    const name = statement.name(node.ColumnRef.fields?.at(-1));
-    return (
-      called(
-        name,
-        known.filter(({ value }) => value === term),
-      )[0]?.name ?? name.text
-    );
-  }
-  if ('FuncCall' in node) return statement.name(node.FuncCall.funcname?.at(-1)).text.toLowerCase();
-  if (term.kind === 'subquery' && term.test === 'scalar') return term.query.names[0];
-  return term.kind === 'call' && /^(?:case|coalesce|nullif|least|greatest)$/.test(term.fn)
-    ? term.fn
-    : '';
+/** The name that a column has in its table, however a query spells it. */
+function ownName(node: Node, term: Term, scope: Scope): string | undefined {
+  const isUser = 'SQLValueFunction' in node && node.SQLValueFunction.op === 'SVFOP_USER';
+  if (!('ColumnRef' in node) && !isUser) return undefined;
+  const name = scope.context.statement.name(
+    'ColumnRef' in node ? node.ColumnRef.fields?.at(-1) : 'user',
+  );
+  const known = [...scope.columns, ...scope.tables.flatMap(({ value }) => value)];
+  return (
+    called(
+      name,
+      known.filter(({ value }) => value === term),
+    )[0]?.name ?? name.text
+  );
 }
 
 function bindTarget(node: Node, scope: Scope): readonly Named<Term>[] {
@@ -48,8 +42,8 @@ function bindTarget(node: Node, scope: Scope): readonly Named<Term>[] {
     return all.map((column) => ({ name: column.name, value: read(scope, column.value) }));
   }
   const value = bindTerm(val, scope);
-  const alias = name && statement.name(name, target.location).text;
-  return [{ name: alias ?? defaultName(val as Node, value, scope), value }];
+  const own = name ? undefined : ownName(val as Node, value, scope);
+  return [{ name: own ?? statement.titleOf(target), value }];
 }
 
 /** A key of GROUP BY, ORDER BY or DISTINCT ON. A number is a place in the SELECT list. */
@@ -65,7 +59,8 @@ function bindKey(node: Node, scope: Scope, prefersAlias: boolean): Term {
   }
   const path = 'ColumnRef' in node ? (node.ColumnRef.fields ?? []) : [];
   const isBare = prefersAlias && path.length === 1 && 'String' in path[0];
-  const name = isBare && context.statement.name(path[0]);
+  const name =
+    isBare && context.statement.written(path[0], context.statement.expect(node, 'ColumnRef'));
   if (name && called(name, aliases).length > 0) return resolve('column', name, [aliases], at);
   return bindTerm(node, scope);
 }
@@ -147,7 +142,7 @@ export function bindSelect(clauses: Clauses, from: From, around: Scope, at: Plac
   return {
     kind: 'select',
     at,
-    names: aliases.map(({ name }, k) => name || `column${k + 1}`),
+    names: aliases.map(({ name }) => name),
     outer,
     from: product,
     grouping: isGrouped ? { keys, aggregates, having } : undefined,

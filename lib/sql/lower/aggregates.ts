@@ -13,7 +13,7 @@ import { ValueError } from '../../errors.js';
 import { BOOL, INT32, isTemporal, STR } from '../../types/dtype.js';
 import { duplicated } from '../../verbs/duplicates.js';
 import type { Term } from '../terms.js';
-import { castTo } from './casts.js';
+import { printed } from './casts.js';
 import type { Evaluator } from './evaluator.js';
 import { mayBeMissing } from './missing.js';
 import {
@@ -80,7 +80,7 @@ function quantile({ aggregate }: Groups, cells: Expr, at: Expr): Expr {
 
 function joinedText(groups: Groups, cells: Expr, separator = literal(',')): Expr {
   const glue = constantText(separator, 'the separator');
-  const parts = call('addText', STR, [literal(glue), castTo(cells, STR)]);
+  const parts = call('addText', STR, [literal(glue), printed(cells)]);
   return sliceText(ofSome('sum', groups, parts), { start: [...glue].length });
 }
 

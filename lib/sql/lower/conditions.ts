@@ -1,6 +1,6 @@
 // Conditions: taking them apart, guessing what they keep, and filtering by them.
 import { allOf } from '../../algebra/functions.js';
-import { type Column, connected, flattened, HAS, isCall, type Term } from '../terms.js';
+import { type Column, connected, flattened, HAS, isCall, isMovable, type Term } from '../terms.js';
 import { Evaluator } from './evaluator.js';
 import type { Planning } from './planning.js';
 import { filtered, type Relation } from './relation.js';
@@ -43,7 +43,7 @@ export function factored(term: Term): Term[] {
 /** What an OR over several tables asks of one of them alone, if each of its branches asks something. */
 export function impliedFor(holder: Holder, term: Term): Term[] {
   if (!isCall(term, 'or')) return [];
-  const isOwn = (it: Term): boolean => it.has === 0 && it.columns.size > 0 && isOver(holder, it);
+  const isOwn = (it: Term): boolean => isMovable(it) && it.columns.size > 0 && isOver(holder, it);
   const branches = branchesOf(term).map((branch) => branch.filter(isOwn));
   if (branches.some((branch) => branch.length === 0)) return [];
   return [

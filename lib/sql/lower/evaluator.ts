@@ -1,8 +1,10 @@
 // Terms, as expressions over one relation's rows.
+
 import type { Expr } from '../../algebra/expr.js';
 import { allOf, coalesce, ifElse, isna, not } from '../../algebra/functions.js';
 import { literal, over } from '../../algebra/primitives.js';
 import { bare } from '../../algebra/runs.js';
+import { isInteger } from '../../types/dtype.js';
 import { Span } from '../interval.js';
 import { HAS, type Term } from '../terms.js';
 import { castTo } from './casts.js';
@@ -18,7 +20,7 @@ import {
   type Truth,
   truthOf,
 } from './comparisons.js';
-import { FUNCTIONS, OPERATORS } from './functions.js';
+import { FUNCTIONS, firstPresent, OPERATORS } from './functions.js';
 import { alike, asFlag, onlyIf } from './operands.js';
 import type { Planning } from './planning.js';
 import type { Relation } from './relation.js';
@@ -26,17 +28,21 @@ import { scalarSubquery, testedSubquery } from './subqueries.js';
 import { movedBy } from './times.js';
 import { type Arrangement, windowed } from './windows.js';
 
+const MAY_FAIL = HAS.risk | HAS.overflow;
+
 const isTrue = ({ yes }: Truth): Expr => coalesce(yes, literal(false));
 
 const CONDITIONS: Readonly<Record<string, (args: readonly Term[], on: Evaluator) => Truth>> = {
   and: (args, on) => conjunction(args.map((arg) => on.truth(arg))),
   or: (args, on) => disjunction(args.map((arg) => on.truth(arg))),
   not: ([arg], on) => negated(on.truth(arg)),
-  in: ([subject, ...choices], on) =>
-    among(
-      on.value(subject),
-      choices.map((it) => on.value(it)),
-    ),
+  in([subject, ...choices], on) {
+    const valuesOf = (term: Term): Expr | Expr[] =>
+      term.kind === 'constant' && Array.isArray(term.value)
+        ? term.value.map((value) => literal(value))
+        : on.value(term);
+    return among(on.value(subject), choices.flatMap(valuesOf));
+  },
   'is null': ([arg], on) => truthOf(isna(on.value(arg))),
   'is true': ([arg], on) => truthOf(isTrue(on.truth(arg))),
   'is same': ([a, b], on) => truthOf(isSame(on.value(a), on.value(b))),
@@ -71,7 +77,7 @@ export class Evaluator {
     const known = this.relation.cells.get(term);
     if (known) return bare(known);
     const parent = this.branch?.parent;
-    if (parent && (!(term.has & HAS.risk) || term.kind === 'aggregate' || parent.#knows(term)))
+    if (parent && (!(term.has & MAY_FAIL) || term.kind === 'aggregate' || parent.#knows(term)))
       return parent.value(term);
     if (!this.#values.has(term))
       this.#values.set(
@@ -87,7 +93,7 @@ export class Evaluator {
   }
 
   truth(term: Term): Truth {
-    if (this.branch && !(term.has & HAS.risk)) return this.branch.parent.truth(term);
+    if (this.branch && !(term.has & MAY_FAIL)) return this.branch.parent.truth(term);
     return this.#condition(term) ?? term.at.blame(() => truthOf(asFlag(this.value(term))));
   }
 
@@ -129,7 +135,7 @@ export class Evaluator {
       case 'constant':
         return constantOf(term);
       case 'cast':
-        return castTo(this.#checked(term.args[0]), term.to);
+        return castTo(this.#checked(term.args[0]), term.to, term.at);
       case 'call':
         return term.fn === 'case' ? this.#choose(term.args) : this.#call(term);
       case 'subquery':
@@ -150,12 +156,26 @@ export class Evaluator {
     if (second && (fn === '+' || fn === '-'))
       return movedBy(this.value(args[0]), second.times(fn === '+' ? 1 : -1));
     if (first && fn === '+') return movedBy(this.value(args[1]), first);
-    const operands = args.map((arg) => (fn === 'strptime' ? this.#checked(arg) : this.value(arg)));
+    if (fn === 'coalesce') return this.#firstPresent(args);
+    const isChecked = (arg: Term): boolean =>
+      fn === 'strptime' || (/^[-+*]$/.test(fn) && isInteger(this.value(arg).type));
+    const operands = args.map((arg) => (isChecked(arg) ? this.#checked(arg) : this.value(arg)));
     return (OPERATORS[fn] ?? FUNCTIONS[fn].apply)(...operands);
   }
 
+  #firstPresent([first, ...others]: readonly Term[]): Expr {
+    const choices = [this.value(first)];
+    let unmet = isna(choices[0]);
+    for (const term of others) {
+      const choice = this.where(unmet).value(term);
+      choices.push(choice);
+      unmet = allOf([unmet, isna(choice)]);
+    }
+    return firstPresent(choices);
+  }
+
   #choose(args: readonly Term[]): Expr {
-    const isRisky = args.some(({ has }) => has & HAS.risk);
+    const isRisky = args.some(({ has }) => has & MAY_FAIL);
     const [conditions, results]: Expr[][] = [[], []];
     let rest: Evaluator = this;
     let unmet: Expr | undefined;

@@ -1,5 +1,6 @@
 // Aggregates over frames that move. The rolling kernels take only finite floats, so the rest is kept
 // from them: integers are totalled exactly, and a minimum is found among ranks.
+
 import type { Aggregator } from '../../algebra/aggregates.js';
 import { cast } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
@@ -9,8 +10,10 @@ import { rolled, type Statistic } from '../../algebra/operators/rolling.js';
 import { sortOrder } from '../../algebra/operators/sort-by.js';
 import { accumulated, type Course } from '../../algebra/operators/window.js';
 import { gather, literal, over, retype, zip } from '../../algebra/primitives.js';
+import { refuseWhere } from '../../algebra/refuse.js';
 import type { Params } from '../../engine/stage.js';
 import { FLOAT64, INT64, isInteger } from '../../types/dtype.js';
+import { abs } from '../../verbs/maths.js';
 import type { Term } from '../terms.js';
 import { asFloat, onlyIf } from './operands.js';
 
@@ -79,6 +82,14 @@ function extremeOf(frames: Frames, fn: 'min' | 'max', cells: Expr): Expr {
 }
 
 export function frameAggregator(frames: Frames, { fn: name, at }: Term<'aggregate'>): Aggregator {
+  const finite = (cells: Expr): Expr => {
+    const floats = asFloat(cells);
+    const { message } = at.unsupported(`${name} of {} over a frame that moves`);
+    return refuseWhere(compare('eq', abs(floats), literal(Infinity)), floats, {
+      message,
+      culprit: floats,
+    });
+  };
   return (fn, operands, params) => {
     const args = operands.map((it) => over(rowsOf(frames.row), it));
     const [cells] = args;
@@ -89,7 +100,7 @@ export function frameAggregator(frames: Frames, { fn: name, at }: Term<'aggregat
     if (fn === 'mean' && isPlain)
       return arithmetic('div', sumOf(frames, cells), countOf(frames, notna(cells)));
     if (fn === 'var' || fn === 'cov' || fn === 'corr' || fn === 'quantile')
-      return rolledOver(frames, fn, args.map(asFloat), params);
+      return rolledOver(frames, fn, args.map(finite), params);
     throw at.unsupported(`${name} of ${cells.type.name} over a frame that moves`);
   };
 }

@@ -7,7 +7,8 @@ import { alike, type Definition, defined, nullIf } from './operands.js';
 import { TEXT_FUNCTIONS, TEXT_OPERATORS } from './texts.js';
 import { TIME_FUNCTIONS } from './times.js';
 
-const firstPresent = (...choices: Expr[]): Expr => alike(choices).reduce((a, b) => coalesce(a, b));
+export const firstPresent = (choices: readonly Expr[]): Expr =>
+  alike(choices).reduce((a, b) => coalesce(a, b));
 
 /** Skips NULLs. */
 function extreme(symbol: string): Definition['apply'] {
@@ -20,14 +21,14 @@ export const FUNCTIONS: Readonly<Record<string, Definition>> = {
   ...NUMBER_FUNCTIONS,
   ...TEXT_FUNCTIONS,
   ...TIME_FUNCTIONS,
-  ifnull: defined(firstPresent, 2),
+  ifnull: defined((a, b) => firstPresent([a, b])),
 };
 
 /** Those that have a syntax of their own. */
 export const OPERATORS: Readonly<Record<string, Definition['apply']>> = {
   ...NUMBER_OPERATORS,
   ...TEXT_OPERATORS,
-  coalesce: firstPresent,
+
   nullif: (a, b) => nullIf(compared('=', a, b).yes, a),
   greatest: extreme('>'),
   least: extreme('<'),

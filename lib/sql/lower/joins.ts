@@ -41,7 +41,7 @@ export function keyPairIn(term: Term, left: Relation, right: Relation): KeyPair 
 
 /** Its width lets the operator refuse a result that is too large before making it. */
 function frameOf({ rows, cells }: Relation): Frame {
-  return { ...frameOver(rows), labels: Labels.range(cells.size) };
+  return { ...frameOver(rows), labels: Labels.range(cells.size + 1) };
 }
 
 function sideBySide(left: Relation, right: Relation): Relation {
@@ -104,7 +104,7 @@ export function outerJoined(
   if (kind === 'left' && others.length === 0)
     return { ...joined(left, right, { ...joining, how: 'left' }, planning), ...estimate };
 
-  const at = planning.context.statement.at(0);
+  const at = planning.context.statement.start;
   const [leftNumbers, rightNumbers] = [left, right].map(({ rows }) => rowNumbers(rows));
   const [i, j] = ['left', 'right'].map((name) => newColumn(name, at));
   const [a, b] = [withCells(left, [[i, leftNumbers]]), withCells(right, [[j, rightNumbers]])];

@@ -30,7 +30,7 @@ import {
 } from './operands.js';
 
 const float = (value: number): Expr => literal(value, FLOAT64);
-const isNegative = (x: Expr): Expr => compare('lt', x, literal(0));
+export const isNegative = (x: Expr): Expr => compare('lt', x, literal(0));
 
 /** An integer that is added to a time is a number of days. */
 function inTime(fn: Arithmetic, operands: readonly Expr[]): Expr {

@@ -11,14 +11,17 @@ import {
   type Query,
   type Source,
 } from '../queries.js';
-import { DEEPEST, MOST_JOINED } from '../syntax/limits.js';
-import { HAS, newCall, newColumn, substituted, type Term } from '../terms.js';
+import { MOST_JOINED } from '../syntax/limits.js';
+import { HAS, isMovable, newCall, newColumn, substituted, type Term } from '../terms.js';
 import { divided, factored, impliedFor, isOver, restricted } from './conditions.js';
 import { joinedInOrder } from './join-order.js';
 import { outerJoined } from './joins.js';
 import type { Planning } from './planning.js';
 import { lowerQuery } from './query.js';
 import { type Domain, type Relation, tagged, withCells } from './relation.js';
+
+/** A condition grows with each query that it goes into, and must not do so without end. */
+const DEEPEST_PUSHED = 12;
 
 const narrowed = (product: Product, more: readonly Term[]): Product => ({
   ...product,
@@ -40,8 +43,8 @@ function pushedInto(
   if (!keepsRowsApart || terms.some(({ has }) => has & HAS.window)) return [query, conditions];
   const meanings = new Map<Term, Term>(columns.map((column, k) => [column, outputs[k]]));
   const [inside, rest] = divided(conditions, (term) => {
-    const inner = term.has === 0 && substituted(term, meanings);
-    return inner && inner.has === 0 && inner.depth <= DEEPEST;
+    const inner = isMovable(term) && substituted(term, meanings);
+    return inner && isMovable(inner) && inner.depth <= DEEPEST_PUSHED;
   });
   return [
     {
@@ -110,7 +113,7 @@ function joinedToDomain(
   planning: Planning,
   domain: Domain,
 ): Relation {
-  const at = planning.context.statement.at(0);
+  const at = planning.context.statement.start;
   const tag = newColumn('tag', at);
   planning.varieties.set(tag, domain.whole);
   const [own, joining] = divided(conditions, (term) => isOver(domain.cells, term));
@@ -129,9 +132,9 @@ function joinedToDomain(
 export function lowerProduct(product: Product, planning: Planning, domain?: Domain): Relation {
   const { sources } = product;
   if (sources.length > MOST_JOINED)
-    throw planning.context.statement
-      .at(0)
-      .error(`one FROM clause may join at most ${MOST_JOINED} tables`);
+    throw planning.context.statement.start.error(
+      `one FROM clause may join at most ${MOST_JOINED} tables`,
+    );
   const all = [...new Set(product.conditions.flatMap(factored))];
   // The fewer rows a correlated subquery is asked about, the less it has to do.
   const [last, early] = divided(all, ({ has }) => (has & HAS.correlation) !== 0);

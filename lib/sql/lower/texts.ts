@@ -1,14 +1,17 @@
 // The functions of text. Places count code points, from 1.
+
 import { cast } from '../../algebra/cast.js';
 import type { Expr } from '../../algebra/expr.js';
 import { arithmetic, coalesce, compare, ifElse, isna, notna } from '../../algebra/functions.js';
+import { plus } from '../../algebra/offsets.js';
 import { call, gather, literal, over } from '../../algebra/primitives.js';
 import { tableRows } from '../../algebra/rows.js';
 import * as strings from '../../algebra/strings.js';
 import { ValueError } from '../../errors.js';
 import { BOOL, INT64, STR } from '../../types/dtype.js';
 import { linearTest } from '../../verbs/formula/linear-patterns.js';
-import { castTo } from './casts.js';
+import { printed } from './casts.js';
+import { isNegative } from './numbers.js';
 import {
   asInteger,
   asText,
@@ -20,10 +23,9 @@ import {
   onlyIf,
 } from './operands.js';
 
-const printed = (cells: Expr): Expr => castTo(cells, STR);
 const joined = (a: Expr, b: Expr): Expr => call('addText', STR, [a, b]);
 const integer = (cells: Expr): Expr => cast(asInteger(cells), INT64);
-const atLeastZero = (n: Expr): Expr => ifElse(compare('lt', n, literal(0)), literal(0), n);
+const atLeastZero = (n: Expr): Expr => ifElse(isNegative(n), literal(0), n);
 const isLiteral = (expr: Expr): expr is Expr<'literal'> =>
   expr.op === 'literal' && expr.value !== null;
 
@@ -35,18 +37,20 @@ function between(text: Expr, start: Expr, stop: Expr): Expr {
 
 const END = 2 ** 40;
 
-/** Places before the first count towards the length, as the standard has it. */
+/** A negative place counts from the end, and a negative length goes back. */
 function substring(cells: Expr, from: Expr, length = literal(END)): Expr {
   const [text, first, count] = [asText(cells), integer(from), integer(length)];
-  if (isLiteral(first) && isLiteral(count)) {
-    const start = Number(first.value) - 1;
-    const ends = [start, start + Number(count.value)].map((end) =>
-      literal(Math.min(Math.max(0, end), END)),
-    );
-    return between(text, ends[0], ends[1]);
-  }
-  const start = arithmetic('sub', first, literal(1));
-  return between(text, atLeastZero(start), atLeastZero(arithmetic('add', start, count)));
+  const [place, size] = [first, count].map((it) =>
+    isLiteral(it) ? Math.min(Number(it.value), END) : -1,
+  );
+  if (place > 0 && size >= 0) return between(text, literal(place - 1), literal(place - 1 + size));
+  const start = plus(first, ifElse(isNegative(first), strings.textLength(text), literal(-1)));
+  const end = plus(start, count);
+  const [low, high] = [
+    ifElse(isNegative(count), end, start),
+    ifElse(isNegative(count), start, end),
+  ];
+  return between(text, atLeastZero(low), atLeastZero(high));
 }
 
 function right(cells: Expr, length: Expr): Expr {

@@ -1,9 +1,10 @@
 // Within these, no query takes long to plan, and no walk over one runs out of stack.
 
-export const MOST_CHARACTERS = 1_000_000;
+export const MOST_CHARACTERS = 200_000;
 
 /** Levels of expressions, subqueries, joins and set operations within one another. */
 export const DEEPEST = 300;
+export const TOO_DEEP = `a query may be nested at most ${DEEPEST} levels deep`;
 
 /** Tables and SELECTs. */
 export const MOST_PARTS = 500;

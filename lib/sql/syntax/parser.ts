@@ -20,8 +20,8 @@ declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 /** Which 32-bit word of a result holds what. */
 const WORD = { failed: 0, message: 1, position: 5, json: 7 };
 
-/** @property position In code points. */
-export type Parsed<T> = { readonly result: T } | { readonly message: string; position: number };
+/** `offset` is in bytes. */
+type Parsed<T> = { readonly result: T } | { readonly message: string; readonly offset: number };
 
 let running: Instance | undefined;
 
@@ -34,6 +34,14 @@ function start(): Instance {
   return instance as unknown as Instance;
 }
 
+/** @param position In code points, from 1. The message's own line is one of the parser's source. */
+function failure(message: string, text: string, position: number): Parsed<never> {
+  return {
+    message: message.replace(/^Parse error: | at line \d+, position \d+$/g, ''),
+    offset: Buffer.byteLength([...text].slice(0, Math.max(0, position - 1)).join('')),
+  };
+}
+
 function run<T>(entry: '_wasm_scan' | '_wasm_parse_query_detailed', text: string): Parsed<T> {
   const wasm = running ?? start();
   // A call that throws leaves the instance corrupt.
@@ -44,7 +52,7 @@ function run<T>(entry: '_wasm_scan' | '_wasm_parse_query_detailed', text: string
   const result = wasm[entry](address);
   const word = (name: keyof typeof WORD): number => wasm.HEAPU32[result / 4 + WORD[name]];
   const parsed = word('failed')
-    ? { message: wasm.UTF8ToString(word('message')), position: Math.max(0, word('position') - 1) }
+    ? failure(wasm.UTF8ToString(word('message')), text, word('position'))
     : { result: JSON.parse(wasm.UTF8ToString(word('json'))) };
   wasm._wasm_free_detailed_result(result);
   wasm._free(address);
@@ -60,7 +68,7 @@ export function parse(text: string): Parsed<ParseResult> {
   try {
     return run('_wasm_parse_query_detailed', text);
   } catch (error) {
-    if (error instanceof RangeError) return { message: 'stack depth limit exceeded', position: 0 };
+    if (error instanceof RangeError) return { message: 'stack depth limit exceeded', offset: 0 };
     throw error;
   }
 }

@@ -1,11 +1,18 @@
-import type { Node, ScanToken } from 'libpg-query';
-import { DEEPEST, MOST_CHARACTERS } from './limits.js';
+import type { Node } from 'libpg-query';
+import { DEEPEST, TOO_DEEP } from './limits.js';
 import { type Name, nameIn } from './names.js';
-import { type Parsed, parse, scan } from './parser.js';
-import { Place } from './place.js';
+import { parse } from './parser.js';
+import type { Place } from './place.js';
+import { Tokens } from './tokens.js';
 import { wordsFor } from './wording.js';
 
-const TOO_DEEP = `a query may be nested at most ${DEEPEST} levels deep`;
+type KindOf<N> = N extends unknown ? keyof N : never;
+export type Kind = KindOf<Node>;
+export type Contents<K extends Kind> = Extract<Node, Record<K, unknown>>[K];
+
+interface Located {
+  readonly location?: number;
+}
 
 /** What the parser writes where a query says nothing. */
 const SILENT: Readonly<Record<string, unknown>> = {
@@ -16,7 +23,7 @@ const SILENT: Readonly<Record<string, unknown>> = {
   row_format: 'COERCE_IMPLICIT_CAST',
 };
 
-const POSITION = /^(?:location|rexpr_list_(?:start|end)|list_(?:start|end))$/;
+const POSITION = /^(?:location|rexpr_list_(?:start|end))$/;
 
 function isTooDeep(root: object): boolean {
   const stack: [object, number][] = [[root, 0]];
@@ -24,11 +31,21 @@ function isTooDeep(root: object): boolean {
     const [node, depth] = top;
     if (depth > DEEPEST) return true;
     for (const [key, child] of Object.entries(node)) {
+      // The sides of a set operation are the only nodes that are not wrapped in their kind.
       const isLevel = /^[A-Z]/.test(key) || (key.endsWith('arg') && 'limitOption' in node);
       if (typeof child === 'object') stack.push([child, depth + Number(isLevel)]);
     }
   }
   return false;
+}
+
+function locationOf(node: object): number | undefined {
+  if ('location' in node && (node.location as number) >= 0) return node.location as number;
+  for (const child of Object.values(node)) {
+    const location = typeof child === 'object' ? locationOf(child) : undefined;
+    if (location !== undefined) return location;
+  }
+  return undefined;
 }
 
 /**
@@ -37,90 +54,82 @@ function isTooDeep(root: object): boolean {
  */
 export class Statement {
   readonly root: Node;
-  readonly #bytes: Buffer;
-  readonly #tokens: readonly ScanToken[];
+  readonly start: Place;
+  readonly #tokens: Tokens;
   /** Each token's number, by its offset in what was parsed. */
   readonly #numbers = new Map<number, number>();
 
   constructor(text: string) {
-    this.#bytes = Buffer.from(text.slice(0, MOST_CHARACTERS));
-    const start = new Place(this.#bytes, 0);
-    if (text.length > MOST_CHARACTERS)
-      throw start.error(
-        `a query may have at most ${MOST_CHARACTERS} characters. Pass long lists as frames.`,
-      );
-    if (text.includes('\0'))
-      throw new Place(this.#bytes, this.#bytes.indexOf(0)).error('found the character U+0000');
-    const written = this.#bytes.toString();
-    const scanned = written === '' ? undefined : this.#checked(scan(written));
-    this.#tokens = scanned?.tokens?.filter(({ tokenName }) => !/COMMENT$/.test(tokenName)) ?? [];
-    if (this.#tokens.length === 0) throw start.error('expected a SELECT, found nothing');
-
+    this.#tokens = new Tokens(text);
+    this.start = this.#tokens.at(0);
     const parsed = parse(this.#numbered());
-    // An error should quote the words as they were written.
-    const { stmts = [] } = this.#checked('result' in parsed ? parsed : parse(written));
-    if (stmts.length !== 1)
-      throw this.at(stmts[1]).error(`expected one statement, found ${stmts.length}`);
+    if ('message' in parsed) {
+      const number = [...this.#numbers.keys()].findIndex((start) => start >= parsed.offset);
+      throw this.#tokens.syntaxError(parsed.message, number < 0 ? this.#numbers.size : number);
+    }
+    const { stmts = [] } = parsed.result;
+    if (stmts.length !== 1) throw this.start.error(`expected one statement, found ${stmts.length}`);
     this.root = stmts[0].stmt as Node;
-    if (isTooDeep(this.root)) throw start.error(TOO_DEEP);
-  }
-
-  #checked<T>(parsed: Parsed<T>): T {
-    if ('result' in parsed) return parsed.result;
-    const before = [...this.#bytes.toString()].slice(0, parsed.position).join('');
-    const isDeep = /^(?:stack depth|memory exhausted)/.test(parsed.message);
-    const message = isDeep ? TOO_DEEP : parsed.message.slice(0, 200);
-    throw new Place(this.#bytes, Buffer.byteLength(before)).error(message);
+    if (isTooDeep(this.root)) throw this.start.error(TOO_DEEP);
   }
 
   #numbered(): string {
     let offset = 0;
-    const words = this.#tokens.map((token, number) => {
-      const word = token.tokenName === 'IDENT' ? `"#${number}"` : this.#textOf(token);
+    const words = this.#tokens.all.map(({ kind, text }, number) => {
+      const word = kind === 'name' ? `"#${number}"` : text;
       this.#numbers.set(offset, number);
       offset += Buffer.byteLength(word) + 1;
       return word;
     });
-    return words.join(' ');
+    return `${words.join(' ')} `;
   }
 
-  #textOf({ start, end }: ScanToken): string {
-    return this.#bytes.toString('utf8', start, end);
+  #firstOf({ location = 0 }: Located): number {
+    return this.#numbers.get(location) ?? 0;
   }
 
   /** Every word that may name a table, in lower case. */
   words(): Set<string> {
-    return new Set(this.#tokens.map((token) => nameIn(this.#textOf(token)).text.toLowerCase()));
+    return new Set(this.#tokens.all.map(({ word }) => nameIn(word).text));
   }
 
-  /**
-   * A name in the tree, as it was written. A keyword keeps its own word there, and is sought from
-   * `location` on: after an AS, if it is ever after one.
-   */
-  name(parsed: string | Node | undefined, location?: number): Name {
+  /** A name in the tree. One that is also a keyword, such as `year`, is in lower case. */
+  name(parsed: string | Node | undefined): Name {
     const word = (
       typeof parsed === 'object' && 'String' in parsed ? parsed.String.sval : parsed
     ) as string;
-    const token = word.startsWith('#') && this.#tokens[Number(word.slice(1))];
-    if (token) return nameIn(this.#textOf(token));
-    if (location === undefined) return nameIn(word);
-    const first = this.#numbers.get(location) ?? 0;
-    const near = this.#tokens.slice(first, first + 1000).map((it) => this.#textOf(it));
-    const uses = near.flatMap((text, k) => (text.toLowerCase() === word ? [k] : []));
-    const use = uses.find((k) => near[k - 1]?.toLowerCase() === 'as') ?? uses[0];
-    return nameIn(near[use] ?? word);
+    const token = word.startsWith('#') ? this.#tokens.all[Number(word.slice(1))] : undefined;
+    return token ? nameIn(token.text) : { text: word, quoted: false };
   }
 
-  /** A name that is so many tokens on from the start of a node. */
-  written(parsed: string | Node | undefined, node: { location?: number }, ahead = 0): Name {
-    const token = this.#tokens[(this.#numbers.get(node.location ?? 0) ?? 0) + ahead];
-    return token.keywordKind > 0 ? nameIn(this.#textOf(token)) : this.name(parsed);
+  /** The same, as it was written even if it is a keyword: it is so many tokens into a node. */
+  written(parsed: string | Node | undefined, node: Located, ahead = 0): Name {
+    const token = this.#tokens.all[this.#firstOf(node) + ahead];
+    return token?.kind === 'keyword' ? nameIn(token.text) : this.name(parsed);
+  }
+
+  /** The same, for a name in a list such as `t(a, b)`, which the tree gives no place. */
+  listed(parsed: Node): string {
+    const { text } = this.name(parsed);
+    if (text !== this.expect(parsed, 'String').sval) return text;
+    const tokens = this.#tokens;
+    const isListed = (k: number): boolean =>
+      /^[(,][,)]$/.test(tokens.word(k - 1) + tokens.word(k + 1));
+    return tokens.all.find(({ word }, k) => word === text && isListed(k))?.text ?? text;
+  }
+
+  /** What an item of a SELECT list is called: its alias, or else its text. */
+  titleOf(item: Contents<'ResTarget'>): string {
+    const first = this.#firstOf(item);
+    const last = this.#tokens.endOfItem(first);
+    return item.name
+      ? this.written(item.name, item, last - first).text
+      : this.#tokens.text(first, last);
   }
 
   /** Where a node is, or else the first thing within it that has a place. */
-  at(node: object | number | undefined): Place {
-    const token = this.#tokens[this.#numbers.get(locationOf(node) ?? 0) ?? 0];
-    return new Place(this.#bytes, token.start);
+  at(node: object | undefined): Place {
+    return this.#tokens.at(this.#firstOf({ location: node && locationOf(node) }));
   }
 
   /** Each reader of a node passes the fields that it did not take, so no syntax is ever ignored. */
@@ -138,22 +147,8 @@ export class Statement {
   }
 
   /** The contents of a node that must be of one kind. */
-  expect<Kind extends KindOf<Node>>(node: Node | undefined, kind: Kind): Contents<Kind> {
-    if (node && kind in node) return (node as unknown as Record<Kind, Contents<Kind>>)[kind];
+  expect<K extends Kind>(node: Node | undefined, kind: K): Contents<K> {
+    if (node && kind in node) return (node as unknown as Record<K, Contents<K>>)[kind];
     throw this.refuse(node as Node);
   }
-}
-
-type KindOf<N> = N extends unknown ? keyof N : never;
-export type Kind = KindOf<Node>;
-export type Contents<K extends Kind> = Extract<Node, Record<K, unknown>>[K];
-
-function locationOf(node: unknown): number | undefined {
-  if (typeof node !== 'object' || node === null) return typeof node === 'number' ? node : undefined;
-  if ('location' in node && (node.location as number) >= 0) return node.location as number;
-  for (const child of Object.values(node)) {
-    const location = typeof child === 'object' ? locationOf(child) : undefined;
-    if (location !== undefined) return location;
-  }
-  return undefined;
 }

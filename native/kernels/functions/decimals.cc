@@ -1,4 +1,4 @@
-// Decimals into text and back. Every other conversion of theirs goes through text.
+// Decimals into text and back, and into floats. Their other conversions go through text.
 #include "kernels/decimal.h"
 #include "kernels/functions/each_cell.h"
 #include "kernels/functions/function.h"
@@ -14,22 +14,45 @@ int figure(const Spec& spec) {
   return static_cast<int>(spec.count());
 }
 
+using Printed = std::array<char, 48>;
+
+std::string_view print(Digits digits, int scale, Printed& buffer) {
+  auto rest = static_cast<unsigned __int128>(digits);
+  if (digits < 0) rest = -rest;
+  char* const end = buffer.data() + buffer.size();
+  char* first = end;
+  for (int place = 0; rest != 0 || place <= scale; ++place, rest /= 10) {
+    if (place == scale && scale > 0) *--first = '.';
+    *--first = static_cast<char>('0' + rest % 10);
+  }
+  if (digits < 0) *--first = '-';
+  return {first, end};
+}
+
 /// With `whole`, it leaves out the fraction.
 Array print_decimals(Arguments in, const Spec& call) {
   const int scale = figure(call["scale"]);
   const bool whole = call["whole"].flag();
   return write_cells<std::string_view>(in[0], [=](TextBuilder& out, std::string_view cell) {
+    Printed buffer;
+    const std::string_view text = print(decimal::decode(cell), scale, buffer);
+    out.write(text.substr(0, text.size() - (whole && scale > 0 ? scale + 1 : 0)));
+  });
+}
+
+/// The nearest float. One division gives it if both of its operands are exact; else the text does.
+Array decimals_as_floats(Arguments in, const Spec& call) {
+  constexpr Digits kExact = Digits{1} << 53;
+  constexpr int kExactPowers = 22;
+  const int scale = figure(call["scale"]);
+  const auto unit = static_cast<double>(decimal::power_of_ten(scale));
+  return read_cells<double>(in[0], [=](std::string_view cell) -> std::optional<double> {
+    if (cell.size() != sizeof(decimal::Bytes)) return {};
     const Digits digits = decimal::decode(cell);
-    auto rest = static_cast<unsigned __int128>(digits);
-    if (digits < 0) rest = -rest;
-    char buffer[48];
-    char* first = std::end(buffer);
-    for (int place = 0; rest != 0 || place <= scale; ++place, rest /= 10) {
-      if (place == scale && scale > 0) *--first = '.';
-      *--first = static_cast<char>('0' + rest % 10);
-    }
-    if (digits < 0) *--first = '-';
-    out.write({first, std::end(buffer) - (whole && scale > 0 ? scale + 1 : 0)});
+    if (scale <= kExactPowers && digits < kExact && digits > -kExact)
+      return static_cast<int64_t>(digits) / unit;
+    Printed buffer;
+    return text::parse_double(print(digits, scale, buffer));
   });
 }
 
@@ -84,6 +107,7 @@ Array parse_decimals(Arguments in, const Spec& call) {
 std::span<const Function> decimal_functions() {
   static constexpr Function kFunctions[] = {
       {"printDecimal", 1, Function::Takes::Columns, print_decimals},
+      {"decimalAsFloat", 1, Function::Takes::Columns, decimals_as_floats},
       {"parseDecimal", 1, Function::Takes::Columns, parse_decimals},
   };
   return kFunctions;
