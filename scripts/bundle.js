@@ -10,7 +10,7 @@ import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import {
   comparedImportsOf,
-  divideModules,
+  deferredModules,
   groupOf,
   lib,
   mixinsOf,
@@ -21,13 +21,13 @@ import { root } from './native-files.js';
 
 const main = resolve(lib, 'index.ts');
 const dist = resolve(root, 'dist');
-const { eager, deferred } = divideModules(main);
+const deferred = deferredModules(main);
 const paths = [...deferred.keys()];
 const quoted = JSON.stringify;
 
 /** @param {string} path */
 const functionsOf = (path) =>
-  [...(deferred.get(path) ?? [])]
+  [...(deferred.get(path)?.names ?? [])]
     .filter((name) => !wordListsOf(path).has(name))
     .map((name) => [name, `${name}$${paths.indexOf(path)}`]);
 
@@ -88,14 +88,14 @@ const deferring = {
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^\./ }, ({ importer, path }) => {
       const target = sourceOf(importer, path);
-      return eager.has(importer) && deferred.has(target)
+      return deferred.get(target)?.importers.has(importer)
         ? { namespace: 'standIn', path: target }
         : undefined;
     });
-    // What a deferred module takes from Node must not join the shared file.
-    onResolve({ filter: /^node:/ }, ({ importer, namespace, path, kind }) =>
-      kind === 'import-statement' && (eager.has(importer) || namespace === 'loader')
-        ? undefined
+    // Each importer has its own copy, so that what a deferred one needs stays out of the shared file.
+    onResolve({ filter: /^node:/ }, ({ importer, path, kind }) =>
+      kind === 'import-statement'
+        ? { namespace: 'node', path: path.slice('node:'.length), suffix: `?${importer}` }
         : { path, external: true },
     );
     for (const [namespace, textOf] of Object.entries(MADE_UP)) {
@@ -118,7 +118,7 @@ const subpaths = Object.keys(
   .filter((subpath) => /^\.\/\w+$/.test(subpath))
   .map((subpath) => subpath.slice(2));
 
-const standIns = new Set([...deferred.values()].flatMap((names) => [...names]));
+const standIns = new Set([...deferred.values()].flatMap(({ names }) => [...names]));
 for (const file of sources.filter((file) => file.endsWith('.ts'))) {
   const compared = comparedImportsOf(resolve(lib, file)).find((name) => standIns.has(name));
   if (compared) throw new Error(`lib/${file} compares ${compared}, which has a stand-in`);

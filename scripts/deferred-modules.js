@@ -112,21 +112,32 @@ function isWantedAtOnce(path, byEntry) {
 }
 
 /**
+ * The modules that are reached through stand-ins, each with the names wanted of it and with the
+ * modules that import it so. Those are the eager ones, and what loads with a family of methods.
  * @param {string} entry
- * @returns {{ eager: Set<string>, deferred: Map<string, Set<string>> }} With the names wanted of each.
  */
-export function divideModules(entry) {
-  const eager = new Set([entry]);
+export function deferredModules(entry) {
+  /** @type {Map<string, { names: Set<string>, importers: Set<string> }>} */
   const deferred = new Map();
-  for (const path of eager) {
-    for (const { target, names } of importsOf(path)) {
-      if (isWantedAtOnce(target, path === entry) || !hasStandIns(target, names)) eager.add(target);
-      else {
-        deferred.set(target, new Set([...(deferred.get(target) ?? []), ...names]));
-        for (const { home } of mixinsOf(target)) if (home) eager.add(home);
+  /** @param {Set<string>} together Grows by all that must load with its modules. */
+  function follow(together) {
+    for (const path of together) {
+      for (const { target, names } of importsOf(path)) {
+        if (isWantedAtOnce(target, path === entry) || !hasStandIns(target, names)) {
+          together.add(target);
+          continue;
+        }
+        const wanted = deferred.get(target) ?? { names: new Set(), importers: new Set() };
+        deferred.set(target, wanted);
+        wanted.importers.add(path);
+        for (const name of names) wanted.names.add(name);
+        for (const { home } of mixinsOf(target)) if (home) together.add(home);
       }
     }
+    return together;
   }
+  const eager = follow(new Set([entry]));
+  follow(new Set([...deferred.keys()].filter(isApi)));
   for (const path of eager) deferred.delete(path);
-  return { eager, deferred };
+  return deferred;
 }
