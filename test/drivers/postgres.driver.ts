@@ -84,6 +84,22 @@ describe('PostgreSQL', () => {
     expect(await db.rows()).toEqual([[1, 'calm', new Date(0), ['a,"b"', null], { k: 1 }, u]]);
   });
 
+  it('does not cut text to fit a domain, an array or a fixed length', async () => {
+    await db.exec(
+      'create domain code as varchar(3); create table t (a code, b varchar(3)[], c char(3))',
+    );
+    for (const data of [{ a: ['four'] }, { b: [['four']] }, { c: ['four'] }])
+      await expect(db.write(data, { ifExists: 'append' })).rejects.toThrow('too long');
+    await db.write({ a: ['one'], b: [[['\\'], ['{']]], c: ['two'] }, { ifExists: 'append' });
+    expect(await db.rows()).toEqual([['one', [['\\'], ['{']], 'two']]);
+  });
+
+  it('writes as many columns as a table can have, and binds a list', async () => {
+    await db.write([[...Array(1600).keys()].map((j) => j % 2 === 0)]);
+    const df = await db.read('select * from t where 2 = any($1)', { params: [[1, 2n, null]] });
+    expect(df.shape).toEqual([1, 1600]);
+  });
+
   it('replaces a table in the schema where it is', async () => {
     await db.exec('create schema "my.schema"; set search_path = public, "my.schema"');
     await db.write({ a: [1] }, { schema: 'my.schema' });

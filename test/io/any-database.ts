@@ -124,6 +124,12 @@ export function testAnyDatabase(dialect: Dialect, open: () => Connection | Promi
       expect((await db.read('select * from t order by n')).equals(df)).toBe(true);
     });
 
+    it('cross batches that are cut short by long text', async () => {
+      const df = new sb.DataFrame({ s: [...'abc'].map((letter) => letter.repeat(9e6)) });
+      await db.write(df);
+      expect((await db.read('t')).equals(df)).toBe(true);
+    });
+
     it('make the table of a frame with no rows', async () => {
       expect(await db.write({ a: typed('float64', []), b: typed('object', []) })).toBe(0);
       expect(dtypesOf(await db.read('t'))).toEqual(['float64', 'str']);

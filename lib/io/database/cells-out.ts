@@ -50,7 +50,7 @@ export function* outgoing(column: Expr): Task<Outgoing> {
 }
 
 /** What the engine computes, and what JavaScript then makes of each cell that is not missing. */
-export interface Encoding {
+interface Encoding {
   readonly cells: Expr;
   encode(cell: never): unknown;
 }

@@ -43,8 +43,8 @@ export interface Load {
   /** Each with the SQL type that it has if the table is made. */
   readonly columns: readonly { readonly name: string; readonly type: string }[];
   readonly ifExists: 'fail' | 'replace' | 'append' | 'delete_rows';
-  /** Calls `insert` with the cells of each batch, row by row, and gives the number of rows. */
-  feed(slots: readonly Slot[], insert: (cells: unknown[]) => Promise<void>): Promise<number>;
+  /** Calls `insert` with the columns of each batch, and gives the number of rows. */
+  feed(slots: readonly Slot[], insert: (columns: unknown[][]) => Promise<void>): Promise<number>;
 }
 
 export interface Database {

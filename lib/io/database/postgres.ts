@@ -2,19 +2,25 @@
 import { ValueError } from '../../errors.js';
 import { quote } from '../../values/describe.js';
 import { Timedelta } from '../../values/timedelta.js';
+import { isMissing } from '../../values/value.js';
 import type { Database, Load, RowSink, TableName } from './database.js';
+import { toJsonText } from './json-text.js';
 import { readerOf } from './postgres-readers.js';
 import type { PgResult, PostgresSession } from './postgres-session.js';
 import { intervalText, slotOf, typeFor } from './postgres-types.js';
-import { insertInto, preparation, qualified, targetsOf, valuesList } from './statements.js';
+import { insertInto, preparation, qualified, targetsOf } from './statements.js';
 import { utcText } from './time-text.js';
 
 /** The server cuts a longer name short, and says so only in a notice. */
 const NAME_BYTES = 63;
 
-/** A table's schema, and each column's name, type and modifier. A domain counts as its base type. */
+/**
+ * A table's schema, and each column's name, type, modifier and the type as a cast to it is spelt.
+ * A domain counts as its base type.
+ */
 const DESCRIPTION = `
-  SELECT nspname, attname, base.typname, greatest(atttypmod, own.typtypmod)
+  SELECT nspname, attname, base.typname, greatest(atttypmod, own.typtypmod),
+    format_type(base.oid, -1)
   FROM pg_catalog.pg_class class
   JOIN pg_catalog.pg_namespace space ON space.oid = relnamespace
   LEFT JOIN pg_catalog.pg_attribute ON attrelid = class.oid AND attnum > 0 AND NOT attisdropped
@@ -45,7 +51,19 @@ export class Postgres implements Database {
     if (typeof value !== 'object') return Object.is(value, -0) ? '-0' : value;
     if (value instanceof Date) return `${utcText(value)}+00:00`;
     if (value instanceof Timedelta) return intervalText(value.value);
-    return Array.isArray(value) ? value.map((item) => this.bound(item)) : value;
+    return Array.isArray(value) ? this.#arrayText(value) : value;
+  }
+
+  #arrayText(items: readonly unknown[]): string {
+    const texts = items.map((item) => {
+      if (isMissing(item)) return 'NULL';
+      if (Array.isArray(item)) return this.#arrayText(item);
+      const value =
+        item instanceof Uint8Array ? `\\x${Buffer.from(item).toString('hex')}` : this.bound(item);
+      const text = typeof value === 'object' ? toJsonText(value) : String(value);
+      return `"${text.replace(/["\\]/g, '\\$&')}"`;
+    });
+    return `{${texts}}`;
   }
 
   async query(text: string, params: object | undefined, sink: RowSink): Promise<void> {
@@ -78,16 +96,14 @@ export class Postgres implements Database {
       const load = { ...given, table: { ...given.table, schema } };
       for (const statement of preparation(load, found.length > 0)) await session.run(statement);
       const targets = targetsOf(load, await this.#describe(load.table));
-      const texts = new Map<number, string>();
+      // An array for each column is several times faster than a parameter for each cell. The casts
+      // have no length, so that text that is too long is refused and not cut.
+      const casts = targets.map(({ spelling }, j) => `c${j}::${spelling}`);
+      const arrays = `unnest(${targets.map((_, j) => `$${j + 1}::text[]`)})`;
+      const text = `${insertInto(load)} SELECT ${casts} FROM ${arrays} AS t(${targets.map((_, j) => `c${j}`)})`;
       return load.feed(
         targets.map(({ type, modifier }) => slotOf(type, Number(modifier))),
-        async (cells) => {
-          const text =
-            texts.get(cells.length) ??
-            `${insertInto(load)} ${valuesList(cells.length, targets.length, (n) => `$${n}`)}`;
-          texts.set(cells.length, text);
-          await session.run(text, cells);
-        },
+        async (columns) => void (await session.run(text, columns)),
       );
     });
   }
@@ -95,11 +111,12 @@ export class Postgres implements Database {
   /** Empty if there is no such table. */
   async #describe(table: TableName) {
     const { rows } = await this.#session.run(DESCRIPTION, [qualified(table)]);
-    return (rows as string[][]).map(([schema, name, type, modifier]) => ({
+    return (rows as string[][]).map(([schema, name, type, modifier, spelling]) => ({
       schema,
       name,
       type,
       modifier,
+      spelling,
     }));
   }
 }

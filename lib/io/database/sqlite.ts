@@ -8,14 +8,7 @@ import { quote } from '../../values/describe.js';
 import { Timestamp } from '../../values/timestamp.js';
 import type { Database, Load, RowSink, TableName } from './database.js';
 import { readerOf, slotOf, typeFor } from './sqlite-types.js';
-import {
-  insertInto,
-  keepsColumns,
-  preparation,
-  qualified,
-  targetsOf,
-  valuesList,
-} from './statements.js';
+import { insertInto, keepsColumns, preparation, qualified, targetsOf } from './statements.js';
 import { utcText } from './time-text.js';
 
 interface Statement {
@@ -115,11 +108,14 @@ export class Sqlite implements Database {
       const inserts = new Map<number, Statement>();
       const count = await given.feed(
         targets.map(({ type }) => slotOf(type)),
-        async (cells) => {
-          const values = () => valuesList(cells.length, targets.length, () => '?');
+        async (columns) => {
+          const { length } = columns[0];
+          const values = () => Array(length).fill(`(${columns.map(() => '?')})`);
           const insert =
-            inserts.get(cells.length) ?? this.#driver.prepare(`INSERT INTO ${stage} ${values()}`);
-          inserts.set(cells.length, insert);
+            inserts.get(length) ?? this.#driver.prepare(`INSERT INTO ${stage} VALUES ${values()}`);
+          inserts.set(length, insert);
+          const cells: unknown[] = [];
+          for (let i = 0; i < length; i++) for (const column of columns) cells.push(column[i]);
           insert.run(...cells);
           await this.#giveWay();
         },

@@ -24,12 +24,6 @@ export function insertInto({ table, columns }: Pick<Load, 'table' | 'columns'>):
   return `INSERT INTO ${qualified(table)} (${columns.map(({ name }) => identifier(name))})`;
 }
 
-/** `VALUES` with a parameter for each of `count` cells. */
-export function valuesList(count: number, width: number, mark: (n: number) => string): string {
-  const row = (i: number) => Array.from({ length: width }, (_, j) => mark(i * width + j + 1));
-  return `VALUES ${Array.from({ length: count / width }, (_, i) => `(${row(i)})`)}`;
-}
-
 export function keepsColumns({ ifExists }: Load): boolean {
   return ifExists === 'append' || ifExists === 'delete_rows';
 }

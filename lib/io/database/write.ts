@@ -16,7 +16,7 @@ import { isMissing } from '../../values/value.js';
 import { defaultNames } from '../../verbs/relabel.js';
 import { type ByColumn, spread } from '../column-options.js';
 import { fieldNameOf } from '../pandas-labels.js';
-import { type Encoding, encodingOf, type Outgoing, outgoing } from './cells-out.js';
+import { encodingOf, type Outgoing, outgoing } from './cells-out.js';
 import { withDatabase } from './client.js';
 import { extentOf, inColumn } from './columns.js';
 import type { Database, Load, TableName } from './database.js';
@@ -30,10 +30,10 @@ export interface WriteOptions extends Control {
   readonly dtype: ByColumn<string>;
 }
 
-/** The most parameters that a statement may have in both databases. */
+/** The most parameters that a statement may have in SQLite. */
 const MOST_CELLS = 32_766;
 /** Longer statements are no faster, and keep the event loop waiting. */
-const USUAL_CELLS = 4096;
+const USUAL_CELLS = 8192;
 /** A statement ends once its text and bytes come to this. */
 const MOST_BYTES = 2 ** 24;
 
@@ -72,34 +72,14 @@ function* tableOf(frame: Frame, options: WriteOptions): Task<Table> {
   return { rows: frame.rows, names, columns };
 }
 
-/** The values to bind for some rows of a part, row by row. */
-function boundCells(
-  database: Database,
-  names: readonly string[],
-  encodings: readonly Encoding[],
-  columns: readonly unknown[][],
-): unknown[] {
-  const width = columns.length;
-  const cells = new Array<unknown>(columns[0].length * width);
-  columns.forEach((values, j) => {
-    const { encode } = encodings[j];
-    inColumn('toSql', names[j], () => {
-      for (let i = 0; i < values.length; i++)
-        cells[i * width + j] = isMissing(values[i])
-          ? null
-          : database.bound(encode(values[i] as never));
-    });
-  });
-  return cells;
-}
-
 /** Halves a batch until each piece is small enough to send. */
-function* pieces(cells: unknown[], width: number): Generator<unknown[]> {
-  const bytes = cells.reduce((sum: number, cell) => sum + extentOf(cell), 0);
-  if (bytes <= MOST_BYTES || cells.length === width) return yield cells;
-  const middle = Math.floor(cells.length / width / 2) * width;
-  yield* pieces(cells.slice(0, middle), width);
-  yield* pieces(cells.slice(middle), width);
+function* pieces(columns: unknown[][]): Generator<unknown[][]> {
+  let bytes = 0;
+  for (const cells of columns) for (const cell of cells) bytes += extentOf(cell);
+  const middle = columns[0].length >> 1;
+  if (bytes <= MOST_BYTES || middle === 0) return yield columns;
+  yield* pieces(columns.map((cells) => cells.slice(0, middle)));
+  yield* pieces(columns.map((cells) => cells.slice(middle)));
 }
 
 function feeder(database: Database, table: Table, options: WriteOptions): Load['feed'] {
@@ -110,15 +90,19 @@ function feeder(database: Database, table: Table, options: WriteOptions): Load['
   return async (slots, insert) => {
     const encodings = columns.map(({ cells }, j) => encodingOf(cells, slots[j]));
     const exprs = encodings.map(({ cells }): Expr => zip(rows, cells));
+    const bound = (cells: unknown[], j: number): unknown[] =>
+      inColumn('toSql', names[j], () =>
+        cells.map((cell) =>
+          isMissing(cell) ? null : database.bound(encodings[j].encode(cell as never)),
+        ),
+      );
     let written = 0;
     const send = async (part: Frame): Promise<void> => {
       const length = part.rows.length as number;
       for (let first = 0; first < length; first += size) {
-        const values = part.columns.map((it) =>
-          valuesOf(it, first, Math.min(size, length - first)),
-        );
-        for (const cells of pieces(boundCells(database, names, encodings, values), width))
-          await insert(cells);
+        const count = Math.min(size, length - first);
+        const batch = part.columns.map((column, j) => bound(valuesOf(column, first, count), j));
+        for (const piece of pieces(batch)) await insert(piece);
       }
       written += length;
     };
