@@ -23,7 +23,9 @@ export const b = trips;
 export const march = trips.head(30);
 export const april = trips.tail(30);
 export const invoices = table((i) => ({ sent: dayAt(i) }));
-export const sales = table((i) => ({ day: dayAt(i), total: i }));
+export const sales = table((i) => ({ day: dayAt(i), total: i, region: `r${i}`, 2023: i, 2024: 9 }));
+export const prices = table((i) => ({ open: i, close: i + 1 }));
+export const cars = table((i) => ({ weight: 900 + i, mpg: 60 - i, origin: CITIES[i % 3] }));
 export const log = table((i) => ({ stamp: `13/02/2024 09:${10 + (i % 50)}` }));
 export const raw = table((i) => ({
   ' Name': `First${i} Last`,

@@ -53,6 +53,9 @@ const compilerOptions = {
   ...{ strict: true, noImplicitAny: false, checkJs: true, noEmit: true, skipLibCheck: true },
   ...{ module: 'nodenext', types: ['node'], typeRoots: [here('../../node_modules/@types')] },
 };
-writeFileSync(join(work, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: typed }));
+// Examples may import a driver that is the user's to install.
+writeFileSync(join(work, 'drivers.d.ts'), "declare module 'pg';");
+const files = ['drivers.d.ts', ...typed];
+writeFileSync(join(work, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
 if (typed.length > 0) report('types', node(work, [here('../../node_modules/typescript/bin/tsc')]));
 console.log(`Node ${process.versions.node}: ran ${count} pages, and type-checked ${typed.length}`);
