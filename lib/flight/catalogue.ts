@@ -40,6 +40,26 @@ function spansOf(rows: number, most: number): Span[] {
   return Array.from({ length: count }, (_, i) => [edge(i), edge(i + 1)]);
 }
 
+function infoOf(
+  name: string,
+  { id }: Entry,
+  parts: string[],
+  schema: Info['schema'],
+  rows = -1,
+): Info {
+  return {
+    schema,
+    descriptor: { kind: DESCRIPTOR.path, path: [name] },
+    endpoints: parts.map((part) => ({
+      ticket: { bytes: Buffer.from(`${id}/${part}`) },
+      locations: [],
+    })),
+    rows,
+    bytes: -1,
+    ordered: true,
+  };
+}
+
 export class Catalogue {
   readonly #entries = new Map<string, Entry>();
   readonly #endpoints: number | undefined;
@@ -79,17 +99,13 @@ export class Catalogue {
     const { schema, rows, usual } = await runAsync(task, { signal });
     const spans = spansOf(rows.length ?? 0, this.#endpoints ?? usual);
     const tickets = spans.length > 1 ? spans.map((span) => span.join('-')) : ['all'];
-    return {
-      schema: schemaMessage(schema()),
-      descriptor: { kind: DESCRIPTOR.path, path: [name] },
-      endpoints: tickets.map((rows) => ({
-        ticket: { bytes: Buffer.from(`${entry.id}/${rows}`) },
-        locations: [],
-      })),
-      rows: rows.length ?? -1,
-      bytes: -1,
-      ordered: true,
-    };
+    return infoOf(name, entry, tickets, schemaMessage(schema()), rows.length);
+  }
+
+  /** A table that cannot be described is listed with no schema. Reading it tells why. */
+  async *list(signal: AbortSignal): AsyncGenerator<Info> {
+    for (const [name, entry] of [...this.#entries])
+      yield this.describe(name, signal).catch(() => infoOf(name, entry, ['all'], Buffer.alloc(0)));
   }
 
   /** A table's name is a ticket to all of it. */

@@ -29,7 +29,7 @@ type Handlers = { [M in Method]: (call: Call<M>) => Promise<void> };
 function handlersOf(catalogue: Catalogue, puts: Puts | undefined): Handlers {
   return {
     async ListFlights({ reply, signal }) {
-      for (const name of catalogue.names()) await reply(await catalogue.describe(name, signal));
+      for await (const info of catalogue.list(signal)) await reply(info);
     },
     GetFlightInfo: async ({ request, reply, signal }) =>
       reply(await catalogue.describe(nameIn(request), signal)),

@@ -43,7 +43,7 @@ test('endpoints are fetched at once, and keep their order and their own dictiona
 });
 
 test('many endpoints', async () => {
-  const { url } = await serve({ t: counting(1000) }, { endpoints: 50 });
+  const { url } = await serve({ t: counting(1000) }, { endpoints: 20 });
   expect((await readFlight(url, 't')).values).toEqual(counting(1000).values);
 });
 

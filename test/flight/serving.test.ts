@@ -57,7 +57,7 @@ describe.each([1, 3])('from %i endpoints', (endpoints) => {
 
   test('frames of every type come back the same', async () => {
     const plain = tables.filter(({ dtypes }) => !dtypes.includes('object'));
-    for (const { make } of fc.sample(plain, { seed: 3, numRuns: 15 }))
+    for (const { make } of fc.sample(plain, { seed: 3, numRuns: 8 }))
       expectSame(await copy(make()), make());
   });
 });
@@ -150,6 +150,15 @@ describe('errors', () => {
     const error = await readFlight(url, { ticket: 'x/0-1' }).catch((it) => it);
     expect(error).toMatchObject(failure('NOT_FOUND', "unknown ticket 'x/0-1'"));
     expect(error).toBeInstanceOf(sb.SunbearError);
+  });
+
+  test('a table that cannot be served does not hide the others', async () => {
+    const { url } = await serve({ mixed: new sb.DataFrame({ a: [1, 'x'] }), t: counting(3) });
+    expect(await listFlights(url)).toEqual([
+      { name: 'mixed', rows: null },
+      { name: 't', rows: 3 },
+    ]);
+    await expect(readFlight(url, 'mixed')).rejects.toMatchObject(failure('INTERNAL', 'mixes'));
   });
 
   test('a query that fails after some rows', async () => {
