@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/buffer.h"
-#include "csv/input.h"
 #include "csv/tokenizer.h"
+#include "io/input.h"
 
 namespace sunbear::csv {
 

@@ -6,8 +6,8 @@
 
 #include "core/text_builder.h"
 #include "csv/csv.h"
-#include "csv/input.h"
 #include "csv/tokenizer.h"
+#include "io/input.h"
 #include "text/parse_number.h"
 
 namespace sunbear {

@@ -1,6 +1,5 @@
 // A morsel is the rows that start within one range of bytes. Quotes hide where the first of them
-// starts, so each morsel splits its rows on a guess, and then learns the truth from the one before.
-// Only that hand-over is serial; a wrong guess, which is rare, costs a second split.
+// starts, which is why they are found through a `RowRelay`.
 #include <atomic>
 #include <deque>
 
@@ -8,13 +7,12 @@
 #include "csv/column_parser.h"
 #include "csv/csv.h"
 #include "csv/respelling.h"
-#include "csv/turns.h"
+#include "csv/row_relay.h"
+#include "csv/trials.h"
 
 namespace sunbear {
 namespace csv {
 namespace {
-
-constexpr int64_t kNever = INT64_MAX;
 
 /// A column that is wanted.
 struct Field {
@@ -38,27 +36,45 @@ int64_t start_of(const Spec& spec, const Input& input) {
   return start - 1 + std::max<size_t>(1, guess_line_start(text, spec["separator"].text()[0]));
 }
 
+/// Where the table ends: before any last lines that hold nothing but separators.
+int64_t end_of_table(const Input& input, int64_t start, char separator) {
+  char block[4096];
+  int64_t end = input.size();
+  for (int64_t stop = input.size(); stop > start;) {
+    const int64_t count = std::min<int64_t>(sizeof block, stop - start);
+    stop -= count;
+    input.read(stop, count, block);
+    for (int64_t i = count - 1; i >= 0; --i) {
+      if (block[i] == '\n' || block[i] == '\r')
+        end = stop + i;
+      else if (block[i] != separator)
+        return end;
+    }
+  }
+  return start;
+}
+
 class CsvSource final : public Source {
  public:
   CsvSource(const Spec& spec, const Inputs& inputs, const Context& context)
       : input_(spec, inputs),
         start_(start_of(spec, input_)),
-        limit_(spec["limit"].integer_or(kNever)),
         reports_foreign_(spec["reportForeign"].flag()),
         reports_skipped_(spec["reportSkipped"].flag()),
         locates_(spec["locate"].flag()),
         respelling_(spec),
-        turns_({start_, 0}) {
+        trials_(spec["readings"], readings()),
+        relay_(start_, spec["limit"].integer_or(kNever)) {
     const std::string& separator = spec["separator"].text();
     expect(separator.size() == 1 && separator.find_first_of("\"\r\n") != 0, "a separator");
     const bool partial = spec["partial"].flag();
     layout_ = {{separator[0], spec["spaced"].flag()},
                spec["columns"].count(),
-               partial ? input_.size() : input_.end_of_table(start_, separator[0]),
+               partial ? input_.size() : end_of_table(input_, start_, separator[0]),
                partial,
                spec["skipBadLines"].flag()};
     stop_ = std::clamp(spec["stop"].integer_or(kNever), start_, layout_.end);
-    expect(layout_.columns > 0 && layout_.columns <= kMaxPosition && limit_ >= 0, "a table");
+    expect(layout_.columns > 0 && layout_.columns <= kMaxPosition, "a table");
     // A little under a chunk of rows, so that later stages seldom have to cut one in two.
     const int64_t row_bytes = std::clamp<int64_t>(spec["rowBytes"].count(), 2, 120);
     morsel_bytes_ = std::clamp<int64_t>(context.chunk_rows, 1, 1 << 20) * row_bytes * 15 / 16;
@@ -70,25 +86,20 @@ class CsvSource final : public Source {
   }
 
   Batch read(int64_t index) override {
-    Turns<Place>::Ticket ticket(turns_, index);
-    if (exhausted_ < index || limit_ == 0) return nothing();
+    RowRelay::Leg leg(relay_, index);
+    if (!leg.is_needed()) return nothing();
     // The byte before the range says whether a row starts with it.
     const int64_t begin = start_ + index * morsel_bytes_;
     Morsel morsel(input_, layout_, begin - (index > 0), std::min(begin + morsel_bytes_, stop_));
-    if (index > 0) morsel.split_on_guess();
-    const std::optional<Place> place = ticket.take([&](Place& next) {
-      morsel.split(next.offset);
-      next = {morsel.next_start(), next.row + morsel.rows()};
-    });
-    if (!place || place->row >= limit_) return nothing();
+    const std::optional<RowRelay::Share> share = leg.split(morsel);
+    if (!share) return nothing();
+    const auto [first_row, rows, wanted] = *share;
     if (locates_) {
       rows_ += morsel.rows();
       return nothing();
     }
 
-    const int64_t rows = std::min(morsel.rows(), limit_ - place->row);
-    if (place->row + rows == limit_) exhausted_ = index;
-    morsel.check(limit_ - place->row);
+    morsel.check(wanted);
     if (const std::optional<int64_t> offset = morsel.find_foreign_byte(rows)) {
       if (!reports_foreign_) {
         input_.reject(*offset, "expected UTF-8, found other bytes. Pass the file's { encoding }.");
@@ -98,8 +109,8 @@ class CsvSource final : public Source {
     }
     if (foreign_ != kNever) return nothing();
     rows_ += rows;
-    note_skipped(morsel.skipped(), limit_ - place->row);
-    return parse(morsel, place->row, rows);
+    note_skipped(morsel.skipped(), wanted);
+    return parse(morsel, first_row, rows);
   }
 
   Spec report() const override {
@@ -112,23 +123,15 @@ class CsvSource final : public Source {
         Spec::Record{{"skipped", Spec(static_cast<double>(skipped_))},
                      {"firstSkipped", Spec(static_cast<double>(line))},
                      {"start", Spec(static_cast<double>(start_))},
-                     {"next", Spec(static_cast<double>(turns_.last().offset))},
+                     {"next", Spec(static_cast<double>(relay_.next_start()))},
                      {"rows", Spec(static_cast<double>(rows_))},
                      {"foreign", foreign_ == kNever ? Spec() : Spec(static_cast<double>(foreign_))},
                      {"candidates", Spec(std::move(candidates))}});
   }
 
  private:
-  /// Where a morsel's first row is.
-  struct Place {
-    int64_t offset;
-    int64_t row;
-  };
-
   void choose_fields(const Spec& spec) {
-    for (const Spec& name : spec["readings"].list()) readings_.push_back(&name.choose(readings()));
     for (const Spec& spellings : spec["missing"].list()) missing_.emplace_back(spellings);
-    expect(readings_.size() < 32, "fewer readings");
     const auto missing = [&](const Spec& place) {
       expect(place.count() < std::ssize(missing_), "a list of missing values");
       return &missing_[place.count()];
@@ -139,7 +142,7 @@ class CsvSource final : public Source {
       fields_.emplace_back(field["column"].count(),
                            reading.is_null() ? nullptr : &reading.choose(readings()),
                            missing(field["missing"]), missing(field["missingInTrials"]),
-                           field["candidates"].count() & bits::lowest(readings_.size()));
+                           field["candidates"].count() & trials_.all());
     }
   }
 
@@ -193,19 +196,16 @@ class CsvSource final : public Source {
   }
 
   void try_readings(Field& field, Cells cells, Respelling::Scratch& scratch) const {
-    for (uint32_t rest = field.candidates; rest != 0; rest &= rest - 1) {
-      const Reading& reading = *readings_[std::countr_zero(rest)];
+    field.candidates &= trials_.passing(field.candidates, [&](const Reading& reading) {
       const auto is_taken = [&](std::string_view value) {
         return field.missing_in_trials->contains(value) || reading.parse(value);
       };
-      if (!std::ranges::all_of(respelling_.apply(reading, cells, scratch), is_taken))
-        field.candidates &= ~(rest & -rest);
-    }
+      return std::ranges::all_of(respelling_.apply(reading, cells, scratch), is_taken);
+    });
   }
 
   const Input input_;
   const int64_t start_;
-  const int64_t limit_;
   const bool reports_foreign_;
   const bool reports_skipped_;
   /// Rows are only found and counted, and none is judged.
@@ -215,13 +215,11 @@ class CsvSource final : public Source {
   /// Rows that start here or later are not read.
   int64_t stop_;
   int64_t morsel_bytes_;
-  std::vector<const Reading*> readings_;
+  const Trials<Reading> trials_;
   std::vector<Missing> missing_;
   std::deque<Field> fields_;
 
-  Turns<Place> turns_;
-  /// The morsel that has the last row wanted.
-  std::atomic<int64_t> exhausted_{kNever};
+  RowRelay relay_;
   std::atomic<int64_t> rows_{0};
   std::atomic<bool> misread_{false};
   /// The offset of the first byte that is not UTF-8.

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "core/parallel.h"
-#include "csv/turns.h"
+#include "io/relay.h"
 #include "kernels/functions/function.h"
 
 namespace sunbear {
@@ -101,7 +101,7 @@ class FilesSource final : public Source {
     const Spec& part = parts_[p].spec();
     const int64_t within = morsel - starts_[p];
 
-    csv::Turns<int64_t>::Ticket ticket(next_row_, morsel);
+    Relay<int64_t>::Ticket ticket(next_row_, morsel);
     Batch batch = parts_[p].read(within, open_);
     const int64_t skipped = part["skipped"].count();
     if (counts_) {
@@ -157,7 +157,7 @@ class FilesSource final : public Source {
   std::deque<Part> parts_;
   /// Each part's first morsel, and then their number.
   std::vector<int64_t> starts_;
-  csv::Turns<int64_t> next_row_{0};
+  Relay<int64_t> next_row_{0};
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "csv/input.h"
+#include "io/input.h"
 #include "io/outlet.h"
 
 namespace sunbear {
@@ -13,7 +13,7 @@ constexpr int64_t kBlock = 1 << 18;
 /// One gzip member after another, from an input of any size.
 class Inflater {
  public:
-  explicit Inflater(const csv::Input& input) : input_(input), packed_(Buffer::allocate(kBlock)) {
+  explicit Inflater(const Input& input) : input_(input), packed_(Buffer::allocate(kBlock)) {
     if (inflateInit2(&stream_, MAX_WBITS + 16) != Z_OK)
       fail(Error::Kind::Memory, "not enough memory for gzip");
   }
@@ -55,7 +55,7 @@ class Inflater {
     read_ += stream_.avail_in;
   }
 
-  const csv::Input& input_;
+  const Input& input_;
   const Buffer packed_;
   z_stream stream_{};
   int64_t read_ = 0;
@@ -66,7 +66,7 @@ class Inflater {
 }  // namespace
 
 Outcome gunzip_sink(Pipeline& pipeline, const Spec& sink) {
-  const csv::Input input(sink, pipeline.inputs());
+  const Input input(sink, pipeline.inputs());
   const double spare = sink["spare"].count(), ratio = sink["ratio"].count();
   const int64_t room = sink["room"].count();
   Outlet outlet(sink["outlet"], pipeline.context());

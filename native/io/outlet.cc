@@ -1,8 +1,8 @@
 #include "io/outlet.h"
 
 #include "core/parallel.h"
-#include "csv/turns.h"
 #include "io/channel.h"
+#include "io/relay.h"
 
 namespace sunbear {
 namespace {
@@ -28,7 +28,7 @@ Piece Piece::of_text(const Array& text) {
 Outlet::Outlet(const Spec& spec, const Context& context)
     : context_(context), streams_(spec["stream"].flag()), size_(spec["offset"].count()) {
   if (!spec["path"].is_null())
-    file_.emplace(spec["path"].text(), spec["name"].text(), csv::File::Mode::Write);
+    file_.emplace(spec["path"].text(), spec["name"].text(), File::Mode::Write);
 }
 
 int64_t Outlet::place(const Pieces& pieces) {
@@ -68,9 +68,9 @@ void Outlet::write(Pieces pieces) {
 void Outlet::write_each(int64_t count, const Encode& encode, const InTurn& in_turn) {
   const int64_t wave = streams_ ? kWaveDepth * context_.threads : count;
   for (int64_t first = 0; first < count; first += wave) {
-    csv::Turns<int64_t> turns(0);
+    Relay<int64_t> relay(0);
     parallel_for(context_, std::min(wave, count - first), [&](int64_t i) {
-      csv::Turns<int64_t>::Ticket ticket(turns, i);
+      Relay<int64_t>::Ticket ticket(relay, i);
       Pieces pieces = encode(first + i);
       int64_t offset = 0;
       const auto take_place = [&](int64_t&) {

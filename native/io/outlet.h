@@ -19,7 +19,7 @@
 #include <string_view>
 #include <vector>
 
-#include "csv/file.h"
+#include "io/file.h"
 #include "stage/stage.h"
 
 namespace sunbear {
@@ -70,7 +70,7 @@ class Outlet {
 
   const Context& context_;
   const bool streams_;
-  std::optional<csv::File> file_;
+  std::optional<File> file_;
   int64_t size_;
   /// What is not for a file, and has not been sent.
   std::vector<Array> held_;

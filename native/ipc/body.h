@@ -4,11 +4,9 @@
 #include <vector>
 
 #include "codecs/codec.h"
-#include "csv/input.h"
+#include "io/input.h"
 
 namespace sunbear::ipc {
-
-using csv::Input;
 
 /// Checks what a file promises.
 inline void require(bool holds, const char* expected) {

@@ -41,7 +41,7 @@ std::string describe(std::string_view rest) {
 
 }  // namespace
 
-Morsel::Morsel(const csv::Input& input, const Layout& layout, int64_t begin, int64_t stop)
+Morsel::Morsel(const Input& input, const Layout& layout, int64_t begin, int64_t stop)
     : input_(input),
       layout_(layout),
       syntax_{layout.framing != Framing::Lines},

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/buffer.h"
-#include "csv/input.h"
+#include "io/input.h"
 #include "json/syntax.h"
 
 namespace sunbear::json {
@@ -64,7 +64,7 @@ class Morsel {
     Span value;
   };
 
-  Morsel(const csv::Input& input, const Layout& layout, int64_t begin, int64_t stop);
+  Morsel(const Input& input, const Layout& layout, int64_t begin, int64_t stop);
 
   /// Finds the rows on a guess at the first separator, which only the morsel before can know.
   void split_on_guess();
@@ -117,7 +117,7 @@ class Morsel {
   void add_stray(int32_t column, Span value);
   Span span_of(const char* begin, const char* end, bool escaped) const;
 
-  const csv::Input& input_;
+  const Input& input_;
   const Layout& layout_;
   const Syntax syntax_;
   const int32_t known_;

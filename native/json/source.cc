@@ -4,7 +4,8 @@
 #include <mutex>
 
 #include "core/parallel.h"
-#include "csv/turns.h"
+#include "csv/row_relay.h"
+#include "csv/trials.h"
 #include "json/json.h"
 #include "json/readings.h"
 
@@ -12,9 +13,9 @@ namespace sunbear {
 namespace json {
 namespace {
 
+using csv::kNever;
 using csv::kTileRows;
-
-constexpr int64_t kNever = INT64_MAX;
+using csv::RowRelay;
 
 constexpr struct {
   std::string_view name;
@@ -66,15 +67,14 @@ class JsonSource final : public Source {
                 std::clamp<int64_t>(spec["end"].integer_or(kNever), 0, input_.size()),
                 spec["partial"].flag()},
         start_(std::min(spec["start"].count(), layout_.end)),
-        limit_(spec["limit"].integer_or(kNever)),
-        turns_({start_, 0}) {
-    expect(limit_ >= 0, "a number of rows");
+        trials_(spec["readings"], readings()),
+        relay_(start_, spec["limit"].integer_or(kNever)) {
     choose_fields(spec);
     // A little under a chunk of rows, so that later stages seldom have to cut one in two.
     const int64_t rows =
         std::clamp<int64_t>(context.chunk_rows, 1, kUsualSpans / layout_.width + 1);
     const int64_t row_bytes = std::clamp<int64_t>(spec["rowBytes"].count(), 2, 1 << 20);
-    check_density(std::min((layout_.end - start_) / row_bytes, limit_));
+    check_density(std::min((layout_.end - start_) / row_bytes, relay_.limit()));
     morsel_bytes_ = layout_.framing == Framing::Whole
                         ? layout_.end + 1
                         : std::min<int64_t>(rows * row_bytes * 15 / 16, 2 << 20);
@@ -87,23 +87,17 @@ class JsonSource final : public Source {
   }
 
   Batch read(int64_t index) override {
-    csv::Turns<Place>::Ticket ticket(turns_, index);
-    if (exhausted_ < index || limit_ == 0) return nothing();
+    RowRelay::Leg leg(relay_, index);
+    if (!leg.is_needed()) return nothing();
     const int64_t begin = start_ + index * morsel_bytes_;
     Morsel morsel(input_, layout_, begin, std::min(begin + morsel_bytes_, layout_.end));
-    if (index > 0) morsel.split_on_guess();
-    const std::optional<Place> place = ticket.take([&](Place& next) {
-      morsel.split(next.offset);
-      next = {morsel.next_start(), next.row + morsel.rows()};
-    });
-    if (!place || place->row >= limit_) return nothing();
-
-    const int64_t rows = std::min(morsel.rows(), limit_ - place->row);
-    if (place->row + rows == limit_) exhausted_ = index;
-    morsel.check(limit_ - place->row);
+    const std::optional<RowRelay::Share> share = leg.split(morsel);
+    if (!share) return nothing();
+    const auto [first_row, rows, wanted] = *share;
+    morsel.check(wanted);
     rows_ += rows;
     note_strays(morsel, rows);
-    return parse(morsel, place->row, rows);
+    return parse(morsel, first_row, rows);
   }
 
   Spec report() const override {
@@ -127,15 +121,7 @@ class JsonSource final : public Source {
   }
 
  private:
-  /// Where the separator before a morsel's first row is.
-  struct Place {
-    int64_t offset;
-    int64_t row;
-  };
-
   void choose_fields(const Spec& spec) {
-    for (const Spec& name : spec["readings"].list()) readings_.push_back(&name.choose(readings()));
-    expect(readings_.size() < 32, "fewer readings");
     for (const Spec& key : spec["keys"].list()) {
       layout_.columns[key.text()] = layout_.slots.size();
       layout_.slots.push_back(0);
@@ -169,11 +155,7 @@ class JsonSource final : public Source {
   }
 
   uint32_t takers(uint32_t candidates, uint8_t kinds, csv::Cells cells) const {
-    candidates &= bits::lowest(readings_.size());
-    for (uint32_t rest = candidates; rest != 0; rest &= rest - 1) {
-      if (!readings_[std::countr_zero(rest)]->takes(kinds, cells)) candidates &= ~(rest & -rest);
-    }
-    return candidates;
+    return trials_.passing(candidates, [&](const Reading& it) { return it.takes(kinds, cells); });
   }
 
   void note_strays(const Morsel& morsel, int64_t rows) {
@@ -221,17 +203,14 @@ class JsonSource final : public Source {
     return batch;
   }
 
-  const csv::Input input_;
+  const Input input_;
   Layout layout_;
   const int64_t start_;
-  const int64_t limit_;
   int64_t morsel_bytes_;
-  std::vector<const Reading*> readings_;
+  const csv::Trials<Reading> trials_;
   std::deque<Field> fields_;
 
-  csv::Turns<Place> turns_;
-  /// The morsel that has the last row wanted.
-  std::atomic<int64_t> exhausted_{kNever};
+  RowRelay relay_;
   std::atomic<int64_t> rows_{0};
   std::atomic<bool> misread_{false};
   std::mutex mutex_;

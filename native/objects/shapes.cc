@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/parallel.h"
-#include "csv/turns.h"
+#include "io/relay.h"
 #include "objects/items.h"
 
 namespace sunbear::object {
@@ -121,9 +121,9 @@ class Shape {
 sunbear::Outcome sunbear::shapes_sink(Pipeline& pipeline, const Spec&) {
   using object::Shape;
   std::vector<Shape> shapes(pipeline.outputs());
-  csv::Turns<int64_t> rows(0);
+  Relay<int64_t> rows(0);
   parallel_for(pipeline.context(), pipeline.morsels(), [&](int64_t morsel) {
-    csv::Turns<int64_t>::Ticket ticket(rows, morsel);
+    Relay<int64_t>::Ticket ticket(rows, morsel);
     const Batch batch = pipeline.run(morsel);
     std::vector<Shape> own(shapes.size());
     for (size_t c = 0; c < own.size(); ++c) {

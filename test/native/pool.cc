@@ -6,7 +6,7 @@
 
 #include "core/pages.h"
 #include "core/parallel.h"
-#include "csv/turns.h"
+#include "io/relay.h"
 #include "io/channel.h"
 #include "io/outlet.h"
 
@@ -76,20 +76,20 @@ bool frees_with_no_memory_to_spare() {
 }
 
 bool takes_turns_in_order() {
-  csv::Turns<int64_t> turns(0);
+  Relay<int64_t> relay(0);
   std::atomic<int> right{0};
   parallel_for(kContext, kTasks, [&](int64_t i) {
-    right += csv::Turns<int64_t>::Ticket(turns, i).take([](int64_t& next) { ++next; }) == i;
+    right += Relay<int64_t>::Ticket(relay, i).take([](int64_t& next) { ++next; }) == i;
   });
-  return right == kTasks && turns.last() == kTasks;
+  return right == kTasks && relay.last() == kTasks;
 }
 
 template <bool kHasTicket>
 bool waits_for_no_failed_task() {
-  csv::Turns<int64_t> turns(0);
+  Relay<int64_t> relay(0);
   const auto task = [&](int64_t i) {
-    std::optional<csv::Turns<int64_t>::Ticket> ticket;
-    if (kHasTicket || i != 20) ticket.emplace(turns, i);
+    std::optional<Relay<int64_t>::Ticket> ticket;
+    if (kHasTicket || i != 20) ticket.emplace(relay, i);
     if (i == 20) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
       fail(Error::Kind::Memory, "first");

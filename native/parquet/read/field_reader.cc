@@ -104,14 +104,14 @@ class FieldReader::Assembler {
   std::string cell_;
 };
 
-FieldReader::FieldReader(const csv::Input& input, const Spec& shape, const Spec& chunks,
+FieldReader::FieldReader(const Input& input, const Spec& shape, const Spec& chunks,
                          const Context& context)
     : context_(context) {
   std::span<const Spec> nodes = shape.list();
   root_ = parse(nodes, input, chunks, 0);
 }
 
-FieldReader::Node FieldReader::parse(std::span<const Spec>& nodes, const csv::Input& input,
+FieldReader::Node FieldReader::parse(std::span<const Spec>& nodes, const Input& input,
                                      const Spec& chunks, int depth) {
   using enum Node::Kind;
   static constexpr struct {

@@ -11,8 +11,7 @@ namespace sunbear::parquet::reader {
 class FieldReader {
  public:
   /// `shape` lists the field's nodes, each before those within it. `chunks` has one for each leaf.
-  FieldReader(const csv::Input& input, const Spec& shape, const Spec& chunks,
-              const Context& context);
+  FieldReader(const Input& input, const Spec& shape, const Spec& chunks, const Context& context);
 
   Array read(int64_t rows);
   void skip(int64_t rows);
@@ -42,7 +41,7 @@ class FieldReader {
     std::vector<Node> children;
   };
 
-  Node parse(std::span<const Spec>& nodes, const csv::Input& input, const Spec& chunks, int depth);
+  Node parse(std::span<const Spec>& nodes, const Input& input, const Spec& chunks, int depth);
 
   const Context& context_;
   std::deque<LeafReader> leaves_;

@@ -52,7 +52,7 @@ Hybrid open_levels(Bytes& body, Encoding encoding, uint32_t deepest, int64_t cou
 
 }  // namespace
 
-LeafReader::LeafReader(const csv::Input& input, const Spec& leaf, const Spec& chunk,
+LeafReader::LeafReader(const Input& input, const Spec& leaf, const Spec& chunk,
                        const Context& context)
     : context_(context.serial()),
       physical_(physical_of(leaf)),

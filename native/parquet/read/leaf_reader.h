@@ -22,7 +22,7 @@ struct Shreds {
 /// and one page.
 class LeafReader {
  public:
-  LeafReader(const csv::Input& input, const Spec& leaf, const Spec& chunk, const Context& context);
+  LeafReader(const Input& input, const Spec& leaf, const Spec& chunk, const Context& context);
 
   /// The next rows of a leaf that is a column by itself; and passing over them.
   Array cells(int64_t rows);

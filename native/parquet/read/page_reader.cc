@@ -47,7 +47,7 @@ uint32_t checksum_of(Bytes bytes) {
 
 }  // namespace
 
-PageReader::PageReader(const csv::Input& input, const Spec& chunk) : input_(input) {
+PageReader::PageReader(const Input& input, const Spec& chunk) : input_(input) {
   const Spec::List& parts = chunk.list();
   expect(parts.size() == 4, "a column chunk");
   offset_ = parts[0].count();

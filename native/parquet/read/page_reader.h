@@ -2,7 +2,7 @@
 
 #include "codecs/codec.h"
 #include "core/buffer.h"
-#include "csv/input.h"
+#include "io/input.h"
 #include "parquet/read/page_header.h"
 
 namespace sunbear::parquet::reader {
@@ -22,7 +22,7 @@ struct Page {
 class PageReader {
  public:
   /// `chunk` is a list: the offset, the size, the codec and the number of values.
-  PageReader(const csv::Input& input, const Spec& chunk);
+  PageReader(const Input& input, const Spec& chunk);
 
   /// The next header, or null after the last. A page that is not `read` is passed over.
   const PageHeader* next();
@@ -36,7 +36,7 @@ class PageReader {
   /// Makes the window start at `offset_` and hold at least `count` bytes.
   Bytes peek(int64_t count);
 
-  const csv::Input& input_;
+  const Input& input_;
   Codec codec_;
   int64_t offset_;
   int64_t end_;

@@ -34,7 +34,7 @@ struct Lane {
 
 /// A row group that is being read.
 struct OpenGroup {
-  std::shared_ptr<const csv::Input> input;
+  std::shared_ptr<const Input> input;
   int64_t untaken;
   std::deque<Lane> lanes;
 };
@@ -91,7 +91,7 @@ class ParquetSource final : public Source {
       const Group& group = groups_[unopened_];
       // A file is opened once, so that one that is renamed over it is never read in its place.
       if (unopened_ == 0 || &group.file != &groups_[unopened_ - 1].file)
-        input_ = std::make_shared<const csv::Input>(group.file, inputs_);
+        input_ = std::make_shared<const Input>(group.file, inputs_);
       OpenGroup open{input_, group.pieces};
       for (size_t field = 0; field < types_.size(); ++field)
         open.lanes.push_back({Strand(group, field, *input_, inputs_, context_)});
@@ -162,7 +162,7 @@ class ParquetSource final : public Source {
   std::map<size_t, OpenGroup> open_;
   size_t unopened_ = 0;
   /// The file of the last group that was opened.
-  std::shared_ptr<const csv::Input> input_;
+  std::shared_ptr<const Input> input_;
   int64_t held_bytes_ = 0;
 };
 

@@ -16,7 +16,7 @@ Group::Group(const Spec& file, const Spec& spec, bool entries)
   pieces = entries ? 1 : std::max<int64_t>(1, divide_up(rows, piece_rows));
 }
 
-Strand::Strand(const Group& group, size_t field, const csv::Input& input, const Inputs& inputs,
+Strand::Strand(const Group& group, size_t field, const Input& input, const Inputs& inputs,
                const Context& context)
     : group_(group),
       place_(field),

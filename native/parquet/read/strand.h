@@ -23,7 +23,7 @@ struct Group {
 class Strand {
  public:
   /// `input` is the group's file.
-  Strand(const Group& group, size_t field, const csv::Input& input, const Inputs& inputs,
+  Strand(const Group& group, size_t field, const Input& input, const Inputs& inputs,
          const Context& context);
 
   /// Pieces come in order. A Parser error names the file, the column and the row group.
@@ -35,7 +35,7 @@ class Strand {
   const Group& group_;
   const size_t place_;
   const Spec& field_;
-  const csv::Input& input_;
+  const Input& input_;
   const Inputs& inputs_;
   const Context& context_;
   std::unique_ptr<FieldReader> reader_;

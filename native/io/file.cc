@@ -1,8 +1,8 @@
-#include "csv/file.h"
+#include "io/file.h"
 
 #include "core/error.h"
 
-namespace sunbear::csv {
+namespace sunbear {
 
 File::File(const std::string& path, std::string name, Mode mode)
     : name_(std::move(name)), descriptor_(platform::open_file(path, mode)) {
@@ -30,4 +30,4 @@ void File::failed(const char* action) const {
   fail(Error::Kind::File, std::string("cannot ") + action + " " + name_ + ": " + reason);
 }
 
-}  // namespace sunbear::csv
+}  // namespace sunbear

@@ -8,23 +8,23 @@
 
 #include "core/failed_tasks.h"
 
-namespace sunbear::csv {
+namespace sunbear {
 
 /// Hands a state from each morsel to the next, in order, while the rest of their work overlaps.
 template <class State>
-class Turns {
+class Relay {
  public:
-  explicit Turns(State first) : state_(first) {}
+  explicit Relay(State first) : state_(first) {}
 
   /// One morsel's place in the queue. If it is dropped untaken, as by an error, no later turn
   /// comes.
   class Ticket {
    public:
-    Ticket(Turns& turns, int64_t morsel) : turns_(turns), morsel_(morsel) {}
+    Ticket(Relay& relay, int64_t morsel) : relay_(relay), morsel_(morsel) {}
     Ticket(const Ticket&) = delete;
     Ticket& operator=(const Ticket&) = delete;
     ~Ticket() {
-      if (!taken_) turns_.announce([&] { turns_.broken_ = std::min(turns_.broken_, morsel_); });
+      if (!taken_) relay_.announce([&] { relay_.broken_ = std::min(relay_.broken_, morsel_); });
     }
 
     /// Waits for the morsel before, and lets `update` change the state. Gives the state as it was,
@@ -32,22 +32,22 @@ class Turns {
     template <class Update>
     std::optional<State> take(Update update) {
       {
-        std::unique_lock lock(turns_.mutex_);
-        while (turns_.next_ != morsel_) {
-          if (turns_.broken_ < morsel_ || follows_a_failed_task()) return {};
+        std::unique_lock lock(relay_.mutex_);
+        while (relay_.next_ != morsel_) {
+          if (relay_.broken_ < morsel_ || follows_a_failed_task()) return {};
           // A task that fails before it has a ticket wakes nobody.
-          turns_.moved_.wait_for(lock, std::chrono::milliseconds(10));
+          relay_.moved_.wait_for(lock, std::chrono::milliseconds(10));
         }
       }
-      const State before = turns_.state_;
-      update(turns_.state_);
+      const State before = relay_.state_;
+      update(relay_.state_);
       taken_ = true;
-      turns_.announce([&] { ++turns_.next_; });
+      relay_.announce([&] { ++relay_.next_; });
       return before;
     }
 
    private:
-    Turns& turns_;
+    Relay& relay_;
     const int64_t morsel_;
     bool taken_ = false;
   };
@@ -70,4 +70,4 @@ class Turns {
   State state_;
 };
 
-}  // namespace sunbear::csv
+}  // namespace sunbear

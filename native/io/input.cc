@@ -1,8 +1,8 @@
-#include "csv/input.h"
+#include "io/input.h"
 
 #include <cstring>
 
-namespace sunbear::csv {
+namespace sunbear {
 
 Input::Input(const Spec& source, const Inputs& inputs) : name_(source["name"].text()) {
   if (source["path"].is_null()) {
@@ -25,23 +25,6 @@ void Input::read(int64_t offset, int64_t count, char* out) const {
     out += part;
     offset += part;
   }
-}
-
-int64_t Input::end_of_table(int64_t start, char separator) const {
-  char block[4096];
-  int64_t end = size_;
-  for (int64_t stop = size_; stop > start;) {
-    const int64_t count = std::min<int64_t>(sizeof block, stop - start);
-    stop -= count;
-    read(stop, count, block);
-    for (int64_t i = count - 1; i >= 0; --i) {
-      if (block[i] == '\n' || block[i] == '\r')
-        end = stop + i;
-      else if (block[i] != separator)
-        return end;
-    }
-  }
-  return start;
 }
 
 Input::Caret Input::caret_at(int64_t offset) const {
@@ -72,4 +55,4 @@ void Input::reject_at(int64_t offset, const std::string& problem) const {
                                 std::to_string(column) + ": " + problem);
 }
 
-}  // namespace sunbear::csv
+}  // namespace sunbear

@@ -6,7 +6,7 @@
 
 #include "platform/platform.h"
 
-namespace sunbear::csv {
+namespace sunbear {
 
 /// An open file, which any number of threads may use at once. Failures are File errors.
 ///
@@ -33,4 +33,4 @@ class File {
   platform::Descriptor descriptor_;
 };
 
-}  // namespace sunbear::csv
+}  // namespace sunbear

@@ -3,12 +3,12 @@
 #include <optional>
 #include <string>
 
-#include "csv/file.h"
+#include "io/file.h"
 #include "stage/inputs.h"
 
-namespace sunbear::csv {
+namespace sunbear {
 
-/// The bytes of a text format: a file, or a uint8 column.
+/// The bytes that a reader is given: a file, or a uint8 column.
 class Input {
  public:
   Input(const Spec& source, const Inputs& inputs);
@@ -17,9 +17,6 @@ class Input {
 
   /// The range is within `size()`.
   void read(int64_t offset, int64_t count, char* out) const;
-
-  /// Where the table ends: before any last lines that hold nothing but separators.
-  int64_t end_of_table(int64_t start, char separator) const;
 
   /// Throws a Parser error that gives the line of the byte at `offset`, as an editor counts it.
   [[noreturn]] void reject(int64_t offset, const std::string& problem) const;
@@ -42,4 +39,4 @@ class Input {
   int64_t size_;
 };
 
-}  // namespace sunbear::csv
+}  // namespace sunbear
