@@ -51,7 +51,7 @@ import { formattedTimes } from './text.js';
 import { clockField, onTheClock } from './time-fields.js';
 import { wallClock } from './zones.js';
 
-export function periodTypeOf({ type }: Expr): PeriodType {
+function periodTypeOf({ type }: Expr): PeriodType {
   if (type.kind === 'period') return type;
   throw new DTypeError(`expected periods, found ${type.name}. Use toPeriod first.`);
 }

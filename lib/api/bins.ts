@@ -16,7 +16,7 @@ import type { Categorical } from './categorical.js';
 import { asCategorical } from './categorical-members.js';
 import { Index } from './index-class.js';
 import { intervalsIn } from './interval-index.js';
-import { aCount, aFlag, type Check, oneOf, parseOptions } from './options.js';
+import { aCount, aFlag, type Check, isCount, oneOf, parseOptions } from './options.js';
 import { Series } from './series.js';
 
 type Numbers = readonly (number | null)[] | TypedArray;
@@ -90,7 +90,7 @@ function divisionIn<T>(
   given: unknown,
   allowed: (value: unknown) => boolean,
 ): number | T[] {
-  if (Number.isSafeInteger(given) && (given as number) > 0) return given as number;
+  if (isCount(given) && given > 0) return given;
   const listed = given instanceof Index || given instanceof Series ? given.toArray() : given;
   const list = isList(listed)
     ? Array.from(listed, (it) => (it instanceof Date && !isMissing(it) ? new Timestamp(it) : it))

@@ -30,6 +30,12 @@ export function entriesOf(value: unknown): [Label, unknown][] | undefined {
   return entries.map(([key, item]) => [copyIfDate(key), copyIfDate(item)]);
 }
 
+/** A dict, or a Series, whose labels are then the keys. */
+export function itemsOf(value: unknown): [Label, unknown][] | undefined {
+  const isSeries = value instanceof NDFrame && value.ndim === 1;
+  return isSeries ? [...(value as Series).items()] : entriesOf(value);
+}
+
 /** A list of tuples has a level for each of their parts. */
 export function labelsOfList(list: ArrayLike<unknown>): Labels {
   const values = Array.from(list, (label) => copyIfDate(label ?? null)) as Label[];

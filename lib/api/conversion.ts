@@ -1,4 +1,5 @@
 // Changing the types of columns, and choosing columns by them.
+
 import { ValueError } from '../errors.js';
 import { selectorNamed } from '../types/selectors.js';
 import { quote } from '../values/describe.js';
@@ -10,7 +11,7 @@ import { selectByType } from '../verbs/columns.js';
 import { inferObjects } from '../verbs/infer.js';
 import { type Downcast, type Errors, toNumeric as numbersOf } from '../verbs/to-numeric.js';
 import { columnwise } from './columnwise.js';
-import { entriesOf } from './construct.js';
+import { itemsOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import {
   type CategoricalDtype,
@@ -87,19 +88,11 @@ declare module './dataframe.js' {
   }
 }
 
-function targetsByLabel(dtypes: unknown): [Label, unknown][] | undefined {
-  if (!(dtypes instanceof Series)) return entriesOf(dtypes);
-  const names = dtypes.toArray();
-  return dtypes.index.toArray().map((label, i) => [label, names[i]]);
-}
-
 for (const kind of [DataFrame, Series]) {
   mixin<DataFrame | Series>(kind, {
     astype(this: NDFrame, dtype: unknown, options?: unknown) {
       parseOptions('astype', options, {});
-      const targets = targetsByLabel(dtype)?.map(
-        ([label, each]) => [label, targetOf(each)] as const,
-      );
+      const targets = itemsOf(dtype)?.map(([label, each]) => [label, targetOf(each)] as const);
       if (targets) return this.derive((frame) => astypeByLabel(frame, targets));
       const target = targetOf(dtype);
       return this.derive((frame) => astype(frame, target));

@@ -6,9 +6,8 @@ import { concat } from './concat.js';
 import { DataFrame } from './dataframe.js';
 import type { Index } from './index-class.js';
 import { Labelled } from './labelled.js';
-import { anything, oneOf, parseOptions } from './options.js';
+import { aList, anything, oneOf, parseOptions } from './options.js';
 import { type How, TABLE, type TableOptions, tableOf } from './pivot-table.js';
-import { someLabels } from './reshape.js';
 import { Series } from './series.js';
 import type { AnyRow, OneOrMore } from './typing.js';
 
@@ -70,8 +69,8 @@ export function crosstab(
     {
       values: anything(),
       aggfunc: anything(),
-      rownames: someLabels,
-      colnames: someLabels,
+      rownames: aList<Label>(),
+      colnames: aList<Label>(),
       normalize: oneOf([false, ...NORMALIZE.keys()], false),
       ...TABLE,
     },

@@ -1,4 +1,5 @@
 // Checking the options of the readers of tables, and opening a CSV with them.
+
 import { ValueError } from '../errors.js';
 import type { ByColumn, ColumnKey } from '../io/column-options.js';
 import { parseSeparator, type Separator } from '../io/csv/dialect.js';
@@ -14,6 +15,7 @@ import {
   aString,
   type Check,
   checked,
+  isCount,
   oneOf,
   orNull,
   parseOptions,
@@ -38,9 +40,6 @@ const aSeparator: Check<Separator | undefined> = (value, reject) => {
     reject("text with no quote or line end in it, or '\\s+', or such as '\\s*,\\s*'")
   );
 };
-
-const isCount = (value: unknown): value is number =>
-  Number.isSafeInteger(value) && (value as number) >= 0;
 
 /** A list comes back in order, with no repeats. */
 const someCounts: Check<number | number[] | undefined> = (value, reject) => {

@@ -1,4 +1,4 @@
-// The frames and lists that the functions of subpaths are given.
+// The frames and lists that functions, as opposed to methods, are given.
 import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import { isList, type TypedArray } from '../values/value.js';
@@ -24,4 +24,10 @@ export function frameArgument(method: string, name: string, given: unknown): Dat
   if (Array.isArray(given) && given.every((row) => typeof row === 'object'))
     return new DataFrame(given);
   throw new ValueError(`${method}: expected ${name} to be a DataFrame, found ${quote(given)}`);
+}
+
+/** The first argument of a function that is also a method. */
+export function frameIn<Row>(method: string, data: DataFrame<Row>): DataFrame<Row> {
+  if (data instanceof DataFrame) return data;
+  throw new ValueError(`${method}: expected a DataFrame, found ${quote(data)}`);
 }

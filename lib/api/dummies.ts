@@ -10,10 +10,10 @@ import { isList, isPlainObject, type Label, type TypedArray } from '../values/va
 import { columnPositions, selectByType } from '../verbs/columns.js';
 import * as verbs from '../verbs/reshape/dummies.js';
 import { entriesOf } from './construct.js';
+import { frameIn } from './data-arguments.js';
 import { DataFrame } from './dataframe.js';
 import type { Index } from './index-class.js';
-import { aFlag, anything, aString, orNull, parseOptions } from './options.js';
-import { frameIn, someLabels } from './reshape.js';
+import { aFlag, aList, anything, aString, orNull, parseOptions } from './options.js';
 import { Series } from './series.js';
 import type { AnyRow, Key } from './typing.js';
 
@@ -77,7 +77,7 @@ export function getDummies<Row = AnyRow>(
     dtype,
     ...flags
   } = parseOptions('getDummies', options, {
-    columns: someLabels,
+    columns: aList<Label>(),
     prefix: anything(),
     prefixSep: anything(),
     dummyNa: aFlag(false),

@@ -18,7 +18,7 @@ import { quote } from '../values/describe.js';
 import { owned } from '../verbs/own.js';
 import { Labelled, NDFrame, wrap } from './labelled.js';
 import { mixin } from './mixin.js';
-import { aFlag, parseOptions, satisfying } from './options.js';
+import { aCallback, aFlag, parseOptions, satisfying } from './options.js';
 
 export interface CollectOptions extends Control {}
 
@@ -60,10 +60,7 @@ export const CONTROL = {
   ...ENGINE,
   progress: aFlag(),
   signal: satisfying<AbortSignal>('an AbortSignal', (value) => value instanceof AbortSignal),
-  onProgress: satisfying<Control['onProgress']>(
-    'a function',
-    (value) => typeof value === 'function',
-  ),
+  onProgress: aCallback<Control['onProgress']>(),
 };
 
 /** The frames whose cells `dispose` may free. One that was derived from them only borrows. */

@@ -95,7 +95,7 @@ declare module './index-class.js' {
 
 const OPTIONS = { ...ARGS, naAction: orNull(oneOf(['ignore'])) };
 
-export function rowLabelOf(object: NDFrame): (position: number) => unknown {
+function rowLabelOf(object: NDFrame): (position: number) => unknown {
   return (position) => object.look((frame) => rowLabelAt(frame, position));
 }
 

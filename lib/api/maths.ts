@@ -1,4 +1,5 @@
 // Functions of each cell.
+
 import type { Expr } from '../algebra/expr.js';
 import { MATH_FUNCTIONS, math } from '../algebra/functions.js';
 import { map } from '../algebra/operators/map.js';
@@ -6,7 +7,7 @@ import { columnAt } from '../algebra/runs.js';
 import type { Label } from '../values/value.js';
 import { replaceColumnAt } from '../verbs/columns.js';
 import { abs, round, roundObjects, sign, toWhole } from '../verbs/maths.js';
-import { entriesOf } from './construct.js';
+import { itemsOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
@@ -183,11 +184,7 @@ mixin(Series, {
 
 mixin(DataFrame, {
   round(given?: unknown) {
-    const labels = given instanceof Series ? given.index.toArray() : [];
-    const entries =
-      given instanceof Series
-        ? given.toArray().map((value, i) => [labels[i], value])
-        : entriesOf(given);
+    const entries = itemsOf(given);
     if (!entries) return roundAll(this, given);
     const wanted = entries.map(
       ([label, value]) => [label, checked('round', 'decimals', value, anInteger(0))] as const,

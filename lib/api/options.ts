@@ -97,18 +97,24 @@ export function anInteger<Fallback extends number | undefined = undefined>(fallb
   return satisfying<number, Fallback>('an integer', Number.isSafeInteger, fallback);
 }
 
+export function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
 export function aCount<Fallback extends number | undefined = undefined>(fallback?: Fallback) {
-  const test = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
-  return satisfying<number, Fallback>('an integer that is not negative', test, fallback);
+  return satisfying<number, Fallback>('an integer that is not negative', isCount, fallback);
 }
 
 export function aPositiveCount(): Check<number | undefined> {
-  const test = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) > 0;
-  return satisfying<number>('a positive integer', test);
+  return satisfying<number>('a positive integer', (value) => isCount(value) && value > 0);
 }
 
 export function aString<Fallback extends string | undefined = undefined>(fallback?: Fallback) {
   return satisfying<string, Fallback>('text', (value) => typeof value === 'string', fallback);
+}
+
+export function aCallback<T>(): Check<T | undefined> {
+  return satisfying<T>('a function', (value) => typeof value === 'function');
 }
 
 /** A RegExp, or its source, in which Python's spellings of named groups and of the ends also work. */

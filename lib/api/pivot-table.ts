@@ -15,11 +15,11 @@ import { spreadSketch } from '../verbs/reshape/spread-sketch.js';
 import { aggSpecOf } from './agg-spec.js';
 import { concat } from './concat.js';
 import { entriesOf } from './construct.js';
+import { frameIn } from './data-arguments.js';
 import { DataFrame } from './dataframe.js';
 import type { AggName } from './groupby/agg.js';
 import { mixin } from './mixin.js';
-import { aFlag, anything, aString, parseOptions, withFirst } from './options.js';
-import { frameIn, someLabels } from './reshape.js';
+import { aFlag, aList, anything, aString, parseOptions, withFirst } from './options.js';
 import { Series } from './series.js';
 import type { AnyRow, Key, OneOrMore, SomeColumns } from './typing.js';
 
@@ -138,8 +138,8 @@ mixin(DataFrame, {
       ...options
     } = parseOptions('pivotTable', withFirst('values', first, given), {
       values: anything(),
-      index: someLabels,
-      columns: someLabels,
+      index: aList<Label>(),
+      columns: aList<Label>(),
       aggfunc: anything(),
       fillValue: anything(),
       observed: aFlag(true),

@@ -1,4 +1,5 @@
 // Reading Excel workbooks.
+
 import { runSync } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import type { ColumnKey } from '../io/column-options.js';
@@ -19,6 +20,7 @@ import {
   anything,
   type Check,
   checked,
+  isCount,
   oneOf,
   orNull,
   parseOptions,
@@ -48,9 +50,6 @@ export interface ReadExcelOptions extends Pick<ReadCsvOptions, AsInCsv> {
   /** Columns whose text is to be read as dates. */
   parseDates?: readonly ColumnKey[];
 }
-
-const isCount = (value: unknown): value is number =>
-  Number.isSafeInteger(value) && (value as number) >= 0;
 
 export const headerRows: Check<number[] | undefined> = (value, reject) => {
   if (value === undefined) return undefined;

@@ -1,11 +1,12 @@
 // Reading tables whose fields are parted by tabs, or have fixed widths.
+
 import { ValueError } from '../errors.js';
 import { firstLines, inferSpans } from '../io/csv/dialect.js';
 import type { ReadOptions } from '../io/csv/read.js';
 import { readerOf, readerWith, TABLE_OPTIONS } from './csv-options.js';
 import { DataFrame } from './dataframe.js';
 import { wrap } from './labelled.js';
-import { aPositiveCount, parseOptions, satisfying } from './options.js';
+import { aPositiveCount, isCount, parseOptions, satisfying } from './options.js';
 import type { FileSource, ReadCsvOptions } from './read-csv.js';
 import type { AnyRow } from './typing.js';
 
@@ -31,9 +32,8 @@ export function readTable<Row = AnyRow>(
   return wrap<DataFrame<Row>>(DataFrame, readerOf('readTable', source, options, '\t').recipe());
 }
 
-const isPlace = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
 const isSpan = (span: unknown): boolean =>
-  Array.isArray(span) && span.length === 2 && span.every((end) => end === null || isPlace(end));
+  Array.isArray(span) && span.length === 2 && span.every((end) => end === null || isCount(end));
 const areAll = (list: unknown, test: (item: unknown) => boolean): boolean =>
   Array.isArray(list) && list.length > 0 && [...list].every(test);
 
@@ -43,7 +43,7 @@ const OPTIONS = {
     (value) => value === 'infer' || areAll(value, isSpan),
     'infer',
   ),
-  widths: satisfying<number[]>('a list of widths', (value) => areAll(value, isPlace)),
+  widths: satisfying<number[]>('a list of widths', (value) => areAll(value, isCount)),
   inferNrows: aPositiveCount(),
 };
 

@@ -178,9 +178,9 @@ declare module './dataframe.js' {
   }
 }
 
-const PLAIN = { skipna: aFlag(true), numericOnly: aFlag(false) };
-const TOTAL = { ...PLAIN, minCount: anInteger(0) };
-const SPREAD = { ...PLAIN, ddof: aNumber(1) };
+export const PLAIN = { skipna: aFlag(true), numericOnly: aFlag(false) };
+export const TOTAL = { ...PLAIN, minCount: anInteger(0) };
+export const SPREAD = { ...PLAIN, ddof: aNumber(1) };
 const TRUTH = { skipna: aFlag(true), boolOnly: aFlag(false) };
 
 /** Each method's options, besides `axis`. */

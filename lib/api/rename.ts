@@ -1,4 +1,5 @@
 // Changing labels, and the names of their levels.
+
 import { type Frame, labelsFrame } from '../algebra/frame.js';
 import { Labels } from '../algebra/labels.js';
 import { ValueError } from '../errors.js';
@@ -10,8 +11,8 @@ import type { DropOptions } from '../verbs/drop.js';
 import { onAxis } from '../verbs/levels.js';
 import type { Axis } from '../verbs/reduce.js';
 import { mapLabels, withLevelNames, withRowLabels } from '../verbs/relabel.js';
-import { affixed, type Renaming, renameColumns, renameRows } from '../verbs/rename.js';
-import { entriesOf } from './construct.js';
+import { affixed, renameColumns, renameRows } from '../verbs/rename.js';
+import { entriesOf, itemsOf } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
@@ -112,12 +113,6 @@ declare module './series.js' {
   }
 }
 
-function renamingOf(mapper: unknown): Renaming | undefined {
-  if (!(mapper instanceof Series)) return entriesOf(mapper);
-  const cells = mapper.toArray();
-  return mapper.index.toArray().map((label, i) => [label, cells[i]]);
-}
-
 function renamed<T extends NDFrame>(
   self: T,
   axis: Axis,
@@ -131,7 +126,7 @@ function renamed<T extends NDFrame>(
       axis === 0 ? withRowLabels(frame, labelsFrame(labels)) : { ...frame, labels },
     );
   }
-  const renaming = renamingOf(mapper);
+  const renaming = itemsOf(mapper);
   if (!renaming)
     throw new ValueError(`rename: expected a dict or a function, found ${quote(mapper)}`);
   const result = self.derive((frame) =>
@@ -162,7 +157,7 @@ export function forEachAxis(
 /** The names that a list, a dict or a function gives to levels that are called `old`. */
 export function namesFrom(given: unknown, old: () => readonly Label[]): Label[] {
   if (typeof given === 'function') return old().map((name) => given(name));
-  const renaming = renamingOf(given);
+  const renaming = itemsOf(given);
   if (!renaming) return listOf(given as Label) as Label[];
   return old().map(
     (name) => (renaming.find(([from]) => sameLabel(from, name)) ?? [0, name])[1] as Label,

@@ -2,11 +2,10 @@ import { ValueError } from '../errors.js';
 import { quote } from '../values/describe.js';
 import { copyIfDate, isList, isPlainObject, listOf } from '../values/value.js';
 import { type Rule, type Rules, replace } from '../verbs/missing/replace.js';
-import { entriesOf } from './construct.js';
+import { itemsOf } from './construct.js';
 import { NDFrame } from './labelled.js';
 import { mixin } from './mixin.js';
 import { anything, aPattern, checked, parseOptions } from './options.js';
-import { Series } from './series.js';
 
 export interface ReplaceOptions {
   /** What to put in. A list has one for each that is found; a dict, one for each column. */
@@ -27,13 +26,6 @@ declare module './labelled.js' {
   }
 }
 
-/** A dict, or a Series, whose labels are then the keys. */
-function dictIn(value: unknown): [unknown, unknown][] | undefined {
-  if (!(value instanceof Series)) return entriesOf(value);
-  const cells = value.toArray();
-  return value.index.toArray().map((label, i) => [label, cells[i]]);
-}
-
 function paired(found: unknown, value: unknown): Rule[] {
   if (!isList(value)) return listOf(found).map((one) => [one, copyIfDate(value)]);
   const all = listOf(found);
@@ -47,10 +39,10 @@ function paired(found: unknown, value: unknown): Rule[] {
 
 /** With no `value`: a dict of old to new, or for a DataFrame such a dict for each column. */
 function rulesInDict(found: unknown, ndim: 1 | 2): Rules {
-  const entries = dictIn(found);
+  const entries = itemsOf(found);
   if (!entries)
     throw new ValueError(`replace: expected a value to put in place of ${quote(found)}, or a dict`);
-  const nested = entries.map(([label, inner]) => [label, dictIn(inner)] as const);
+  const nested = entries.map(([label, inner]) => [label, itemsOf(inner)] as const);
   if (nested.every(([, inner]) => !inner)) return { all: entries };
   if (ndim === 2 && nested.every(([, inner]) => inner))
     return { byColumn: nested.map(([label, inner = []]) => [label, inner]) };
@@ -59,7 +51,7 @@ function rulesInDict(found: unknown, ndim: 1 | 2): Rules {
 
 function rulesFor(found: unknown, value: unknown, ndim: 1 | 2): Rules {
   if (value === undefined) return rulesInDict(found, ndim);
-  const [finds, values] = [dictIn(found), dictIn(value)];
+  const [finds, values] = [itemsOf(found), itemsOf(value)];
   if (!finds && !values) return { all: paired(found, value) };
   if (ndim === 1)
     throw new ValueError('replace: expected either a dict or a value for a Series, found both');

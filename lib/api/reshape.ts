@@ -16,13 +16,14 @@ import { explodeLists } from '../verbs/reshape/explode.js';
 import { wideToLong as lengthen, melt as meltFrame } from '../verbs/reshape/melt.js';
 import { pivotSketch, spreadSketch } from '../verbs/reshape/spread-sketch.js';
 import { pivot as pivotFrame, stack, unstack, unstackAll } from '../verbs/reshape/stack.js';
+import { frameIn } from './data-arguments.js';
 import { DataFrame } from './dataframe.js';
 import { mixin } from './mixin.js';
 import {
   aFlag,
+  aList,
   anything,
   aString,
-  type Check,
   checked,
   parseOptions,
   satisfying,
@@ -125,16 +126,6 @@ declare module './series.js' {
   }
 }
 
-/** One label or a list of them, as a list of its own. */
-export const someLabels: Check<Label[] | undefined> = (value) =>
-  value === undefined || value === null ? undefined : listOf(value as Label);
-
-/** The first argument of a function that is also a method. */
-export function frameIn<Row>(method: string, data: DataFrame<Row>): DataFrame<Row> {
-  if (data instanceof DataFrame) return data;
-  throw new ValueError(`${method}: expected a DataFrame, found ${quote(data)}`);
-}
-
 function unstackOptions(first: unknown, given: unknown) {
   const { level = -1, ...rest } = parseOptions('unstack', withFirst('level', first, given), {
     level: anything(),
@@ -155,9 +146,9 @@ function exploder(given: unknown): (frame: Frame, positions: readonly number[]) 
 mixin(DataFrame, {
   pivot(given: PivotOptions) {
     const { columns, ...options } = parseOptions('pivot', given, {
-      index: someLabels,
-      columns: someLabels,
-      values: someLabels,
+      index: aList<Label>(),
+      columns: aList<Label>(),
+      values: aList<Label>(),
     });
     if (!columns?.length)
       throw new ValueError('pivot: expected columns, the labels to spread, found none');
@@ -174,9 +165,9 @@ mixin(DataFrame, {
       valueName = 'value',
       ...options
     } = parseOptions('melt', withFirst('idVars', first, given), {
-      idVars: someLabels,
-      valueVars: someLabels,
-      varName: someLabels,
+      idVars: aList<Label>(),
+      valueVars: aList<Label>(),
+      varName: aList<Label>(),
       valueName: anything<Label>(),
       ignoreIndex: aFlag(true),
     });

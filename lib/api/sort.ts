@@ -1,4 +1,5 @@
 // Sorting by values or by labels, and searching what is sorted.
+
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, indexFrame, labelsFrame, withColumns } from '../algebra/frame.js';
 import { ValueError } from '../errors.js';
@@ -15,6 +16,7 @@ import { mixin } from './mixin.js';
 import { operandsOf } from './operands.js';
 import {
   type AxisName,
+  aCallback,
   aFlag,
   anAxis,
   anything,
@@ -142,7 +144,7 @@ const kind = oneOf(KINDS);
 const ORDER = {
   ascending,
   naPosition: oneOf(['first', 'last'], 'last'),
-  key: orNull(satisfying<KeyFunction>('a function', (value) => typeof value === 'function')),
+  key: orNull(aCallback<KeyFunction>()),
 };
 
 function sortingChecks({ ndim }: NDFrame) {

@@ -1,4 +1,5 @@
 // Writing JSON and JSON Lines.
+
 import { nameOf } from '../algebra/frame.js';
 import { Labels } from '../algebra/labels.js';
 import { ValueError } from '../errors.js';
@@ -8,7 +9,7 @@ import { writeJson } from '../io/json/write.js';
 import { type TimeUnit, ticksPerSecond } from '../values/time-unit.js';
 import { DataFrame } from './dataframe.js';
 import { mixin } from './mixin.js';
-import { aFlag, oneOf, orAbsent, satisfying } from './options.js';
+import { aCallback, aFlag, oneOf, orAbsent, satisfying } from './options.js';
 import { aDateUnit } from './read-json.js';
 import { Series } from './series.js';
 import { type DeliveryOptions, type Destination, writerMethod } from './writer.js';
@@ -78,7 +79,7 @@ const OPTIONS = {
   forceAscii: aFlag(true),
   index: orAbsent(aFlag()),
   indent: upTo(100),
-  defaultHandler: satisfying<Handler>('a function', (value) => typeof value === 'function'),
+  defaultHandler: aCallback<Handler>(),
 };
 
 /** What each orient must have as `index`, unless it takes either. */

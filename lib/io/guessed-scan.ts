@@ -7,7 +7,7 @@ import { type Pushdown, type Scan, StaleGuess } from '../algebra/scan.js';
 import type { Handle } from '../engine/addon.js';
 import type { Json, Source } from '../engine/stage.js';
 import type { Task } from '../engine/task.js';
-import type { DType } from '../types/dtype.js';
+import { type DType, datetime } from '../types/dtype.js';
 
 /** One way to read a column's values. */
 export interface Reading {
@@ -16,6 +16,14 @@ export interface Reading {
   readonly type: DType;
   /** Its bit in a set of readings. */
   readonly bit: number;
+}
+
+/** The names and types of the readings of times whose fields come in one order, best first. */
+export function timeReadings(order: 'ymd' | 'dmy' | 'mdy'): [name: string, type: DType][] {
+  return (['us', 'ns'] as const).flatMap((unit) => [
+    [`${order} ${unit}`, datetime(unit)],
+    [`${order} ${unit} zoned`, datetime(unit, 'UTC')],
+  ]);
 }
 
 /** What is believed about a column. */

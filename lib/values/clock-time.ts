@@ -1,8 +1,6 @@
 import { dayNames, monthNames } from './calendar-names.js';
 import { DAY } from './duration-text.js';
-import { floorDivide, NANOSECONDS } from './time-unit.js';
-
-const DAY_MS = 86_400_000;
+import { DAY_MS, floorDivide, NANOSECONDS } from './time-unit.js';
 
 /** Days from 1 January of year 1 to 1970, counting both. */
 export const ORDINAL_OF_1970 = 719_163;

@@ -1,3 +1,4 @@
+/** Coarsest first, which is also how Arrow numbers them. */
 export const TIME_UNITS = ['s', 'ms', 'us', 'ns'] as const;
 
 export type TimeUnit = (typeof TIME_UNITS)[number];
@@ -8,6 +9,8 @@ export const NANOSECONDS: Readonly<Record<TimeUnit, bigint>> = {
   us: 1_000n,
   ns: 1n,
 };
+
+export const DAY_MS = 86_400_000;
 
 export function ticksPerSecond(unit: TimeUnit): number {
   return Number(NANOSECONDS.s / NANOSECONDS[unit]);

@@ -6,9 +6,9 @@
 
 #include "core/pages.h"
 #include "core/parallel.h"
-#include "io/relay.h"
 #include "io/channel.h"
 #include "io/outlet.h"
+#include "io/relay.h"
 
 namespace sunbear {
 namespace {

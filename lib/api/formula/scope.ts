@@ -19,7 +19,7 @@ export interface Scope {
 }
 
 /** A value of the caller's, as a term. */
-export function termOf(value: unknown): Term {
+function termOf(value: unknown): Term {
   if (value instanceof Series) return column(value);
   if (typeof value === 'function') throw new ValueError('a formula cannot use a function of yours');
   return constant(

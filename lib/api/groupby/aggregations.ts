@@ -5,12 +5,15 @@ import { after } from '../../engine/task.js';
 import { aggregateEach, byGroup, groupSizes } from '../../verbs/groupby/aggregate.js';
 import { type ReducerName, type ReducerOptions, reducerNamed } from '../../verbs/reducers.js';
 import { mixin } from '../mixin.js';
-import { aFlag, aNumber, anInteger, type Check, parseOptions, withFirst } from '../options.js';
+import { aFlag, type Check, parseOptions, withFirst } from '../options.js';
 import {
+  PLAIN,
   type ReduceOptions,
+  SPREAD,
   type SpreadOptions,
   type SumOptions,
   selected,
+  TOTAL,
 } from '../reductions.js';
 import { Series } from '../series.js';
 import { GroupBy } from './classes.js';
@@ -97,20 +100,17 @@ declare module './classes.js' {
 }
 
 const TRUTH = { skipna: aFlag(true) };
-const PLAIN = { ...TRUTH, numericOnly: aFlag(false) };
-const COUNTED = { ...PLAIN, minCount: anInteger(0) };
-const SPREAD = { ddof: aNumber(1), ...PLAIN };
 
 /** Each method's options. */
 const AGGREGATIONS = {
-  sum: COUNTED,
-  prod: COUNTED,
+  sum: TOTAL,
+  prod: TOTAL,
   mean: PLAIN,
   median: PLAIN,
-  min: COUNTED,
-  max: COUNTED,
-  first: COUNTED,
-  last: COUNTED,
+  min: TOTAL,
+  max: TOTAL,
+  first: TOTAL,
+  last: TOTAL,
   count: {},
   nunique: { dropna: aFlag(true) },
   var: SPREAD,

@@ -19,6 +19,7 @@ import {
   anything,
   aPositiveCount,
   type Check,
+  isCount,
   oneOf,
   orAbsent,
   parseOptions,
@@ -112,7 +113,7 @@ export function durationIn(value: unknown): Timedelta | undefined {
 }
 
 const aSize: Check<number | Timedelta> = (value, reject) => {
-  if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
+  if (isCount(value)) return value;
   // As a frequency, a week is not a length: it ends on a Sunday.
   const duration =
     typeof value === 'string' && /^\d*W$/.test(value) ? undefined : durationIn(value);

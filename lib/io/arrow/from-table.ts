@@ -1,4 +1,5 @@
 // An Arrow table as a frame. Where the layouts agree, that is one validated copy of each buffer.
+
 import { isUtf8 } from 'node:buffer';
 import type {
   Data,
@@ -43,13 +44,12 @@ import {
   timedelta,
 } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
+import { DAY_MS, TIME_UNITS } from '../../values/time-unit.js';
 import { zoneNamed } from '../../values/zone.js';
 import { PANDAS_KEY, PandasMetadata } from '../pandas-metadata.js';
 import { cellsIn, decimalsIn } from './cells-in.js';
-import { ARROW_UNITS, arrow, typeName } from './library.js';
+import { arrow, typeName } from './library.js';
 import { checkNesting, malformed } from './validate.js';
-
-const DAY_MS = 86_400_000;
 
 /** The arrays of one column, and the rows that they fill. */
 interface Source<T extends DataType = DataType> {
@@ -141,9 +141,9 @@ const COLUMNS: Readonly<Record<string, (source: Source<never>) => Expr>> = {
   Time: asText,
   Timestamp(source: Source<Timestamp>) {
     const { unit, timezone } = source.type;
-    return copied(source, datetime(ARROW_UNITS[unit], timezone ? zoneNamed(timezone) : null));
+    return copied(source, datetime(TIME_UNITS[unit], timezone ? zoneNamed(timezone) : null));
   },
-  Duration: (source: Source<Duration>) => copied(source, timedelta(ARROW_UNITS[source.type.unit])),
+  Duration: (source: Source<Duration>) => copied(source, timedelta(TIME_UNITS[source.type.unit])),
   Date(source: Source<Date_>) {
     if (source.type.unit !== arrow().DateUnit.DAY) return copied(source, datetime('ms'));
     return call('mul', datetime('ms'), [cast(copied(source, INT32), INT64), literal(DAY_MS)]);

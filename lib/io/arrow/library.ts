@@ -45,9 +45,6 @@ export function withArrow<T>(given: typeof Arrow | undefined, work: () => T): T 
   }
 }
 
-/** In the order of Arrow's `TimeUnit`. */
-export const ARROW_UNITS = ['s', 'ms', 'us', 'ns'] as const;
-
 /** The family of a type, such as `'Int'` or `'List'`. Its class may be another copy's. */
 export function typeName({ typeId }: Arrow.DataType): string {
   return arrow().Type[typeId];

@@ -1,4 +1,5 @@
 // A frame as an Arrow table over the same buffers.
+
 import type { Data, DataType, Table, Vector } from 'apache-arrow';
 import type { Expr } from '../../algebra/expr.js';
 import { type Frame, newFrame } from '../../algebra/frame.js';
@@ -13,10 +14,11 @@ import { release } from '../../engine/memory.js';
 import type { Task } from '../../engine/task.js';
 import { lookAt } from '../../planner/look.js';
 import type { DType } from '../../types/dtype.js';
+import { TIME_UNITS } from '../../values/time-unit.js';
 import { PANDAS_KEY } from '../pandas-metadata.js';
 import { storedZone, toStored } from '../pandas-stored.js';
 import { sharedChunks, withCells } from '../shared-chunks.js';
-import { ARROW_UNITS, arrow } from './library.js';
+import { arrow } from './library.js';
 import { nestedData } from './nested-out.js';
 
 /** Not for categories and objects, whose Arrow types depend on their values. */
@@ -29,9 +31,9 @@ function arrowType(type: DType): DataType {
     case 'float':
       return type.bits === 32 ? new A.Float32() : new A.Float64();
     case 'datetime':
-      return new A.Timestamp(ARROW_UNITS.indexOf(type.unit), type.tz && storedZone(type.tz));
+      return new A.Timestamp(TIME_UNITS.indexOf(type.unit), type.tz && storedZone(type.tz));
     case 'timedelta':
-      return new A.Duration(ARROW_UNITS.indexOf(type.unit));
+      return new A.Duration(TIME_UNITS.indexOf(type.unit));
     case 'period':
       return new A.Int64();
     case 'decimal':

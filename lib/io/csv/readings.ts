@@ -1,6 +1,7 @@
 // The ways to read a column of CSV, and the order in which each column prefers them.
-import { BOOL, type DType, datetime, FLOAT64, INT64, STR, UINT64 } from '../../types/dtype.js';
-import { type Reading as AnyReading, setOf } from '../guessed-scan.js';
+
+import { BOOL, type DType, FLOAT64, INT64, STR, UINT64 } from '../../types/dtype.js';
+import { type Reading as AnyReading, setOf, timeReadings } from '../guessed-scan.js';
 
 /** As in native/csv/readings.cc. */
 export interface Reading extends AnyReading {
@@ -18,19 +19,15 @@ function reading(name: string, type: DType, words: readonly string[] = []): Read
 const numbers = (style: string): Reading[] =>
   [INT64, UINT64, FLOAT64].map((type) => reading(type.name + style, type));
 
-const times = (order: string): Reading[] =>
-  (['us', 'ns'] as const).flatMap((unit) => [
-    reading(`${order} ${unit}`, datetime(unit)),
-    reading(`${order} ${unit} zoned`, datetime(unit, 'UTC')),
-  ]);
-
 /** Takes only missing values. */
 export const EMPTY = reading('empty', FLOAT64);
 const BOOLEAN = reading('bool', BOOL);
 const PLAIN = numbers('');
 const POINT = numbers(' 1,000.0');
 const COMMA = numbers(' 1.000,0');
-const [YEAR_FIRST, DAY_FIRST, MONTH_FIRST] = ['ymd', 'dmy', 'mdy'].map(times);
+const [YEAR_FIRST, DAY_FIRST, MONTH_FIRST] = (['ymd', 'dmy', 'mdy'] as const).map((order) =>
+  timeReadings(order).map((it) => reading(...it)),
+);
 export const AMBIGUOUS_DATES = reading('ambiguous dates', STR);
 /** Two capitals, among which `NA` is Namibia. */
 const CODES = reading('codes', STR, ['None', 'NA']);

@@ -1,4 +1,5 @@
 // A Delta table's columns: how each type reads, and how a frame's columns are stored.
+
 import { cast, decategorize } from '../../algebra/cast.js';
 import { convert } from '../../algebra/convert.js';
 import type { Expr } from '../../algebra/expr.js';
@@ -25,6 +26,7 @@ import {
   valueType,
 } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
+import { DAY_MS } from '../../values/time-unit.js';
 import { isPlainObject } from '../../values/value.js';
 import { parsedJson } from './actions.js';
 
@@ -117,8 +119,6 @@ function suits(from: DType, to: DType): boolean {
   return isFigure(from) ? isFigure(to) : from.kind === to.kind && to.kind !== 'object';
 }
 
-const MS_PER_DAY = 86_400_000;
-
 /** Cells as a table's column holds them. One that would change on the way is an error. */
 export function storedIn(column: Column, given: Expr): Expr {
   const cells = decategorize(given);
@@ -132,8 +132,8 @@ export function storedIn(column: Column, given: Expr): Expr {
 
   let result = cast(cells, type);
   if (column.type === 'date') {
-    const days = call('floordiv', INT64, [retype(result), literal(MS_PER_DAY)]);
-    result = call('mul', type, [days, literal(MS_PER_DAY)]);
+    const days = call('floordiv', INT64, [retype(result), literal(DAY_MS)]);
+    result = call('mul', type, [days, literal(DAY_MS)]);
   }
   const widens = isInteger(cells.type) && (isInteger(type) || type.kind === 'decimal');
   if (column.type === 'date' || (cells.type.name !== type.name && !widens)) {
@@ -146,5 +146,5 @@ export function storedIn(column: Column, given: Expr): Expr {
 
 /** Parquet's dates are days. */
 export function daysOf(dates: Expr): Expr {
-  return cast(call('floordiv', INT64, [retype(dates), literal(MS_PER_DAY)]), INT32);
+  return cast(call('floordiv', INT64, [retype(dates), literal(DAY_MS)]), INT32);
 }

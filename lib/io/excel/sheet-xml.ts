@@ -1,4 +1,5 @@
 // A frame as a worksheet. Text is always written as a string, so no cell can be a formula.
+
 import { setImmediate } from 'node:timers/promises';
 import type { Expr } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
@@ -10,13 +11,13 @@ import { collect, lengthOf } from '../../planner/look.js';
 import { valueType } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
 import { pythonText } from '../../values/python-text.js';
+import { DAY_MS } from '../../values/time-unit.js';
 import { Timedelta } from '../../values/timedelta.js';
 import { Timestamp } from '../../values/timestamp.js';
 import { isMissing } from '../../values/value.js';
 import { part, STYLE } from './parts.js';
 import {
   columnLetters,
-  DAY_MS,
   EPOCHS,
   escaped,
   FALSE_LEAP_DAY,

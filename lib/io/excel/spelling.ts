@@ -1,5 +1,5 @@
 // How a workbook spells places, times and text.
-import { NANOSECONDS } from '../../values/time-unit.js';
+import { DAY_MS, NANOSECONDS } from '../../values/time-unit.js';
 import { Timedelta } from '../../values/timedelta.js';
 import { Timestamp } from '../../values/timestamp.js';
 
@@ -25,8 +25,6 @@ export function columnLetters(column: number): string {
   const before = column < 26 ? '' : columnLetters(Math.floor(column / 26) - 1);
   return before + String.fromCharCode(65 + (column % 26));
 }
-
-export const DAY_MS = 86_400_000;
 
 /** A time is a number of days. These are that number for 1970, in each of the two calendars. */
 export const EPOCHS = { 1900: 25_569, 1904: 24_107 } as const;

@@ -1,4 +1,5 @@
 // How each of Arrow's types reads: the dtype that it has here, and the native layout that decodes it.
+
 import { boxing } from '../../algebra/objects.js';
 import type { IpcField } from '../../engine/ipc.js';
 import type { Params } from '../../engine/stage.js';
@@ -18,7 +19,7 @@ import {
   STR,
   timedelta,
 } from '../../types/dtype.js';
-import { ticksPerSecond } from '../../values/time-unit.js';
+import { TIME_UNITS, ticksPerSecond } from '../../values/time-unit.js';
 import { zoneNamed } from '../../values/zone.js';
 import { periodNamed } from '../pandas-metadata.js';
 import { expected } from './flatbuffer.js';
@@ -30,7 +31,6 @@ import {
   type Field,
   intervalSides,
   type Kind,
-  UNITS,
 } from './schema.js';
 
 const LARGEST_SCALE = 400;
@@ -58,7 +58,7 @@ function integers({ bits, signed }: ArrowType): DType {
   return valid(PLAIN[name], 'integers of 8, 16, 32 or 64 bits');
 }
 
-const unitOf = ({ unit = 0 }: ArrowType) => valid(UNITS[unit], 'a unit of time');
+const unitOf = ({ unit = 0 }: ArrowType) => valid(TIME_UNITS[unit], 'a unit of time');
 const sizeOf = ({ size = 0 }: ArrowType) => valid(size >= 0 && size, 'a size that is not negative');
 
 const fixed = (type: DType, layout: string, params?: Params): Layout => ({

@@ -1,13 +1,11 @@
 // Arrow's schema, from its bytes and to them. Parquet files keep one too, under `ARROW:schema`.
+
 import { ParserError } from '../../errors.js';
 import type { DType } from '../../types/dtype.js';
 import { BRACKETS } from '../../values/interval.js';
-import type { TimeUnit } from '../../values/time-unit.js';
+import { TIME_UNITS } from '../../values/time-unit.js';
 import { storedZone } from '../pandas-stored.js';
 import { built, type Draft, expected, integer, Table, type Width } from './flatbuffer.js';
-
-/** In the order of the format's `TimeUnit`. */
-export const UNITS: readonly TimeUnit[] = ['s', 'ms', 'us', 'ns'];
 
 type Parameter = 'bits' | 'signed' | 'precision' | 'scale' | 'unit' | 'dense' | 'size';
 
@@ -48,7 +46,7 @@ const KINDS = Object.keys(PARAMETERS) as Kind[];
 
 const parametersOf = (kind: Kind): [Parameter, Width, number?][] => PARAMETERS[kind];
 
-/** The numbers are the format's own: a time's `unit` is a place in `UNITS`. */
+/** The numbers are the format's own: a time's `unit` is a place in `TIME_UNITS`. */
 export interface ArrowType extends Partial<Readonly<Record<Parameter, number>>> {
   readonly kind: Kind;
   readonly zone?: string;
@@ -223,10 +221,10 @@ function plainType(type: DType): ArrowType {
       return { kind: 'Float', precision: type.bits / 32 };
     case 'datetime': {
       const zone = type.tz === null ? undefined : storedZone(type.tz);
-      return { kind: 'Timestamp', unit: UNITS.indexOf(type.unit), zone };
+      return { kind: 'Timestamp', unit: TIME_UNITS.indexOf(type.unit), zone };
     }
     case 'timedelta':
-      return { kind: 'Duration', unit: UNITS.indexOf(type.unit) };
+      return { kind: 'Duration', unit: TIME_UNITS.indexOf(type.unit) };
     case 'period':
       return { kind: 'Int', bits: 64, signed: 1 };
     case 'decimal':

@@ -1,4 +1,5 @@
 // toFeather: the schema and the footer are made here, and a native sink writes the batches between.
+
 import { rowsOf } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
 import type { Rows } from '../../algebra/rows.js';
@@ -6,7 +7,7 @@ import type { IpcArray, IpcReport, IpcSink } from '../../engine/ipc.js';
 import type { Task } from '../../engine/task.js';
 import { ValueError } from '../../errors.js';
 import { OBJECT } from '../../types/dtype.js';
-import { NANOSECONDS } from '../../values/time-unit.js';
+import { NANOSECONDS, TIME_UNITS } from '../../values/time-unit.js';
 import type { Outlet } from '../outlet.js';
 import { type Encoded, type Encoding, encodingOf } from './encoding.js';
 import { built, type Draft, integer } from './flatbuffer.js';
@@ -18,7 +19,6 @@ import {
   type Schema,
   schemaDraft,
   schemaMessage,
-  UNITS,
   V5,
 } from './schema.js';
 
@@ -49,7 +49,7 @@ function arraysOf({ type: { kind, unit }, children }: Field, boxed: boolean): Ip
     kind,
     boxed,
     type: STORAGES[kind] ?? 'int64',
-    nanosecondsPerTick: unit === undefined ? undefined : Number(NANOSECONDS[UNITS[unit]]),
+    nanosecondsPerTick: unit === undefined ? undefined : Number(NANOSECONDS[TIME_UNITS[unit]]),
     names: children.map(({ name }) => name),
   };
   return [array, ...children.flatMap((child) => arraysOf(child, boxed))];

@@ -1,4 +1,5 @@
 // The ways to read a column of JSON, and the order in which each column prefers them.
+
 import {
   BOOL,
   type DType,
@@ -10,8 +11,10 @@ import {
   UINT64,
 } from '../../types/dtype.js';
 import type { TimeUnit } from '../../values/time-unit.js';
+import { TIME_UNITS } from '../../values/time-unit.js';
 import type { Target } from '../../verbs/astype.js';
 import type { Reading } from '../guessed-scan.js';
+import { timeReadings } from '../guessed-scan.js';
 
 /** As in native/json/readings.cc. */
 export const READINGS: Reading[] = [];
@@ -21,19 +24,14 @@ function reading(name: string, type: DType): Reading {
   return READINGS[READINGS.length - 1];
 }
 
-const UNITS = ['s', 'ms', 'us', 'ns'] as const;
-
 /** Takes only missing values. */
 export const EMPTY = reading('empty', FLOAT64);
 const BOOLEAN = reading('bool', BOOL);
 const [INTEGER, ...WIDER] = [INT64, UINT64, FLOAT64].map((type) => reading(type.name, type));
-const EPOCHS = UNITS.map((unit) => reading(`epoch ${unit}`, datetime(unit)));
+const EPOCHS = TIME_UNITS.map((unit) => reading(`epoch ${unit}`, datetime(unit)));
 const FLOAT_EPOCHS = ['s', 'ms'].map((unit) => reading(`float epoch ${unit}`, datetime('us')));
-const timesIn = (order: string): Reading[] =>
-  (['us', 'ns'] as const).flatMap((unit) => [
-    reading(`${order} ${unit}`, datetime(unit)),
-    reading(`${order} ${unit} zoned`, datetime(unit, 'UTC')),
-  ]);
+const timesIn = (order: 'ymd' | 'dmy' | 'mdy'): Reading[] =>
+  timeReadings(order).map((it) => reading(...it));
 const ISO = timesIn('ymd');
 /** A column whose days cannot be told from its months stays text. */
 const DATES = [...ISO, reading('ambiguous dates', STR), ...timesIn('dmy'), ...timesIn('mdy')];
@@ -83,7 +81,9 @@ export function forLabels(
   converts: boolean,
   unit: TimeUnit | undefined,
 ): Reading[] {
-  const counts = unit ? [EPOCHS[UNITS.indexOf(unit)]] : [{ ...EPOCHS[0], type: INT64 }, EPOCHS[1]];
+  const counts = unit
+    ? [EPOCHS[TIME_UNITS.indexOf(unit)]]
+    : [{ ...EPOCHS[0], type: INT64 }, EPOCHS[1]];
   const times = converts ? [...counts, ...ISO] : [];
   if (!areKeys) return [EMPTY, BOOLEAN, ...times, ...SCALARS, OBJECTS];
   return converts ? [EMPTY, ...times, ...SCALARS] : [TEXT];

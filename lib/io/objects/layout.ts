@@ -1,4 +1,5 @@
 // The one type that fits all the cells of an `object` column, and the leaves that it is stored in.
+
 import { TAG } from '../../columns/object-cells.js';
 import { MOST_FIELDS, type Shape, type Step, TRAITS } from '../../engine/shapes.js';
 import type { Storage } from '../../engine/stage.js';
@@ -14,8 +15,8 @@ import {
   UINT64,
 } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
-import { NANOSECONDS } from '../../values/time-unit.js';
-import { EXTENSION, extension, type Field, plainField, UNITS } from '../ipc/schema.js';
+import { NANOSECONDS, TIME_UNITS } from '../../values/time-unit.js';
+import { EXTENSION, extension, type Field, plainField } from '../ipc/schema.js';
 import { type ColumnShape, shows, TOO_DEEP, unwritable } from './survey.js';
 
 /** What errors call the cells of each tag. */
@@ -80,7 +81,7 @@ const PLAIN_TYPES: Partial<Record<Kind, (shape: Shape, place: string) => DType>>
 /** The type of an interval's ends, as pyarrow prints it. */
 function subtypeOf({ type: { kind, unit, zone } }: Field, storage: Storage): string {
   if (unit === undefined) return storage === 'float64' ? 'double' : storage;
-  return `${kind.toLowerCase()}[${UNITS[unit]}${zone ? `, tz=${zone}` : ''}]`;
+  return `${kind.toLowerCase()}[${TIME_UNITS[unit]}${zone ? `, tz=${zone}` : ''}]`;
 }
 
 /** The field for an `object` column, and its leaves in depth-first order. */

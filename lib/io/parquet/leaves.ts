@@ -1,4 +1,5 @@
 // What the values of a primitive field read as.
+
 import type { ParquetStep } from '../../engine/parquet-source.js';
 import type { Storage } from '../../engine/stage.js';
 import {
@@ -15,9 +16,9 @@ import {
   timedelta,
 } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
-import { type TimeUnit, ticksPerSecond } from '../../values/time-unit.js';
+import { TIME_UNITS, type TimeUnit, ticksPerSecond } from '../../values/time-unit.js';
 import { zoneNamed } from '../../values/zone.js';
-import { type ArrowType, UNITS } from '../ipc/schema.js';
+import type { ArrowType } from '../ipc/schema.js';
 import type { Annotation, Element, Physical } from './elements.js';
 import { expected } from './thrift.js';
 
@@ -122,7 +123,8 @@ function annotated(
 export function readingOf(element: Element, hints: Hints): Reading {
   const { physical, annotation, name } = element;
   const { arrow, int96Unit } = hints;
-  const unit = arrow?.kind === 'Duration' && physical === 'INT64' && UNITS[arrow.unit as number];
+  const unit =
+    arrow?.kind === 'Duration' && physical === 'INT64' && TIME_UNITS[arrow.unit as number];
   if (unit) return as(timedelta(unit));
   if (physical === 'INT96')
     return as(datetime(int96Unit), { as: 'int96', perSecond: ticksPerSecond(int96Unit) });

@@ -1,11 +1,12 @@
 // What a row group's statistics say of a column, where they can be trusted.
+
 import type { Key, Summary } from '../../algebra/conditions.js';
 import { isTemporal } from '../../types/dtype.js';
+import { DAY } from '../../values/duration-text.js';
 import { NANOSECONDS } from '../../values/time-unit.js';
 import type { FileColumn } from './columns.js';
 import type { Struct } from './thrift.js';
 
-const DAY = 86_400n * NANOSECONDS.s;
 const LONGEST_DECIMAL = 32;
 
 function integerIn(bytes: Buffer, { element: { physical }, type }: FileColumn): bigint | undefined {

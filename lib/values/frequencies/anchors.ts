@@ -1,6 +1,8 @@
 // The days that a frequency picks out, numbered in order. Days count from 1970-01-01. For columns,
 // native/kernels/functions/frequencies.cc does the same.
+
 import { OverflowError } from '../../errors.js';
+import { DAY_MS } from '../time-unit.js';
 
 /** Every open day; or with `months`, the open days nearest to some days of some months. */
 export interface Calendar {
@@ -30,8 +32,6 @@ export function everyWeekOn(weekday: number): Calendar {
   return { weekmask: 1 << weekday, holidays: [] };
 }
 
-const MILLISECONDS = 86_400_000;
-
 function modulo(value: number, divisor: number): number {
   return value - divisor * Math.floor(value / divisor);
 }
@@ -42,7 +42,7 @@ export function weekdayOf(day: number): number {
 
 /** A day's month, counted from January 1970, and its day of that month. */
 export function dateOf(day: number): { months: number; day: number } {
-  const date = new Date(day * MILLISECONDS);
+  const date = new Date(day * DAY_MS);
   return {
     months: 12 * (date.getUTCFullYear() - 1970) + date.getUTCMonth(),
     day: date.getUTCDate(),
@@ -53,7 +53,7 @@ export function dateOf(day: number): { months: number; day: number } {
 export function dayIn(months: number, day: number): number {
   const result = Math.min(Date.UTC(1970, months, day), Date.UTC(1970, months + 1, 0));
   if (Number.isNaN(result)) throw new OverflowError('a date is out of range');
-  return result / MILLISECONDS;
+  return result / DAY_MS;
 }
 
 function weekdaysIn({ weekmask }: Calendar): number[] {

@@ -4,7 +4,7 @@ import { floorDivide, NANOSECONDS } from '../time-unit.js';
 import { anchorDay, anchorFrom, dateOf, dayIn, everyWeekOn } from './anchors.js';
 
 /** For each field of the clock, what it counts and what the field above it counts. */
-export const CLOCK_FIELDS = {
+const CLOCK_FIELDS = {
   hour: [3600n * NANOSECONDS.s, DAY],
   minute: [60n * NANOSECONDS.s, 3600n * NANOSECONDS.s],
   second: [NANOSECONDS.s, 60n * NANOSECONDS.s],

@@ -26,7 +26,7 @@ import { hasLabel } from '../find-labels.js';
 import { type Grouping, groupNumbers, groupsOf, isGrouped } from './groups.js';
 
 /** Blanks the cells of the rows that are in no group. */
-export function onlyGrouped(frame: Frame, grouping: Grouping, blank?: Expr): Frame {
+function onlyGrouped(frame: Frame, grouping: Grouping, blank?: Expr): Frame {
   const grouped = isGrouped(grouping);
   if (!grouped) return frame;
   return map(frame, (run) => ifElse(grouped, run, blank ?? literal(null, run.type)));
