@@ -1,12 +1,13 @@
 // Questions about an Index that its other methods answer together.
+
 import { ValueError } from '../errors.js';
 import { typeOfValue } from '../types/infer.js';
 import { Interval } from '../values/interval.js';
 import { type Slice, slice } from '../values/slice.js';
 import { isPlainObject, type Label, listOf, tuple } from '../values/value.js';
 import { numbered } from '../verbs/selection.js';
+import { lastNotAfter } from '../verbs/sort.js';
 import type { IndexLike } from './construct.js';
-import { cellsOf } from './index-cells.js';
 import { Index } from './index-class.js';
 import { mixin } from './mixin.js';
 import { aFlag, anInteger, anything, orAbsent, parseOptions, withFirst } from './options.js';
@@ -85,10 +86,7 @@ mixin(Index, {
 
   asofLocs(where: IndexLike, mask: boolean[]) {
     const usable = this.deriveAs(Series, numbered).filter(mask);
-    const counts = cellsOf(usable.index).searchsorted(new Index(where).toArray() as number[], {
-      side: 'right',
-    });
-    return new Series([-1, ...usable.toArray()]).take(counts as number[]).toArray();
+    return usable.look(lastNotAfter, new Index(where));
   },
 
   groupby(values: IndexLike) {

@@ -100,11 +100,12 @@ mixin(NDFrame, {
 
 mixin(Series, {
   isin(values: unknown) {
-    if (!(values instanceof Series)) return inList(this, values);
-    return this.derive(
-      (frame, { columns }) => map(frame, (run) => isInColumn(run, columns[0])),
-      values,
-    );
+    const isColumn = values instanceof Series || (values instanceof Index && values.nlevels === 1);
+    if (!isColumn) return inList(this, values);
+    return this.derive((frame, { columns, index }) => {
+      const [column] = values instanceof Series ? columns : index;
+      return map(frame, (run) => isInColumn(run, column));
+    }, values);
   },
 });
 

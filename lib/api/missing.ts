@@ -73,6 +73,7 @@ type Flagged<Data> =
 
 function flagged(data: unknown, missing: boolean): unknown {
   if (data instanceof NDFrame) return (data as Series)[missing ? 'isna' : 'notna']();
+  if (data instanceof Index && data.nlevels === 1) return data[missing ? 'isna' : 'notna']();
   const values = data instanceof Index ? data.toArray() : data;
   const test = (value: unknown): boolean => isMissing(value) === missing;
   return isList(values) ? Array.from(values, test) : test(values);

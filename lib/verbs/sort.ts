@@ -1,10 +1,13 @@
 // Putting rows in order, taking the first few, and finding places in an order.
+
 import { cast, commonTypeOf, decategorize } from '../algebra/cast.js';
 import { convert } from '../algebra/convert.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, indexFrame, labelsFrame, seriesOver } from '../algebra/frame.js';
 import {
   allOf,
+  arithmetic,
+  coalesce,
   compare,
   ifElse,
   logical,
@@ -26,7 +29,7 @@ import { refuseLost, refuseWhere } from '../algebra/refuse.js';
 import { TAG } from '../columns/object-cells.js';
 import type { Task } from '../engine/task.js';
 import { KeyError, ValueError } from '../errors.js';
-import { lengthOf, materialize, rowLabelsOf } from '../planner/look.js';
+import { lengthOf, materialize, read, rowLabelsOf } from '../planner/look.js';
 import { INT64, isInteger, isTemporal } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import type { Label } from '../values/value.js';
@@ -183,4 +186,12 @@ export function* searchsorted(
   const count = yield* lengthOf(rows);
   const sink = { kind: 'search', needles: count, inclusive: side === 'right' } as const;
   return whole(sink, INT64, rows, [collated(orderable(cells))]);
+}
+
+/** For each of `targets`' labels, the cell of the last row whose label is not after it; or -1. */
+export function* lastNotAfter({ index, columns }: Frame, targets: Frame): Task<unknown[]> {
+  const counts = yield* searchsorted(index[0], targets.index[0], 'right');
+  const last = arithmetic('sub', counts, literal(1));
+  const cells = gather(columns[0], ifElse(compare('ge', last, literal(0)), last, literal(null)));
+  return (yield* read([coalesce(cells, literal(-1))]))[0];
 }
