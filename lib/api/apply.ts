@@ -1,29 +1,14 @@
 // A user's function of each row or column, or of the whole. It is called now, once for each.
 
-import { type Frame, labelsFrame, seriesOver } from '../algebra/frame.js';
-import type { Labels } from '../algebra/labels.js';
+import { seriesOver } from '../algebra/frame.js';
 import { maskColumns } from '../algebra/operators/mask.js';
 import { zip } from '../algebra/primitives.js';
-import { ValueError } from '../errors.js';
-import { FLOAT64 } from '../types/dtype.js';
-import { isList, isPlainObject, type Label } from '../values/value.js';
-import { sortedByLabels } from '../verbs/align.js';
-import { frameOfRows } from '../verbs/construct.js';
-import type { Axis } from '../verbs/reduce.js';
 import { labelledBy } from '../verbs/results.js';
-import { onColumnLabels } from '../verbs/transpose.js';
 import { columnOfParts, valuesOfParts } from '../verbs/udf/outcome.js';
 import { callOnFrame } from '../verbs/udf/run.js';
 import type { UdfCall } from '../verbs/udf/step.js';
-import {
-  ARGS,
-  type ArgsOption,
-  aFunction,
-  callEach,
-  columnOfResults,
-  haveEqualLabels,
-  tableOfSeries,
-} from './callbacks.js';
+import { assemble, type Layout } from './apply-results.js';
+import { ARGS, type ArgsOption, aFunction, callEach, tableOfSeries } from './callbacks.js';
 import { DataFrame } from './dataframe.js';
 import { NDFrame } from './labelled.js';
 import { callOnCells, columnFrom, mapLater, withResults } from './map.js';
@@ -31,7 +16,7 @@ import { mixin } from './mixin.js';
 import { type AxisName, aFlag, anAxis, oneOf, orNull, parseOptions } from './options.js';
 import { rowSeriesOf } from './row-series.js';
 import { Series } from './series.js';
-import type { AnyCell, AnyRow } from './typing.js';
+import type { AnyCell } from './typing.js';
 import { frameOf, promised, udfCall, undecided, wrapResult } from './udf.js';
 
 export interface ApplyOptions extends ArgsOption {
@@ -148,70 +133,6 @@ export function callOnRows(
     'row',
     (i) => names[i],
   );
-}
-
-/** One value for each row or column. */
-function asCells(df: DataFrame, axis: Axis, results: readonly unknown[]): Series {
-  const column = columnOfResults('apply', results, FLOAT64);
-  return df.deriveAs(Series, (frame) => {
-    const along = axis === 0 ? labelsFrame(frame.labels) : frame;
-    return seriesOver(along, zip(along.rows, column));
-  });
-}
-
-function asColumns(df: DataFrame, results: readonly unknown[], broadcast: boolean): DataFrame {
-  const fits = results.every((result) => isList(result) && result.length === df.length);
-  const data = new Map<Label, unknown>(results.entries());
-  const table = new DataFrame<AnyRow>(data, broadcast || fits ? { index: df.index } : {});
-  return table.derive((frame, { labels }) => ({ ...frame, labels }), df);
-}
-
-function tableOfLists(results: readonly unknown[], labels?: Labels): Frame {
-  const width = labels?.length ?? 1;
-  const rows = results.map((result) => {
-    const cells = result instanceof Series ? result.toArray() : result;
-    return isList(cells) ? cells : new Array(width).fill(cells);
-  });
-  if (labels && rows.some(({ length }) => length !== width))
-    throw new ValueError(`apply: expected one value or ${width}, to broadcast to each row`);
-  return frameOfRows(rows, labels);
-}
-
-function asRows(df: DataFrame, results: readonly unknown[], broadcast: boolean): DataFrame {
-  let table: Frame;
-  if (broadcast || !(results[0] instanceof Series)) {
-    table = tableOfLists(results, broadcast ? df.frame.labels : undefined);
-  } else {
-    table = tableOfSeries('apply', results);
-    // As pandas sorts any labels that it had to align.
-    if (!haveEqualLabels(results)) table = onColumnLabels(table, sortedByLabels);
-  }
-  return df.derive((frame) => labelledBy(frame, table));
-}
-
-interface Layout {
-  readonly axis: Axis;
-  readonly raw: boolean;
-  readonly resultType?: ApplyOptions['resultType'];
-}
-
-export function assemble(
-  df: DataFrame,
-  given: readonly unknown[],
-  { axis, raw, resultType }: Layout,
-): NDFrame {
-  const isDict = (it: unknown): boolean => isPlainObject(it) || it instanceof Map;
-  const results =
-    resultType === 'expand'
-      ? given.map((it) => (isDict(it) ? new Series(it as never) : it))
-      : given;
-  const [first] = results;
-  const broadcast = resultType === 'broadcast';
-  const even = isList(first) && results.every((it) => isList(it) && it.length === first.length);
-  const spreads = axis === 0 || raw ? even : isList(first) && resultType === 'expand';
-  if (broadcast || first instanceof Series || (spreads && resultType !== 'reduce'))
-    return (axis === 0 ? asColumns : asRows)(df, results, broadcast);
-  return asCells(df, axis, results);
 }
 
 /** A udf of each row is taken to give one value unless the options say otherwise, so that a chain can go on from it. */

@@ -25,7 +25,7 @@ import {
   parseOptions,
   withFirst,
 } from './options.js';
-import { selected } from './reductions.js';
+import { NUMERIC, selected } from './reductions.js';
 import { Series } from './series.js';
 
 type Method = (typeof CORRELATIONS)[number];
@@ -93,7 +93,6 @@ declare module './dataframe.js' {
 
 const CORR = { method: oneOf(CORRELATIONS, 'pearson'), minPeriods: orNull(aCount()) };
 const COV = { minPeriods: orNull(aCount()), ddof: aNumber(1) };
-const NUMERIC = { numericOnly: aFlag(false) };
 
 function measurePair(method: string, series: Series, other: unknown, measure: Measure): unknown {
   if (!(other instanceof Series))

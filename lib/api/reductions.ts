@@ -178,7 +178,8 @@ declare module './dataframe.js' {
   }
 }
 
-export const PLAIN = { skipna: aFlag(true), numericOnly: aFlag(false) };
+export const NUMERIC = { numericOnly: aFlag(false) };
+export const PLAIN = { skipna: aFlag(true), ...NUMERIC };
 export const TOTAL = { ...PLAIN, minCount: anInteger(0) };
 export const SPREAD = { ...PLAIN, ddof: aNumber(1) };
 const TRUTH = { skipna: aFlag(true), boolOnly: aFlag(false) };
@@ -191,7 +192,7 @@ const METHODS = {
   median: PLAIN,
   min: PLAIN,
   max: PLAIN,
-  count: { numericOnly: aFlag(false) },
+  count: NUMERIC,
   nunique: { dropna: aFlag(true) },
   var: SPREAD,
   std: SPREAD,

@@ -1,14 +1,14 @@
-// Sorting by values or by labels, and searching what is sorted.
+// Sorting by values or by labels.
 
 import type { Expr } from '../algebra/expr.js';
-import { type Frame, indexFrame, labelsFrame, withColumns } from '../algebra/frame.js';
+import { type Frame, labelsFrame, withColumns } from '../algebra/frame.js';
 import { ValueError } from '../errors.js';
 import { read } from '../planner/look.js';
 import { quote } from '../values/describe.js';
 import { isList, type Label, listOf, type TypedArray } from '../values/value.js';
 import { isFrame, type Operand } from '../verbs/conform.js';
 import { levelPositions, pickLevels } from '../verbs/levels.js';
-import { argsort, keySeries, type Sorting, searchsorted, sortAxis } from '../verbs/sort.js';
+import { argsort, keySeries, type Sorting, sortAxis } from '../verbs/sort.js';
 import { DataFrame } from './dataframe.js';
 import { Index, indexOf } from './index-class.js';
 import { type Labelled, NDFrame } from './labelled.js';
@@ -24,14 +24,13 @@ import {
   oneOf,
   orNull,
   parseOptions,
-  satisfying,
   withFirst,
 } from './options.js';
 import { Series } from './series.js';
 import type { Key, OneOrMore } from './typing.js';
 
 /** Some values, in a form that has an order. */
-type Values<T = unknown> = Series<T> | Index | readonly (T | null)[] | TypedArray;
+export type Values<T = unknown> = Series<T> | Index | readonly (T | null)[] | TypedArray;
 
 const KINDS = ['quicksort', 'mergesort', 'heapsort', 'stable'] as const;
 
@@ -55,13 +54,6 @@ export interface SortIndexOptions extends SortOptions<Index> {
   level?: OneOrMore<Label>;
   /** Whether the other levels then break ties, as they do unless `ascending` is a list. */
   sortRemaining?: boolean;
-}
-
-export interface SearchOptions {
-  /** Whether a value goes before the cells that equal it, or after them. */
-  side?: 'left' | 'right';
-  /** The positions that put the cells in order, if they are not; as `argsort` gives them. */
-  sorter?: Values<number>;
 }
 
 declare module './labelled.js' {
@@ -99,13 +91,6 @@ declare module './series.js' {
      * @example new sb.Series([30, 10, 20]).argsort().toArray() // [1, 2, 0]
      */
     argsort(options?: Pick<SortOptions, 'kind'>): Series<number>;
-    /** Where each of some values would go. */
-    searchsorted(values: Values<T>, options?: SearchOptions): number[];
-    /**
-     * Where a value would go among these, which are in ascending order.
-     * @example new sb.Series([1, 3, 5]).searchsorted(4) // 2
-     */
-    searchsorted(value: T | null, options?: SearchOptions): number;
   }
 }
 
@@ -121,13 +106,6 @@ declare module './index-class.js' {
      * @example new sb.Index(['b', 'a']).argsort() // [1, 0]
      */
     argsort(): number[];
-    /** Where each of some labels would go. */
-    searchsorted(labels: Values, options?: SearchOptions): number[];
-    /**
-     * Where a label would go among these, which are in ascending order.
-     * @example new sb.Index([1, 3, 5]).searchsorted(3, { side: 'right' }) // 2
-     */
-    searchsorted(label: Label, options?: SearchOptions): number;
   }
 }
 
@@ -151,11 +129,11 @@ function sortingChecks({ ndim }: NDFrame) {
   return { ...ORDER, axis: anAxis(ndim, 0), ignoreIndex: aFlag(false), kind };
 }
 
-function isValues(value: unknown): boolean {
+export function isValues(value: unknown): boolean {
   return isList(value) || value instanceof Series || value instanceof Index;
 }
 
-function cellsOf(operand: Operand): Expr {
+export function cellsOf(operand: Operand): Expr {
   return isFrame(operand) ? operand.columns[0] : operand;
 }
 
@@ -203,23 +181,6 @@ function sortedByLabels<T extends Labelled>(self: T, sorting: LevelSorting): T {
   return sortedBy(self, keys, sorting);
 }
 
-function placesIn(self: Series | Index, value: unknown, options: unknown): unknown {
-  const { side, sorter } = parseOptions('searchsorted', options, {
-    side: oneOf(['left', 'right'], 'left'),
-    sorter: orNull(satisfying<Values>('a list of positions', isValues)),
-  });
-  const several = isValues(value);
-  const { inputs, verb } = operandsOf(self, several ? value : [value], ...(sorter ? [sorter] : []));
-  const search = verb(function* (frame, ...operands) {
-    if (self instanceof Index && frame.index.length > 1)
-      throw new ValueError('searchsorted: expected labels of one level. Choose one first');
-    const [cells, needles, order] = operands.map(cellsOf);
-    return indexFrame([yield* searchsorted(cells, needles, side, order)], [null]);
-  });
-  const places = self.deriveAs(Index, search, ...inputs).toArray();
-  return several ? places : places[0];
-}
-
 mixin(NDFrame, {
   sortIndex(options?: unknown) {
     const checks = { ...sortingChecks(this), level: anything(), sortRemaining: aFlag(true) };
@@ -254,10 +215,6 @@ mixin(Series, {
     parseOptions('argsort', options, { kind });
     return this.derive((frame) => withColumns(frame, [argsort(frame.columns)]));
   },
-
-  searchsorted(value: unknown, options?: unknown) {
-    return placesIn(this, value, options);
-  },
 });
 
 mixin(Index, {
@@ -269,9 +226,5 @@ mixin(Index, {
   argsort(options?: unknown) {
     parseOptions('argsort', options, {});
     return this.look(({ index }) => read([argsort(index)]))[0];
-  },
-
-  searchsorted(value: unknown, options?: unknown) {
-    return placesIn(this, value, options);
   },
 });

@@ -11,8 +11,10 @@ import type { Content } from '../content.js';
 import type { Contents } from '../dataset/contents.js';
 import { guessedType, valuesOfKey } from '../dataset/hive.js';
 import { asUtf8 } from '../text-content.js';
+import { byColumns } from './by-columns.js';
+import { bySchema } from './by-schema.js';
+import { bySplit } from './by-split.js';
 import { JsonDocument } from './document.js';
-import { byColumns, bySchema, bySplit } from './parts.js';
 import { rowsIn, rowsOfTable, type Typing } from './rows.js';
 import type { Part } from './scan.js';
 
