@@ -29,6 +29,7 @@ const MOST_PARTITIONS = 2048;
 const rowsOf = ([{ rows }]: readonly Piece[]): number => rows;
 
 export class ClusterWorkspace extends Workspace {
+  override readonly isLocal = false;
   override readonly partitionBytes: number;
   override readonly mostPartitions: number;
   override readonly machines: number;

@@ -115,7 +115,7 @@ function* aroundBySorting(work: Workspace, column: Column, q: number): Task<Arou
 export function* quantile(work: Workspace, column: Column, aggregate: Aggregate): Task<Table> {
   const wanted = aggregate.q as number;
   // A cluster spreads a sort over its machines, and would count in one task.
-  const sampled = column.home ? undefined : yield* aroundBySample(work, column, wanted);
+  const sampled = work.isLocal ? yield* aroundBySample(work, column, wanted) : undefined;
   const { cells, place } = sampled ?? (yield* aroundBySorting(work, column, wanted));
   const start = Math.floor(place);
   // A tie for the nearest goes to the even rank.

@@ -96,6 +96,8 @@ export class Workspace {
   /** With more, each one's share of a wave is too small to write. A partition is cut again instead. */
   readonly mostPartitions: number = 256;
   readonly machines: number = 1;
+  /** Whether the results of its stages lie in this process. */
+  readonly isLocal: boolean = true;
   /** How many jobs run at once. */
   readonly cores: number = 1;
   /** A stack, of which each `scoped` task owns the top. */
