@@ -5,7 +5,7 @@ import { quote } from './describe.js';
 import { NANOSECONDS } from './time-unit.js';
 
 /** The range of each part, largest first. */
-const RANGES = {
+export const PART_RANGES = {
   year: [1, 9999],
   month: [1, 12],
   day: [1, 31],
@@ -16,15 +16,15 @@ const RANGES = {
   nanosecond: [0, 999],
 } as const;
 
-export type TimeParts = { readonly [Name in keyof typeof RANGES]?: number };
+export type TimeParts = { readonly [Name in keyof typeof PART_RANGES]?: number };
 
-export const PART_NAMES = Object.keys(RANGES) as (keyof TimeParts)[];
+export const PART_NAMES = Object.keys(PART_RANGES) as (keyof TimeParts)[];
 
 /** Nanoseconds since 1970. The date's three parts are required, and the others are 0 by default. */
 export function wallOfParts(parts: TimeParts): bigint {
   const [year, month, day, hour, minute, second, microsecond, nanosecond] = PART_NAMES.map(
     (name) => {
-      const [least, most] = RANGES[name];
+      const [least, most] = PART_RANGES[name];
       const value = parts[name] ?? 0;
       if (Number.isInteger(value) && value >= least && value <= most) return value;
       throw new ValueError(

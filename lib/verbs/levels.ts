@@ -1,8 +1,9 @@
 // The levels of an axis' labels.
+
 import type { Frame } from '../algebra/frame.js';
 import { toLabels } from '../algebra/operators/labels.js';
 import type { Task } from '../engine/task.js';
-import { IndexError, KeyError, ValueError } from '../errors.js';
+import { DTypeError, IndexError, KeyError, ValueError } from '../errors.js';
 import { quote, suggestion } from '../values/describe.js';
 import { sameLabel } from '../values/label-key.js';
 import { type Label, listOf, Tuple } from '../values/value.js';
@@ -83,4 +84,13 @@ export function reorderLevels(frame: Frame, order: readonly unknown[]): Frame {
     );
   }
   return pickLevels(frame, levels);
+}
+
+/** The position of the level that holds the times, which must be named if there are several. */
+export function timeLevel(names: readonly Label[], level: unknown): number {
+  if (level === undefined && names.length > 1)
+    throw new DTypeError(
+      `the labels have ${names.length} levels. Say which holds the times with { level }.`,
+    );
+  return levelPosition(names, level ?? 0);
 }

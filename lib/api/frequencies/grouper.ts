@@ -1,8 +1,9 @@
 // Grouping by bins of time.
+
 import { decategorize } from '../../algebra/cast.js';
 import { type Frame, indexFrame } from '../../algebra/frame.js';
 import { sortBy } from '../../algebra/operators/sort-by.js';
-import { DTypeError, ValueError } from '../../errors.js';
+import { ValueError } from '../../errors.js';
 import type { Frequency } from '../../values/frequencies/frequency-text.js';
 import { edgeNamed } from '../../values/frequencies/period-unit.js';
 import { Timedelta } from '../../values/timedelta.js';
@@ -11,7 +12,7 @@ import type { Label } from '../../values/value.js';
 import { columnNamed } from '../../verbs/columns.js';
 import { binned } from '../../verbs/frequencies/binned.js';
 import { type Binning, checkBinning, ORIGINS } from '../../verbs/frequencies/bins.js';
-import { levelPosition } from '../../verbs/levels.js';
+import { timeLevel } from '../../verbs/levels.js';
 import { type Index, indexOf } from '../index-class.js';
 import type { NDFrame } from '../labelled.js';
 import { aFlag, anything, oneOf, orAbsent, parseOptions, withFirst } from '../options.js';
@@ -66,11 +67,7 @@ export function clockIn(frame: Frame, { key, level }: Clock): Frame {
     throw new ValueError('expected a column or a level, found both');
   if (key !== undefined) return indexFrame([columnNamed(frame, key)], [key]);
   const { index, indexNames } = frame;
-  if (level === undefined && index.length > 1)
-    throw new DTypeError(
-      `the labels have ${index.length} levels. Say which holds the times with { level }.`,
-    );
-  const at = levelPosition(indexNames, level ?? 0);
+  const at = timeLevel(indexNames, level);
   return indexFrame([index[at]], [indexNames[at]]);
 }
 

@@ -1,14 +1,14 @@
 // Zones, on `dt`, on an Index, and on the labels of a Series or a DataFrame.
+
 import { decategorize } from '../../algebra/cast.js';
 import type { Expr } from '../../algebra/expr.js';
 import type { Frame } from '../../algebra/frame.js';
 import { datetimeTypeOf } from '../../algebra/time-fields.js';
 import type { Task } from '../../engine/task.js';
-import { DTypeError } from '../../errors.js';
 import type { Timestamp } from '../../values/timestamp.js';
 import { zoneNamed } from '../../values/zone.js';
 import { byPosition, isFrame } from '../../verbs/conform.js';
-import { levelPosition, onAxis } from '../../verbs/levels.js';
+import { onAxis, timeLevel } from '../../verbs/levels.js';
 import type { Axis } from '../../verbs/reduce.js';
 import { tzConvert, tzLocalize } from '../../verbs/time-zones.js';
 import { NDFrame } from '../labelled.js';
@@ -94,11 +94,7 @@ function mapLevel(
   const mapped = operands.verb((frame, other) =>
     onAxis(frame, axis, function* (labels): Task<Frame> {
       const { index, indexNames } = labels;
-      if (level === undefined && index.length > 1)
-        throw new DTypeError(
-          `the labels have ${index.length} levels. Say which holds the times with { level }.`,
-        );
-      const at = levelPosition(indexNames, level ?? 0);
+      const at = timeLevel(indexNames, level);
       const beside =
         other && (yield* byPosition(isFrame(other) ? other.columns[0] : other, labels));
       return { ...labels, index: index.with(at, verb(decategorize(index[at]), beside)) };

@@ -1,7 +1,9 @@
 // What each kind of offset does, given its options.
+
 import { ValueError } from '../../errors.js';
 import { quote } from '../describe.js';
 import { DAY, lengthOfUnit, scaled } from '../duration-text.js';
+import { PART_RANGES } from '../time-parts.js';
 import { Timestamp } from '../timestamp.js';
 import { type Calendar, EVERY_DAY, everyWeekOn, WEEKDAYS, weekdayOf } from './anchors.js';
 import { dayOf, type Rule, wallOf } from './offset.js';
@@ -141,17 +143,7 @@ const CLOCK_PARTS = [
   ...['hours', 'minutes', 'seconds', 'milliseconds', 'microseconds', 'nanoseconds'],
 ] as const;
 
-const FIELD_RANGES: Record<Field, [number, number]> = {
-  year: [1, 9999],
-  month: [1, 12],
-  day: [1, 31],
-  weekday: [0, 6],
-  hour: [0, 23],
-  minute: [0, 59],
-  second: [0, 59],
-  microsecond: [0, 999_999],
-  nanosecond: [0, 999],
-};
+const FIELD_RANGES: Record<Field, readonly [number, number]> = { ...PART_RANGES, weekday: [0, 6] };
 
 export const RELATIVE_OPTIONS = [...DATE_PARTS, ...CLOCK_PARTS, ...Object.keys(FIELD_RANGES)];
 
