@@ -204,13 +204,13 @@ describe('a cluster', () => {
     expect(() => fickle.toArray()).toThrow(/collect\(\) first/);
   });
 
-  it('fits a model from the totals of its shards', async () => {
+  it('fits a model from the factors of its shards', async () => {
     const fit = () => new LinearRegression().fit(read().get(['id', 'few']), read().get('x'));
     const [here, engine] = [await fit(), newCluster()];
     sb.setOption('engine', engine);
     const there = await fit().finally(() => sb.resetOption('engine'));
     expect(there.intercept).toBeCloseTo(here.intercept, 6);
-    expect(sinks(engine)).toContain('totals');
+    expect(sinks(engine)).toContain('triangle');
     expect(engine.fetched).toBeLessThan(20_000);
   });
 

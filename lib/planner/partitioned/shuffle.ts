@@ -39,11 +39,12 @@ export function rowsThatFit(work: Workspace, table: Table): number {
   return Math.max(rows, settings.chunkRows);
 }
 
-/** Enough that chance leaves none too large; and if they take several turns, to fill the last. */
+/** Enough that chance leaves none too large; or the nearest number that fills the cores' last turn. */
 export function partitionsFor(work: Workspace, weight: number): number {
   const { cores } = work;
-  const needed = Math.ceil((1.2 * weight) / partitionWeight(work));
-  const count = needed > cores ? Math.ceil(needed / cores) * cores : needed;
+  const needed = Math.ceil((1.25 * weight) / partitionWeight(work));
+  // A tie goes down, as a shuffle's blocks grow with the square of the count.
+  const count = needed > cores ? Math.ceil(needed / cores - 0.5) * cores : needed;
   return Math.min(Math.max(count, 2), work.mostPartitions);
 }
 
