@@ -74,7 +74,8 @@ export class Evaluator {
 
   /** It may be a constant. */
   value(term: Term): Expr {
-    const known = this.relation.cells.get(term);
+    // A constant stays one, even if it is also a key of the groups.
+    const known = term.kind !== 'constant' && this.relation.cells.get(term);
     if (known) return bare(known);
     const parent = this.branch?.parent;
     if (parent && (!(term.has & MAY_FAIL) || term.kind === 'aggregate' || parent.#knows(term)))

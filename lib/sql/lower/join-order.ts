@@ -26,7 +26,7 @@ interface Candidate {
 
 function equalsIn(conditions: readonly Term[], planning: Planning): Equals[] {
   const lists = new Map<Term, Term[]>();
-  for (const sides of conditions.map(sidesOf)) {
+  for (const sides of conditions.map((term) => sidesOf(term))) {
     if (!sides) continue;
     const [large, small] = sides
       .map((term) => lists.get(term) ?? [term])

@@ -24,19 +24,20 @@ import {
   withCells,
 } from './relation.js';
 
-/** A term over the left side that must equal one over the right. */
-export type KeyPair = readonly [Term, Term];
+/** A term over the left side that must equal one over the right, and whether NULL equals NULL. */
+export type KeyPair = readonly [left: Term, right: Term, nullsMatch?: boolean];
 
 /** The sides of a condition that a lookup could answer. */
-export function sidesOf(term: Term): readonly Term[] | undefined {
-  const isPlain = isCall(term, '=') && !(term.has & HAS.subquery);
+export function sidesOf(term: Term, fn = '='): readonly Term[] | undefined {
+  const isPlain = isCall(term, fn) && !(term.has & HAS.subquery);
   return isPlain && term.args.every(({ columns }) => columns.size > 0) ? term.args : undefined;
 }
 
 export function keyPairIn(term: Term, left: Relation, right: Relation): KeyPair | undefined {
-  const [a, b] = sidesOf(term) ?? [];
-  if (a && isOver(left.cells, a) && isOver(right.cells, b)) return [a, b];
-  return a && isOver(left.cells, b) && isOver(right.cells, a) ? [b, a] : undefined;
+  const nullsMatch = isCall(term, 'is same');
+  const [a, b] = sidesOf(term, nullsMatch ? 'is same' : '=') ?? [];
+  if (a && isOver(left.cells, a) && isOver(right.cells, b)) return [a, b, nullsMatch];
+  return a && isOver(left.cells, b) && isOver(right.cells, a) ? [b, a, nullsMatch] : undefined;
 }
 
 /** Its width lets the operator refuse a result that is too large before making it. */
@@ -73,7 +74,7 @@ export function joined(
   if (pairs.length === 0) pairs.push([left, right].map(({ rows }) => over(rows, literal(0))));
 
   // The operator matches NULL with NULL. It is enough that one side has none.
-  const unsafe = pairs.filter((pair) => pair.every(mayBeMissing));
+  const unsafe = pairs.filter((pair, k) => !keys[k]?.[2] && pair.every(mayBeMissing));
   const build =
     unsafe.length > 0 ? filtered(right, allOf(unsafe.map(([, key]) => notna(key)))) : right;
   const { table, positions } = lookup(
