@@ -16,6 +16,11 @@ export const CONFIGURATIONS: Record<string, Partial<Settings>> = {
   ...Object.fromEntries(addon.simdLevels.slice(0, -1).map((simd) => [simd, { simd }])),
 };
 
+/** Parquet's. On Windows, Node does not offer brotli to addons. */
+export const CODECS = (['none', 'snappy', 'gzip', 'brotli', 'zstd', 'lz4'] as const).filter(
+  (codec) => codec !== 'brotli' || process.platform !== 'win32',
+);
+
 function apply(settings: Partial<Settings>) {
   for (const [name, value] of Object.entries(settings)) sb.setOption(name, value);
 }

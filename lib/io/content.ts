@@ -49,6 +49,18 @@ export function contentInMemory(name: string, bytes: Buffer): Content {
   };
 }
 
+/** A file's bytes as they are now, with no check that it has stayed the same. */
+export function* readWhole(place: Place): Task<Buffer> {
+  try {
+    return yield* perform({
+      run: () => readFileSync(place.path),
+      start: (signal) => promises.readFile(place.path, { signal }),
+    });
+  } catch (error) {
+    throw fileError('read', place, error);
+  }
+}
+
 /** A file's times move only every few milliseconds, so this much of its start is compared too. */
 const COMPARED = 2 ** 16;
 
@@ -98,12 +110,7 @@ class FileContent implements Content {
 
   *read(): Task<Buffer> {
     try {
-      return yield* perform({
-        run: () => readFileSync(this.path),
-        start: (signal) => promises.readFile(this.path, { signal }),
-      });
-    } catch (error) {
-      throw fileError('read', this, error);
+      return yield* readWhole(this);
     } finally {
       this.verify();
     }

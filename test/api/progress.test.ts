@@ -60,7 +60,7 @@ describe('progress', () => {
     }
   });
 
-  test('draws nothing on a pipe, and loads no library', () => {
+  test.skipIf(process.platform === 'win32')('draws nothing on a pipe, and loads no library', () => {
     const code = `
       require('sunbear').collect([new (require('sunbear').Series)([1]).add(1)], { progress: true })
         .then(() => console.log(Object.keys(require.cache).some((it) => it.includes('cli-progress'))))`;

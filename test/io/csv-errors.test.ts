@@ -1,5 +1,5 @@
 import { rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, vi } from 'vitest';
 import * as sb from '../../lib/index.js';
@@ -15,7 +15,7 @@ function failure(work: () => unknown): string {
     work();
   } catch (error) {
     expect(error).toBeInstanceOf(sb.SunbearError);
-    return String(error).replaceAll(`${folder}/`, '');
+    return String(error).replaceAll(folder + sep, '');
   }
   return 'no error';
 }

@@ -66,7 +66,7 @@ describe('CSV files together', () => {
 
     const broken = sb.readCsv(tree({ 'k=a/0': 'n\n1\n2\n3\n"4\n', 'k=b/0': 'n\n1\n2\n' }));
     expect(second(broken).toArray()).toEqual([1, 2]);
-    expect(() => broken.length).toThrow(/k=a\/0, line 5/);
+    expect(() => broken.length).toThrow(/k=a[/\\]0, line 5/);
   });
 
   it('take options that name keys, and count nrows over all', () => {

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
 import { EXTENSION, schemaMessage } from '../../lib/io/ipc/schema.js';
-import { describeEverywhere } from '../configurations.js';
+import { CODECS, describeEverywhere } from '../configurations.js';
 import {
   AS_TEXT,
   columnFile,
@@ -39,13 +39,10 @@ describeEverywhere('readParquet', () => {
     expect(column.toArray()).toEqual(cells);
   });
 
-  test.each(['none', 'snappy', 'gzip', 'brotli', 'zstd', 'lz4'])(
-    'reads row groups in %s',
-    (compression) => {
-      const df = sb.readParquet(trips().toParquet({ compression, rowGroupSize: 16 }));
-      expect(df.toRecords()).toEqual(trips().toRecords());
-    },
-  );
+  test.each(CODECS)('reads row groups in %s', (compression) => {
+    const df = sb.readParquet(trips().toParquet({ compression, rowGroupSize: 16 }));
+    expect(df.toRecords()).toEqual(trips().toRecords());
+  });
 
   test('keeps the order of categories, and those that are unused', () => {
     const df = new sb.DataFrame({

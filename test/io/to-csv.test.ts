@@ -132,6 +132,8 @@ describe('the text', () => {
 });
 
 describe('the file', () => {
+  const onPosix = it.skipIf(process.platform === 'win32');
+
   it('may be the frame’s own source, even if a guess fails on the way', async () => {
     const path = file(`n\n${manyLines(String)}0.5\n`);
     await sb.readCsv(path).mul(2).toCsv(path, { index: false });
@@ -149,7 +151,7 @@ describe('the file', () => {
     expect([readFileSync(path, 'utf8'), readdirSync(folder)]).toEqual(['old', before]);
   });
 
-  it('keeps its mode, and the links to it', async () => {
+  onPosix('keeps its mode, and the links to it', async () => {
     const path = file('old');
     chmodSync(path, 0o640);
     symlinkSync(path, join(folder, 'link.csv'));
@@ -162,7 +164,7 @@ describe('the file', () => {
     expect(gunzipSync(readFileSync(join(folder, 'one.csv.gz'))).toString()).toBe(',0\n0,1\n');
   });
 
-  it('may be one that is open already, which is added to and not replaced', async () => {
+  onPosix('may be one that is open already, which is added to and not replaced', async () => {
     const path = file('before\n');
     const descriptor = openSync(path, 'a');
     await new sb.Series([1]).toCsv(`/dev/fd/${descriptor}`).finally(() => closeSync(descriptor));

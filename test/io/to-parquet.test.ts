@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import { describe, expect, it } from 'vitest';
 import * as sb from '../../lib/index.js';
-import { describeEverywhere, withOptions } from '../configurations.js';
+import { CODECS, describeEverywhere, withOptions } from '../configurations.js';
 import { manyLines, scratchFolder } from './scratch-folder.js';
 
 const { folder, file } = scratchFolder();
@@ -77,15 +77,12 @@ describe('readParquet gives back', () => {
     key: ['e', 'd', 'c', 'b', 'a'],
   }).setIndex('key');
 
-  it.each(['snappy', 'zstd', 'lz4', 'gzip', 'brotli', 'none'] as const)(
-    'the cells, types and index, from %s',
-    (compression) => {
-      const back = sb.readParquet(df.toParquet({ compression, rowGroupSize: 2 }));
-      expect(back.dtypes.toArray()).toEqual(df.dtypes.toArray());
-      expect(back.toRecords()).toEqual(df.toRecords());
-      expect(back.index.name).toBe('key');
-    },
-  );
+  it.each(CODECS)('the cells, types and index, from %s', (compression) => {
+    const back = sb.readParquet(df.toParquet({ compression, rowGroupSize: 2 }));
+    expect(back.dtypes.toArray()).toEqual(df.dtypes.toArray());
+    expect(back.toRecords()).toEqual(df.toRecords());
+    expect(back.index.name).toBe('key');
+  });
 
   it('unused categories and their order, even with no rows', () => {
     const { cat } = sb.readParquet(df.head(0).toParquet()).get('category');
@@ -186,15 +183,16 @@ describe('options', () => {
   it.each([
     [undefined, 'SNAPPY'],
     [null, 'UNCOMPRESSED'],
-    ['gzip', 'GZIP'],
-    ['brotli', 'BROTLI'],
+    ...CODECS.filter((codec) => codec.toUpperCase() in compressors).map(
+      (codec) => [codec, codec.toUpperCase()] as const,
+    ),
   ] as const)('compression %s', async (compression, codec) => {
     const bytes = df.toParquet({ compression });
     expect(chunksOf(bytes)[0].codec).toBe(codec);
     expect(await cellsIn(bytes)).toEqual(df.get('a').toArray());
   });
 
-  it('compressionLevel is used, or refused', () => {
+  it.runIf(CODECS.includes('brotli'))('compressionLevel is used, or refused', () => {
     const size = (compressionLevel) =>
       df.toParquet({ compression: 'brotli', compressionLevel }).length;
     expect(size(11)).toBeLessThan(size(0));

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { perform, type Task } from '../../engine/task.js';
 import { ParserError, ValueError } from '../../errors.js';
 import { read } from '../../planner/look.js';
-import { contentOfFile } from '../content.js';
+import { contentOfFile, readWhole } from '../content.js';
 import { unescaped } from '../dataset/hive.js';
 import { readFile } from '../parquet/read.js';
 import { fileError, type Place } from '../paths.js';
@@ -45,7 +45,8 @@ export class Snapshot {
   /** Moves on by one commit, and gives its actions. */
   *advance(): Task<Action[]> {
     const commit = commitOf(this.root, this.version + 1);
-    const actions = actionsIn((yield* contentOfFile(commit, 0).read()).toString(), commit.name);
+    // A commit's bytes never change; but its times do, when its writer removes the draft's link to it.
+    const actions = actionsIn((yield* readWhole(commit)).toString(), commit.name);
     // The order of a commit's lines means nothing, and it may remove a file and add it again.
     for (const { remove } of actions) if (remove) this.files.delete(unescaped(remove.path));
     for (const action of actions) this.#take(action);
