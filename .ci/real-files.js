@@ -1,8 +1,9 @@
 // @ts-check
-// Checks two jobs on public data, in the folder that is given, against pandas' answers.
+// Checks three jobs on public data, in the folder that is given, against pandas' and pyshp's answers.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import * as sb from 'sunbear';
+import { readCrs, readShapefile } from 'sunbear/geo';
 
 const folder = process.argv[2];
 
@@ -25,4 +26,14 @@ assert.deepEqual(table.values, [
   [24, 7, 10],
 ]);
 
-console.log('real files: 2 passed, 0 failed');
+const counties = await readShapefile(join(folder, 'nc'));
+const rings = counties
+  .get('geometry')
+  .toArray()
+  .flatMap(({ type, coordinates }) => (type === 'Polygon' ? coordinates : coordinates.flat()));
+assert.deepEqual([...counties.shape, rings.length, rings.flat().length], [100, 15, 108, 2529]);
+assert.deepEqual(counties.get(['NAME', 'FIPS']).head(1).values, [['Ashe', '37009']]);
+assert.deepEqual(counties.get(['BIR74', 'SID74']).sum().toArray(), [329_962, 667]);
+assert.match(String(await readCrs(join(folder, 'nc'))), /North_American_1927/);
+
+console.log('real files: 3 passed, 0 failed');
