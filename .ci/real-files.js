@@ -27,10 +27,12 @@ assert.deepEqual(table.values, [
 ]);
 
 const counties = await readShapefile(join(folder, 'nc'));
-const rings = counties
-  .get('geometry')
-  .toArray()
-  .flatMap(({ type, coordinates }) => (type === 'Polygon' ? coordinates : coordinates.flat()));
+const shapes = /** @type {{ type: string, coordinates: unknown[][] }[]} */ (
+  counties.get('geometry').toArray()
+);
+const rings = shapes.flatMap(({ type, coordinates }) =>
+  type === 'Polygon' ? coordinates : coordinates.flat(),
+);
 assert.deepEqual([...counties.shape, rings.length, rings.flat().length], [100, 15, 108, 2529]);
 assert.deepEqual(counties.get(['NAME', 'FIPS']).head(1).values, [['Ashe', '37009']]);
 assert.deepEqual(counties.get(['BIR74', 'SID74']).sum().toArray(), [329_962, 667]);
