@@ -19,6 +19,11 @@ export function literal(value: unknown, type?: DType): Expr {
   return newExpr({ op: 'literal', value: copyIfDate(value) }, own, null);
 }
 
+/** A float64 constant, even if the number is whole. */
+export function float(value: number): Expr {
+  return literal(value, FLOAT64);
+}
+
 /** Each row's position, or an arithmetic sequence. */
 export function rowNumbers(rows: Rows, start = 0, step = 1): Expr {
   return newExpr({ op: 'range', start, step }, INT64, rows);

@@ -1,9 +1,9 @@
 // What users put beside a frame, cell by cell, as something that `broadcast` can take.
 
 import type { Frame } from '../algebra/frame.js';
-import { fromValues, literal } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
+import { Recipe } from '../planner/recipe.js';
 import type { BaseOffset } from '../values/frequencies/offset.js';
 import {
   isList,
@@ -13,9 +13,12 @@ import {
   type TypedArray,
 } from '../values/value.js';
 import type { Other } from '../verbs/broadcast.js';
+import { isFrame, type Operand } from '../verbs/conform.js';
 import { frameOfRows } from '../verbs/construct.js';
+import { DataFrame } from './dataframe.js';
 import type { Index } from './index-class.js';
-import { Labelled, NDFrame } from './labelled.js';
+import { Labelled, NDFrame, wrap } from './labelled.js';
+import { operandsOf } from './operands.js';
 import { Series } from './series.js';
 
 /** One value for all cells; or a list, by position; or a Series, a DataFrame or a dict, by label. */
@@ -30,40 +33,39 @@ export type Beside =
   | ReadonlyMap<Label, unknown>
   | Readonly<Record<string, unknown>>;
 
-type Reader = (frames: readonly Frame[]) => Other;
-
-function readerOf(self: NDFrame, value: unknown, inputs: Labelled[]): Reader {
-  if (isPlainObject(value) || value instanceof Map)
-    return readerOf(self, new Series(value as Record<string, unknown>), inputs);
-  if (value instanceof Labelled) {
-    const place = inputs.push(value) - 1;
-    if (!(value instanceof NDFrame))
-      return (frames) => ({ shape: 'list', values: frames[place].index[0] });
-    if (value.ndim > self.ndim)
-      throw new ValueError(
-        'expected a Series, a list or one value beside a Series, found a DataFrame. Select one of its columns.',
-      );
-    const shape = value.ndim === 1 ? 'series' : 'frame';
-    return (frames) => ({ shape, frame: frames[place] });
+function shapeOf(self: NDFrame, value: unknown): Other['shape'] {
+  if (value instanceof NDFrame) {
+    if (value.ndim <= self.ndim) return value.ndim === 1 ? 'series' : 'frame';
+    throw new ValueError(
+      'expected a Series, a list or one value beside a Series, found a DataFrame. Select one of its columns.',
+    );
   }
-  let other: Other;
-  if (!isList(value)) other = { shape: 'scalar', values: literal(value) };
-  else if (self.ndim === 2 && isList(value[0]) && Array.from<unknown>(value).every(isList))
-    other = { shape: 'grid', frame: frameOfRows(value as unknown[][]) };
-  else other = { shape: 'list', values: fromValues(value) };
-  return () => other;
+  if (!isList(value)) return value instanceof Labelled ? 'list' : 'scalar';
+  const hasRows = isList(value[0]) && Array.from<unknown>(value).every(isList);
+  return self.ndim === 2 && hasRows ? 'grid' : 'list';
 }
 
-/** Records a verb on an object's frame and on `values`. Lists are copied now. */
+/** `operandsOf`, where a dict is a Series, and each operand comes with its shape. */
 export function deriveBeside<T extends NDFrame>(
   self: T,
   values: readonly unknown[],
-  verb: (frame: Frame, ...others: Other[]) => Frame | Task<Frame>,
+  use: (frame: Frame, ...others: Other[]) => Frame | Task<Frame>,
 ): T {
-  const inputs: Labelled[] = [];
-  const readers = values.map((value) => readerOf(self, value, inputs));
+  const given = values.map((value) =>
+    isPlainObject(value) || value instanceof Map
+      ? new Series(value as Record<string, unknown>)
+      : value,
+  );
+  const shapes = given.map((value) => shapeOf(self, value));
+  const { inputs, verb } = operandsOf(
+    ...given.map((value, k) =>
+      shapes[k] === 'grid' ? wrap(DataFrame, Recipe.of(frameOfRows(value as unknown[][]))) : value,
+    ),
+  );
+  const shaped = (operand: Operand, k: number) =>
+    ({ shape: shapes[k], [isFrame(operand) ? 'frame' : 'values']: operand }) as Other;
   return self.derive(
-    (frame, ...frames) => verb(frame, ...readers.map((read) => read(frames))),
+    verb((frame, ...operands) => use(frame, ...operands.map(shaped))),
     ...inputs,
   );
 }

@@ -5,13 +5,12 @@ import { arithmetic, coalesce, compare, ifElse } from '../algebra/functions.js';
 import { lookup } from '../algebra/operators/join.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
 import { sortBy } from '../algebra/operators/sort-by.js';
-import { gather, literal, over, zip } from '../algebra/primitives.js';
+import { float, gather, over, zip } from '../algebra/primitives.js';
 import { FLOW_UNIT } from '../engine/graph.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { collect, glance } from '../planner/look.js';
 import { Pinned } from '../planner/pinned.js';
-import { FLOAT64 } from '../types/dtype.js';
 import { finiteFloats } from '../verbs/finite.js';
 import { abs } from '../verbs/maths.js';
 import { appearanceOf, type EdgeColumns, type Graph, graphOf, inflowOf } from './graph.js';
@@ -25,7 +24,6 @@ export interface Walk extends EdgeColumns {
 /** The options that weigh the nodes, each as a Series by node. */
 type Weighings = ReadonlyMap<string, Frame>;
 
-const float = (value: number): Expr => literal(value, FLOAT64);
 const times = (cells: Expr, factor: number): Expr => arithmetic('mul', cells, float(factor));
 
 function* sumsOf(columns: readonly Expr[]): Task<number[]> {

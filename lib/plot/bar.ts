@@ -2,14 +2,14 @@
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { arithmetic, compare, ifElse } from '../algebra/functions.js';
-import { rowNumbers } from '../algebra/primitives.js';
+import { float, rowNumbers } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { lengthOf } from '../planner/look.js';
 import { type Axis, aboveGround, isLog, labelledAxis, measuredAxis, roomOn } from './axes.js';
 import { seriesColors } from './colors.js';
 import { axisTypeOf, refuseTimes } from './columns.js';
 import type { Drawing, Guide, Part } from './drawing.js';
-import { extentOf, float, placesOf } from './measure.js';
+import { extentOf, placesOf } from './measure.js';
 import type { Request } from './request.js';
 import { pointsOf, type Trace } from './traces.js';
 

@@ -5,21 +5,13 @@ import { allOf, compare, ifElse, logical } from '../algebra/functions.js';
 import { filter } from '../algebra/operators/filter.js';
 import { groupby } from '../algebra/operators/groupby.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
-import { literal } from '../algebra/primitives.js';
+import { float, literal } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { type Axis, aboveGround, isLog, labelledAxis, measuredAxis } from './axes.js';
 import { PALETTE } from './colors.js';
 import { axisTypeOf } from './columns.js';
 import type { Drawing, Part } from './drawing.js';
-import {
-  bucketsOf,
-  type Extent,
-  extentOf,
-  extentsOf,
-  float,
-  placesOf,
-  readNumbers,
-} from './measure.js';
+import { bucketsOf, type Extent, extentOf, extentsOf, placesOf, readNumbers } from './measure.js';
 import type { Request } from './request.js';
 
 const HALF_WIDTH = 0.25;

@@ -3,7 +3,7 @@ import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { allOf, compare, ifElse } from '../algebra/functions.js';
 import { groupby } from '../algebra/operators/groupby.js';
-import { fromValues, literal } from '../algebra/primitives.js';
+import { float, fromValues, literal } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { FLOAT64, INT64 } from '../types/dtype.js';
 import { searchsorted } from '../verbs/sort.js';
@@ -12,7 +12,7 @@ import { rectangles } from './bar.js';
 import { seriesColors } from './colors.js';
 import { axisTypeOf, refuseTimes } from './columns.js';
 import type { Drawing } from './drawing.js';
-import { extentOf, extentsOf, float, isPoint, placesOf, readNumbers, spaced } from './measure.js';
+import { extentOf, extentsOf, isPoint, placesOf, readNumbers, spaced } from './measure.js';
 import type { Request } from './request.js';
 
 export function* edgesFor(frame: Frame, { bins = 10, range }: Request): Task<readonly number[]> {

@@ -2,7 +2,7 @@
 import type { Expr } from '../algebra/expr.js';
 import type { Frame } from '../algebra/frame.js';
 import { arithmetic, coalesce } from '../algebra/functions.js';
-import { rowNumbers } from '../algebra/primitives.js';
+import { float, rowNumbers } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
 import { lengthOf } from '../planner/look.js';
@@ -11,7 +11,7 @@ import { type Axis, aboveGround, isLog, labelledAxis, measuredAxis } from './axe
 import { seriesColors } from './colors.js';
 import { axisTypeOf, refuseTimes } from './columns.js';
 import type { Drawing, Guide, Part } from './drawing.js';
-import { extentOf, extentOfColumn, extentsOf, float, isMeasurable, placesOf } from './measure.js';
+import { extentOf, extentOfColumn, extentsOf, isMeasurable, placesOf } from './measure.js';
 import type { Request } from './request.js';
 import { nameText } from './text.js';
 import { type Layout, type Point, pointsOf, type Trace } from './traces.js';

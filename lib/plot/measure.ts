@@ -4,7 +4,7 @@ import { type Expr, rowsOf } from '../algebra/expr.js';
 import { allOf, arithmetic, compare, ifElse, math } from '../algebra/functions.js';
 import { reductionOf } from '../algebra/operators/reduce.js';
 import { edgesOf } from '../algebra/periods.js';
-import { literal, retype } from '../algebra/primitives.js';
+import { float, literal, retype } from '../algebra/primitives.js';
 import type { Task } from '../engine/task.js';
 import { read } from '../planner/look.js';
 import { type DType, FLOAT64, INT32, isQuantity, isTemporal } from '../types/dtype.js';
@@ -13,8 +13,6 @@ import { toWhole } from '../verbs/maths.js';
 
 /** The least and the greatest of some places. With none, the first is greater than the second. */
 export type Extent = readonly [number, number];
-
-export const float = (value: number): Expr => literal(value, FLOAT64);
 
 /** Whether cells have distances between them. Others are only names. */
 export function isMeasurable(type: DType): boolean {

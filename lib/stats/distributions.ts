@@ -1,13 +1,12 @@
 // Cumulative distribution functions, as expressions of each cell.
 import type { Expr } from '../algebra/expr.js';
 import { arithmetic, compare, ifElse, math, negate } from '../algebra/functions.js';
-import { call, literal } from '../algebra/primitives.js';
+import { call, float } from '../algebra/primitives.js';
 import { ValueError } from '../errors.js';
 import { FLOAT64 } from '../types/dtype.js';
 import { quote } from '../values/describe.js';
 import { abs } from '../verbs/maths.js';
 
-const float = (value: number): Expr => literal(value, FLOAT64);
 const over = (x: Expr, divisor: number): Expr => arithmetic('div', x, float(divisor));
 const decay = (x: Expr): Expr => math('exp', negate(x));
 const complement = (x: Expr): Expr => arithmetic('sub', float(1), x);

@@ -39,7 +39,7 @@ import type { CellsIn, OfSeries } from '../typing.js';
 import type { AggName } from './agg.js';
 import { GroupBy } from './classes.js';
 import { type Calls, eachGroup, withCalls } from './each-group.js';
-import { operandsOf } from './join-results.js';
+import { partsToJoin } from './join-results.js';
 import type { GroupShape, Transformed } from './typing.js';
 
 const TRANSFORMS = [
@@ -126,7 +126,7 @@ function transformByName(grouped: GroupBy, name: string, options: unknown): unkn
 /** The function's results for one column, as a Series over the rows that were grouped. */
 function transformColumn(grouped: GroupBy, groups: Split, results: readonly unknown[]): Series {
   const { selected } = grouped;
-  const parts = operandsOf(results);
+  const parts = partsToJoin(results);
   if (!parts) {
     const values = columnOfResults('transform', results, groups.sorted.columns[0].type);
     return grouped.deriveAs(Series, selected, (frame, grouping) => {

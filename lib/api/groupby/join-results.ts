@@ -14,7 +14,7 @@ import { haveEqualLabels, settledFrame } from '../callbacks.js';
 import { NDFrame } from '../labelled.js';
 
 /** For `transform`. Nothing, if each is one value. */
-export function operandsOf(results: readonly unknown[]): (Operand | Joined)[] | undefined {
+export function partsToJoin(results: readonly unknown[]): (Operand | Joined)[] | undefined {
   const isMany = (it: unknown): boolean =>
     it instanceof NDFrame || it instanceof Joined || isList(it);
   if (!results.some(isMany)) return undefined;
@@ -30,7 +30,7 @@ type Join = (groups: Slices, results: readonly unknown[], ndim: 1 | 2) => Task<J
 /** By the method that was called. Each gives nothing for results that must be seen apart. */
 export const JOINS: Readonly<Record<'transform' | 'apply', Join>> = {
   *transform(groups, results) {
-    const operands = operandsOf(results);
+    const operands = partsToJoin(results);
     if (!operands) return undefined;
     const { sorted } = groups;
     const frame = withColumns(sorted, [zip(sorted.rows, yield* aligned(groups, operands))]);

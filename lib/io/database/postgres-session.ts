@@ -1,7 +1,9 @@
 // Statements and transactions on one connection of pg's, which a signal can interrupt.
+
 import type { EventEmitter } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
+import { SAVEPOINT } from './statements.js';
 
 export interface PgField {
   readonly name: string;
@@ -47,11 +49,6 @@ const STATE = `SELECT transaction_timestamp() <> statement_timestamp(), ${OUTPUT
 )}`;
 
 const TRANSACTION = { begin: 'BEGIN', commit: 'COMMIT', undo: 'ROLLBACK' };
-const SAVEPOINT = {
-  begin: 'SAVEPOINT sunbear',
-  commit: 'RELEASE sunbear',
-  undo: 'ROLLBACK TO sunbear; RELEASE sunbear',
-};
 
 const CANCEL_REQUEST = 80_877_102;
 const CANCEL_WAIT_MS = 2000;

@@ -8,7 +8,14 @@ import { quote } from '../../values/describe.js';
 import { Timestamp } from '../../values/timestamp.js';
 import type { Database, Load, RowSink, TableName } from './database.js';
 import { readerOf, slotOf, typeFor } from './sqlite-types.js';
-import { insertInto, keepsColumns, preparation, qualified, targetsOf } from './statements.js';
+import {
+  insertInto,
+  keepsColumns,
+  preparation,
+  qualified,
+  SAVEPOINT,
+  targetsOf,
+} from './statements.js';
 import { utcText } from './time-text.js';
 
 interface Statement {
@@ -33,11 +40,6 @@ export interface SqliteDriver {
 }
 
 const TRANSACTION = { begin: 'BEGIN IMMEDIATE', commit: 'COMMIT', undo: 'ROLLBACK' };
-const SAVEPOINT = {
-  begin: 'SAVEPOINT sunbear',
-  commit: 'RELEASE sunbear',
-  undo: 'ROLLBACK TO sunbear; RELEASE sunbear',
-};
 
 /** Where a name leads. SQLite looks among temporary tables first. */
 const SCHEMA_OF = `

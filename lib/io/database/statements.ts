@@ -3,6 +3,13 @@ import { KeyError, ValueError } from '../../errors.js';
 import { quote, suggestion } from '../../values/describe.js';
 import type { Load, TableName } from './database.js';
 
+/** What stands for a transaction of ours inside one of the user's. */
+export const SAVEPOINT = {
+  begin: 'SAVEPOINT sunbear',
+  commit: 'RELEASE sunbear',
+  undo: 'ROLLBACK TO sunbear; RELEASE sunbear',
+};
+
 /** Neither a driver nor a database would keep NUL or half a surrogate pair. */
 export function identifier(name: string): string {
   if (/[\0\p{Cs}]/u.test(name))

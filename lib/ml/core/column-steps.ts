@@ -28,7 +28,7 @@ export interface Input {
   readonly name: string;
 }
 
-export function inputOf(model: string, frame: Frame, inputCol: Label | undefined): Input {
+function inputOf(model: string, frame: Frame, inputCol: Label | undefined): Input {
   const { columns, labels } = frame;
   if (inputCol === undefined && labels.length !== 1)
     throw new ValueError(

@@ -27,7 +27,7 @@ function moved(x: Frame, moves: readonly Move[]): Frame {
   );
 }
 
-export abstract class Scaler<C extends Checks, State> extends Transformer<C, State> {
+abstract class Scaler<C extends Checks, State> extends Transformer<C, State> {
   /** @internal */
   protected abstract moves(state: State): Move[];
 

@@ -26,7 +26,7 @@ export interface Tally {
   both: number;
 }
 
-export interface Confusion {
+interface Confusion {
   readonly classes: readonly Scalar[];
   /** Each pair that occurs: the positions of its classes, `null` if not among them, and its rows. */
   readonly pairs: readonly (readonly [number | null, number | null, number])[];

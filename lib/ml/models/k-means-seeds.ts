@@ -23,7 +23,7 @@ export interface Cloud {
   readonly var: Vector;
 }
 
-export interface Assignment {
+interface Assignment {
   /** For each center, the sum of the rows that are nearest to it, and their number. */
   readonly sums: number[][];
   readonly counts: number[];

@@ -62,7 +62,7 @@ function weightsOf(
   return weights;
 }
 
-export abstract class LinearClassifier<C extends typeof COMMON> extends Classifier<C, Planes> {
+abstract class LinearClassifier<C extends typeof COMMON> extends Classifier<C, Planes> {
   /** A row of weights for each class. With two classes there is one row, for the second. */
   get coef(): number[][] {
     return this.state.coef.map((row) => [...row]);

@@ -19,7 +19,7 @@ interface Line extends Progress {
   readonly intercept: number;
 }
 
-export abstract class LinearRegressor<C extends Checks> extends Regressor<C, Line> {
+abstract class LinearRegressor<C extends Checks> extends Regressor<C, Line> {
   /** A weight for each feature. */
   get coef(): number[] {
     return [...this.state.coef];

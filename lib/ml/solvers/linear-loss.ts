@@ -20,14 +20,14 @@ import {
 import { dot, plus, sum } from './dense.js';
 import { type Evaluation, type Limits, minimize, type Progress } from './minimize.js';
 
-export interface Observations {
+interface Observations {
   readonly x: Frame;
   readonly target: Expr;
   /** Each row's weight. By default 1. */
   readonly shares?: Expr;
 }
 
-export interface Problem extends Observations {
+interface Problem extends Observations {
   readonly loss: LossName;
   /** Scores for each row: one, or for `softmax` one for each class. */
   readonly scores: number;

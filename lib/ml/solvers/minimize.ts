@@ -10,7 +10,7 @@ export interface Evaluation {
   readonly hessian?: Matrix;
 }
 
-export type Objective = (point: Vector) => Task<Evaluation>;
+type Objective = (point: Vector) => Task<Evaluation>;
 
 export interface Limits {
   readonly tol: number;

@@ -90,7 +90,7 @@ interface Lexicon {
   readonly frequencies: readonly number[];
 }
 
-export abstract class Vectorizer<C extends typeof COUNTING> extends ColumnEstimator<C, Lexicon> {
+abstract class Vectorizer<C extends typeof COUNTING> extends ColumnEstimator<C, Lexicon> {
   /** @internal */
   protected abstract weighting(lexicon: Lexicon): Weighting;
 

@@ -11,10 +11,9 @@ import {
 } from '../../algebra/functions.js';
 import { type Weights, weighted } from '../../algebra/operators/rolling.js';
 import { accumulated, type Course, filled, shifted } from '../../algebra/operators/window.js';
-import { literal, retype, rowNumbers } from '../../algebra/primitives.js';
+import { float, literal, retype, rowNumbers } from '../../algebra/primitives.js';
 import { refuseWhere } from '../../algebra/refuse.js';
 import { ValueError } from '../../errors.js';
-import { FLOAT64 } from '../../types/dtype.js';
 import { NANOSECONDS } from '../../values/time-unit.js';
 import type { Timedelta } from '../../values/timedelta.js';
 import { asFloats, finite, type Scene } from './scene.js';
@@ -29,8 +28,6 @@ export interface Decay {
   readonly ignoreNa: boolean;
   readonly minPeriods: number;
 }
-
-const float = (value: number): Expr => literal(value, FLOAT64);
 
 /** How many steps each row comes after the one before. */
 function stepsOf({ stepTime }: Decay, { clock, course, rows }: Scene): Expr {
