@@ -1,4 +1,5 @@
 // pandas' square brackets, `filter`, and the rows at either end.
+
 import { cast } from '../algebra/cast.js';
 import { withColumns } from '../algebra/frame.js';
 import { maskSlice } from '../algebra/operators/mask.js';
@@ -11,7 +12,7 @@ import { chooseColumns, chosenColumns } from '../verbs/choose-columns.js';
 import { keepItems, keepWhere } from '../verbs/drop.js';
 import { onAxis } from '../verbs/levels.js';
 import type { Axis } from '../verbs/reduce.js';
-import { rowLabelValues } from '../verbs/values.js';
+import { keepMatching } from '../verbs/text/labels.js';
 import type { IndexLike } from './construct.js';
 import { DataFrame } from './dataframe.js';
 import type { Index } from './index-class.js';
@@ -175,11 +176,17 @@ function getter<T extends NDFrame>(from: (self: T, key: unknown) => unknown) {
   };
 }
 
-/** A test of a label's text. Labels are matched in JavaScript, whose patterns these are. */
-function withLabelsMatching(self: NDFrame, axis: Axis, test: (text: string) => boolean): unknown {
-  const labels = axis === 0 ? self.look(rowLabelValues) : self.outline.labels.values;
-  const positions = labels.flatMap((label, i) => (test(String(label)) ? [i] : []));
-  return self.take(positions, { axis });
+/** Column labels are JavaScript values already, and the result's are then known at the call. */
+function withLabelsMatching(self: NDFrame, axis: Axis, wanted: string | RegExp): unknown {
+  if (axis === 0)
+    return self.derive((frame) => keepMatching(frame, wanted)).resembling(self, 'rough');
+  const passes = (text: string): boolean =>
+    typeof wanted === 'string' ? text.includes(wanted) : text.search(wanted) >= 0;
+  const { values } = self.outline.labels;
+  return self.take(
+    values.flatMap((label, i) => (passes(String(label)) ? [i] : [])),
+    { axis },
+  );
 }
 
 /** A Series that is given first is a mask whatever its type: an empty one has none to go by. */
@@ -208,8 +215,8 @@ function filter(this: NDFrame, given: unknown, options?: unknown): unknown {
   }
   if (first instanceof Series) return withMask(this, first, axis ?? 0);
   const labelAxis = axis ?? ((this.ndim - 1) as Axis);
-  if (like !== undefined) return withLabelsMatching(this, labelAxis, (text) => text.includes(like));
-  if (regex) return withLabelsMatching(this, labelAxis, (text) => text.search(regex) >= 0);
+  const wanted = like ?? regex;
+  if (wanted !== undefined) return withLabelsMatching(this, labelAxis, wanted);
   // The mask of a frame that has no rows.
   if (isList(first) && first.length === 0 && this.length === 0) return this;
 

@@ -1,19 +1,28 @@
 // Giving a frame other labels: the cells follow their labels, and new labels get missing cells.
+
 import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, indexFrame, labelsFrame } from '../algebra/frame.js';
-import { allOf, compare, ifElse, logical, not, notna } from '../algebra/functions.js';
+import { allOf, compare, ifElse, isna, logical, not, notna } from '../algebra/functions.js';
 import type { Labels } from '../algebra/labels.js';
 import { filter } from '../algebra/operators/filter.js';
 import { maskRows, maskSlice } from '../algebra/operators/mask.js';
 import { sortBy } from '../algebra/operators/sort-by.js';
 import { accumulated, DOWN, positionIn, shifted, within } from '../algebra/operators/window.js';
-import { fromValues, gather, literal, zip } from '../algebra/primitives.js';
+import { periodsAt } from '../algebra/periods.js';
+import { gather, literal } from '../algebra/primitives.js';
+import { datetimeTypeOf } from '../algebra/time-fields.js';
 import { runSync, type Task } from '../engine/task.js';
 import { ValueError } from '../errors.js';
-import { read } from '../planner/look.js';
-import { isTemporal } from '../types/dtype.js';
+import { type DType, isTemporal } from '../types/dtype.js';
 import { columnNumbers, columnsAt, fillAdded } from './align.js';
-import { conform, identical, positionsByLabel, rowLabelsEqual } from './conform.js';
+import { mapDistinct } from './astype.js';
+import {
+  conform,
+  holdsEverywhere,
+  identical,
+  positionsByLabel,
+  rowLabelsEqual,
+} from './conform.js';
 import { parsedLabel } from './date-labels.js';
 import { isMonotonic, labelsAreUnique } from './label-facts.js';
 import { levelPosition } from './levels.js';
@@ -24,6 +33,7 @@ import {
   type Ordered,
   withinTolerance,
 } from './nearest.js';
+import { isoTimes, toTimedelta } from './times.js';
 
 export interface Reindex {
   readonly fillValue?: unknown;
@@ -93,14 +103,25 @@ function* alongLevel(frame: Frame, wanted: Frame, level: number): Task<Frame> {
   return filter({ ...sorted, index: sorted.index.slice(1) }, notna(sorted.index[0]));
 }
 
-/** The new labels as they are looked for: text among times is a time. */
+/** What the kernels read of some text, as labels of `type`. A quarter may be fiscal, so none of those. */
+function* readAs(type: DType, text: Expr): Task<Expr | undefined> {
+  if (type.kind === 'timedelta') return yield* toTimedelta(text, { errors: 'coerce' });
+  if (type.kind === 'datetime') return yield* isoTimes(text, type.tz);
+  if (type.kind !== 'period' || type.unit.span === 'Q') return undefined;
+  const times = yield* isoTimes(text, null);
+  return times && periodsAt(times, datetimeTypeOf(times), type.unit);
+}
+
+/** The new labels as they are looked for: text among times is a time. Other text makes them objects. */
 function* likeLabelsOf(frame: Frame, target: Frame): Task<Frame> {
-  const [[old], [wanted]] = [frame.index, target.index];
-  if (!(isTemporal(old.type) || old.type.kind === 'period') || wanted.type.kind !== 'str')
-    return target;
-  const [labels] = yield* read([wanted]);
-  const parsed = fromValues(labels.map((label) => parsedLabel(old.type, label)));
-  return { ...target, index: target.index.with(0, zip(target.rows, parsed)) };
+  const [[{ type }], [text]] = [frame.index, target.index];
+  if (!(isTemporal(type) || type.kind === 'period') || text.type.kind !== 'str') return target;
+  const times = yield* readAs(type, text);
+  const parsed =
+    times && (yield* holdsEverywhere(logical('or', notna(times), isna(text))))
+      ? times
+      : yield* mapDistinct(text, (label) => parsedLabel(type, label));
+  return { ...target, index: target.index.with(0, parsed) };
 }
 
 export function* reindexRows(frame: Frame, labels: Frame, options: Reindex = {}): Task<Frame> {

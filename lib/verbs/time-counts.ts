@@ -79,7 +79,7 @@ function partNamed(label: unknown): string {
 }
 
 /** Missing where a calendar has no such date. */
-function midnights(parts: readonly Expr[]): Expr {
+export function midnights(parts: readonly Expr[]): Expr {
   const of = (fn: 'add' | 'sub' | 'mul' | 'floordiv' | 'mod', a: Expr, b: Expr | number): Expr =>
     arithmetic(fn, a, typeof b === 'number' ? literal(b) : b);
   const [year, month, day] = [9999, 12, 31].map((most, k) => {

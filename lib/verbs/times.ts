@@ -137,6 +137,17 @@ function* timesInText(text: Expr, reading: TimeReading): Task<Expr> {
   return retype(mixed ? coalesce(times, others()) : times, datetime(type.unit, tz));
 }
 
+/**
+ * Text as times on the clocks of `tz`: missing unless its year comes first. Undefined if some has an
+ * offset and there is no zone.
+ */
+export function* isoTimes(text: Expr, tz: string | null): Task<Expr | undefined> {
+  const syntax = { iso: true };
+  const seen = yield* seenIn(text, 'time', syntax);
+  if (tz === null && seen & SEEN.zoned) return undefined;
+  return parsedTimes(text, datetime(unitNeeded(seen), tz), syntax);
+}
+
 function* timesInNumbers(numbers: Expr, reading: TimeReading): Task<Expr> {
   const { errors, unit = 'ns', origin, format, utc } = reading;
   if (format !== undefined && format !== 'mixed')

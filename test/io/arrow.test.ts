@@ -106,6 +106,20 @@ test('types that we store differently are converted', () => {
   ]);
 });
 
+test('slices of converted types keep their missing cells in place', () => {
+  const cells = Array.from({ length: 20 }, (_, i) => (i % 3 ? 'é'.repeat(i) : null));
+  const views = arrow.vectorFromArray(cells, new arrow.Utf8View());
+  const sliced = views.slice(3, 14).concat(views.slice(16));
+  expect(single(sliced).toArray()).toEqual([...cells.slice(3, 14), ...cells.slice(16)]);
+});
+
+test('decimals go out and come back, also as categories', () => {
+  const cells = ['1.25', null, '-1234567890123456.78'];
+  const exact = new sb.Series(cells).astype('decimal(20, 2)');
+  const back = sb.fromArrow(new sb.DataFrame({ a: exact, b: exact.astype('category') }).toArrow());
+  expect([back.get('a').toArray(), back.get('b').toArray()]).toEqual([cells, cells]);
+});
+
 test('malformed data is an error of the call', () => {
   const text = (offsets: number[], bytes: number[]) => () => {
     const buffers = { valueOffsets: Int32Array.from(offsets), data: Uint8Array.from(bytes) };
@@ -149,7 +163,7 @@ test.each<[string, arrow.DataType, object]>([
   ],
   ['a bit for every', new arrow.Float16(), { data: [1], offset: 8, nullCount: 1, nullBitmap: [0] }],
   ['types that nest', nestedIn(65), { valueOffsets: [0, 0] }],
-])('an array that is read cell by cell is refused without %s', (expected, type, parts) => {
+])('an array that is converted is refused without %s', (expected, type, parts) => {
   const children = [arrow.makeData({ type, length: 1, ...parts } as never)];
   const table = {
     schema: { fields: [{ name: 'v' }] },

@@ -1,16 +1,21 @@
 import { cast } from '../../algebra/cast.js';
-import { retype } from '../../algebra/primitives.js';
+import { rowsOf } from '../../algebra/expr.js';
+import { over, retype } from '../../algebra/primitives.js';
 import { ValueError } from '../../errors.js';
+import { collect } from '../../planner/look.js';
+import { Recipe } from '../../planner/recipe.js';
 import { INT64, period } from '../../types/dtype.js';
 import { typeNamed } from '../../types/spelling.js';
-import { quote } from '../../values/describe.js';
+import { quote, refuseOtherOptions } from '../../values/describe.js';
 import type { Frequency } from '../../values/frequencies/frequency-text.js';
-import { Period, type PeriodFields } from '../../values/frequencies/period.js';
+import type { Period, PeriodFields } from '../../values/frequencies/period.js';
 import { periodUnit } from '../../values/frequencies/period-unit.js';
 import { isList, type Label } from '../../values/value.js';
+import { periodsOfFields } from '../../verbs/frequencies/period-fields.js';
 import { toPeriods } from '../../verbs/frequencies/to-periods.js';
 import type { IndexLike } from '../construct.js';
 import { Index } from '../index-class.js';
+import { wrap } from '../labelled.js';
 import { anything, aString, orAbsent, parseOptions } from '../options.js';
 import { Series } from '../series.js';
 import { mapTimes } from '../time/accessor.js';
@@ -23,6 +28,8 @@ type Fields = { freq?: Frequency } & {
     | Series
     | Index;
 };
+
+const FIELDS = ['year', 'quarter', 'month', 'day', 'hour', 'minute', 'second'] as const;
 
 /**
  * Labels that are periods. It has the members of `series.dt`.
@@ -39,17 +46,28 @@ export class PeriodIndex extends Index {
    * @example sb.PeriodIndex.fromFields({ year: [2023, 2024], quarter: 1 }).toArray().map(String) // ['2023Q1', '2024Q1']
    */
   static fromFields({ freq, ...fields }: Fields): PeriodIndex {
-    const lists = Object.entries(fields).map(([name, given]) => {
-      const values = given instanceof Series || given instanceof Index ? given.toArray() : given;
-      return [name, values] as const;
+    refuseOtherOptions('fromFields', fields, FIELDS);
+    const unit = periodUnit(freq ?? (fields.quarter === undefined ? undefined : 'Q'));
+    const names = FIELDS.filter((name) => fields[name] !== undefined);
+    if (!names.includes('year')) throw new ValueError('fromFields: expected a year');
+    const values = names.map((name) => {
+      const given = fields[name];
+      return given instanceof Series || isList(given) ? new Index(given) : given;
     });
-    const lengths = new Set(lists.flatMap(([, values]) => (isList(values) ? [values.length] : [])));
-    if (lengths.size > 1) throw new ValueError('fromFields: expected lists of one length');
-    const periods = Array.from({ length: [...lengths][0] ?? 1 }, (_, i) => {
-      const parts = lists.map(([name, values]) => [name, isList(values) ? values[i] : values]);
-      return new Period({ ...Object.fromEntries(parts), freq });
-    });
-    return new PeriodIndex(periods, { freq });
+    const lists = values.filter((it) => it instanceof Index);
+    if (new Set(lists.map(({ length }) => length)).size > 1)
+      throw new ValueError('fromFields: expected lists of one length');
+    const periods = mapTimes(
+      lists[0] ?? new Index([0]),
+      (first, ...cells) => {
+        const columns = names.map((name, k) => [name, over(rowsOf(first), cells[k])]);
+        return periodsOfFields(Object.fromEntries(columns), unit);
+      },
+      ...values,
+    );
+    // Computed now, so that a date that does not exist is an error of this call.
+    const [frame] = periods.look((frame) => collect([{ ...frame, indexNames: [null] }]));
+    return new PeriodIndex(wrap(Index, Recipe.of(frame)));
   }
 
   /** @example sb.PeriodIndex.fromOrdinals([0, 13], { freq: 'M' }).toArray().map(String) // ['1970-01', '1971-02'] */

@@ -1,7 +1,6 @@
-// The Arrow types that are read cell by cell: nested ones, and those that we store differently.
-import type { Data, Decimal, FixedSizeList, Struct, Time, Union } from 'apache-arrow';
+// The Arrow types that are read cell by cell: those that become `object` cells.
+import type { Data, FixedSizeList, Struct, Union } from 'apache-arrow';
 import { DTypeError } from '../../errors.js';
-import { decimalText } from '../../values/decimal.js';
 import { arrow, typeName } from './library.js';
 import { checkLayout } from './validate.js';
 
@@ -15,15 +14,9 @@ function each(data: Data, cell: (i: number) => unknown): unknown[] {
   return Array.from({ length: data.length }, (_, i) => (data.getValid(i) ? cell(i) : null));
 }
 
-/** As apache-arrow reads it. */
-function own(data: Data): (i: number) => unknown {
-  const vector = new (arrow().Vector)([data]);
-  return (i) => vector.get(i);
-}
-
 const bytes: Reader = (data) => {
-  const cell = own(data);
-  return (i) => new Uint8Array(cell(i) as Uint8Array);
+  const vector = new (arrow().Vector)([data as Data]);
+  return (i) => new Uint8Array(vector.get(i));
 };
 
 /** Only the part of the child that this array covers is read, which for a slice is not all. */
@@ -36,8 +29,6 @@ function lists<T>({ length, valueOffsets, children }: Data, read: (child: Data) 
 
 const READERS: Readonly<Record<string, Reader>> = {
   Null: () => () => null,
-  Float: own,
-  Utf8View: own,
   Binary: bytes,
   LargeBinary: bytes,
   BinaryView: bytes,
@@ -68,16 +59,6 @@ const READERS: Readonly<Record<string, Reader>> = {
     const dense = type.mode === arrow().UnionMode.Dense;
     return (i) => members[type.typeIdToChildIndex[typeIds[i]]][dense ? valueOffsets[i] : i];
   },
-
-  Time({ type: { unit }, values }: Data<Time>) {
-    const decimals = 3 * unit;
-    return (i) => {
-      const digits = String(values[i]).padStart(decimals + 1, '0');
-      const point = digits.length - decimals;
-      const clock = new Date(1000 * Number(digits.slice(0, point))).toISOString().slice(11, 19);
-      return decimals === 0 ? clock : `${clock}.${digits.slice(point)}`;
-    };
-  },
 };
 
 /** The cells of an array of one of these types. */
@@ -86,18 +67,4 @@ export function cellsIn(data: Data, inner: Inner): unknown[] {
   if (!reader) throw new DTypeError(`sunbear has no type for Arrow's ${data.type}`);
   checkLayout(data);
   return data.length === 0 ? [] : each(data, reader(data as Data<never>, inner));
-}
-
-/** Decimals as text, with every digit. */
-export function decimalsIn(data: Data): unknown[] {
-  if (data.length === 0) return [];
-  checkLayout(data);
-  const { type, values, stride } = data as Data<Decimal>;
-  const scale = Math.max(type.scale, 0);
-  const factor = 10n ** BigInt(scale - type.scale);
-  return each(data, (i) => {
-    const words = values.subarray(i * stride, (i + 1) * stride);
-    const bits = words.reduceRight((high, word) => (high << 32n) | BigInt(word), 0n);
-    return decimalText({ digits: BigInt.asIntN(32 * stride, bits) * factor, scale });
-  });
 }

@@ -5,7 +5,6 @@ import type {
   Data,
   DataType,
   Date_,
-  Decimal,
   Dictionary,
   Duration,
   Float,
@@ -21,7 +20,6 @@ import { isInMemory } from '../../algebra/in-memory.js';
 import { stacked } from '../../algebra/operators/concat.js';
 import { call, fromValues, gather, literal, stored, zip } from '../../algebra/primitives.js';
 import { type Rows, tableRows } from '../../algebra/rows.js';
-import { parsedNumbers } from '../../algebra/text.js';
 import type { Buffers } from '../../engine/addon.js';
 import { importColumn } from '../../engine/local.js';
 import { runSync } from '../../engine/task.js';
@@ -31,13 +29,10 @@ import {
   BOOL,
   type DType,
   datetime,
-  decimal,
-  FLOAT_DIGITS,
   FLOAT32,
   FLOAT64,
   INT32,
   INT64,
-  MOST_DIGITS,
   OBJECT,
   PLAIN,
   STR,
@@ -47,7 +42,8 @@ import { quote } from '../../values/describe.js';
 import { DAY_MS, TIME_UNITS } from '../../values/time-unit.js';
 import { zoneNamed } from '../../values/zone.js';
 import { PANDAS_KEY, PandasMetadata } from '../pandas-metadata.js';
-import { cellsIn, decimalsIn } from './cells-in.js';
+import { cellsIn } from './cells-in.js';
+import { decoded } from './decoded.js';
 import { arrow, typeName } from './library.js';
 import { checkNesting, malformed } from './validate.js';
 
@@ -83,9 +79,13 @@ function valuesIn(data: Data): unknown[] {
   return runSync(read([columnOf(sourceOf(data.type, [data]))]))[0];
 }
 
-function converted({ chunks, rows }: Source, type: DType): Expr {
+function objects({ chunks, rows }: Source): Expr {
   const cells = chunks.flatMap((data) => cellsIn(data, valuesIn));
-  return fromValues(cells, type, rows);
+  return fromValues(cells, OBJECT, rows);
+}
+
+function converted({ type, chunks, rows }: Source): Expr {
+  return zip(rows, decoded(type, chunks));
 }
 
 /** Runs of chunks that have one dictionary. */
@@ -113,16 +113,6 @@ function categorical(source: Source<Dictionary>): Expr {
   return zip(source.rows, stacked(parts));
 }
 
-function decimals(source: Source<Decimal>): Expr {
-  const { precision, scale } = source.type;
-  const text = fromValues(source.chunks.flatMap(decimalsIn), STR, source.rows);
-  if (precision <= FLOAT_DIGITS) return parsedNumbers(text, FLOAT64);
-  const digits = precision - Math.min(scale, 0);
-  return digits > MOST_DIGITS ? text : cast(text, decimal(digits, Math.max(scale, 0)));
-}
-
-const asText = (source: Source): Expr => converted(source, STR);
-
 /** By the name of Arrow's type. Those that are not here are `object`. */
 const COLUMNS: Readonly<Record<string, (source: Source<never>) => Expr>> = {
   Bool: (source) => copied(source, BOOL),
@@ -132,13 +122,13 @@ const COLUMNS: Readonly<Record<string, (source: Source<never>) => Expr>> = {
   },
   Float(source: Source<Float>) {
     const { precision } = source.type;
-    if (precision === arrow().Precision.HALF) return converted(source, FLOAT32);
+    if (precision === arrow().Precision.HALF) return converted(source);
     return copied(source, precision === arrow().Precision.SINGLE ? FLOAT32 : FLOAT64);
   },
   Utf8: (source) => copied(source, STR),
   LargeUtf8: (source) => copied(source, STR),
-  Utf8View: asText,
-  Time: asText,
+  Utf8View: converted,
+  Time: converted,
   Timestamp(source: Source<Timestamp>) {
     const { unit, timezone } = source.type;
     return copied(source, datetime(TIME_UNITS[unit], timezone ? zoneNamed(timezone) : null));
@@ -148,13 +138,13 @@ const COLUMNS: Readonly<Record<string, (source: Source<never>) => Expr>> = {
     if (source.type.unit !== arrow().DateUnit.DAY) return copied(source, datetime('ms'));
     return call('mul', datetime('ms'), [cast(copied(source, INT32), INT64), literal(DAY_MS)]);
   },
-  Decimal: decimals,
+  Decimal: converted,
   Dictionary: categorical,
 };
 
 function columnOf(source: Source): Expr {
   const column = COLUMNS[typeName(source.type)];
-  return column ? column(source as Source<never>) : converted(source, OBJECT);
+  return column ? column(source as Source<never>) : objects(source);
 }
 
 export function fromTable({ schema, batches }: Pick<Table, 'schema' | 'batches'>): Frame {

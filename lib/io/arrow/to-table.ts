@@ -1,7 +1,7 @@
 // A frame as an Arrow table over the same buffers.
 
-import type { Data, DataType, Table, Vector } from 'apache-arrow';
-import type { Expr } from '../../algebra/expr.js';
+import type { Data, DataType, Decimal, Table, Vector } from 'apache-arrow';
+import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { type Frame, newFrame } from '../../algebra/frame.js';
 import { columnOf, valuesOf } from '../../algebra/in-memory.js';
 import { Labels } from '../../algebra/labels.js';
@@ -11,17 +11,19 @@ import { encodeColumn } from '../../columns/encode.js';
 import { type NumberStorage, viewAs } from '../../columns/typed-arrays.js';
 import { addon, type Exported, native } from '../../engine/addon.js';
 import { release } from '../../engine/memory.js';
-import type { Task } from '../../engine/task.js';
+import { runSync, type Task } from '../../engine/task.js';
 import { lookAt } from '../../planner/look.js';
 import type { DType } from '../../types/dtype.js';
 import { TIME_UNITS } from '../../values/time-unit.js';
+import { writeIpc } from '../ipc/write.js';
+import { bytesOf } from '../outlet.js';
 import { PANDAS_KEY } from '../pandas-metadata.js';
 import { storedZone, toStored } from '../pandas-stored.js';
 import { sharedChunks, withCells } from '../shared-chunks.js';
 import { arrow } from './library.js';
 import { nestedData } from './nested-out.js';
 
-/** Not for categories and objects, whose Arrow types depend on their values. */
+/** Not for decimals; nor for categories and objects, whose Arrow types depend on their values. */
 function arrowType(type: DType): DataType {
   const A = arrow();
   switch (type.kind) {
@@ -36,28 +38,22 @@ function arrowType(type: DType): DataType {
       return new A.Duration(TIME_UNITS.indexOf(type.unit));
     case 'period':
       return new A.Int64();
-    case 'decimal':
-      return new A.Decimal(type.scale, type.precision, 8 * DECIMAL_BYTES);
     default:
       return type.kind === 'bool' ? new A.Bool() : new A.Utf8();
   }
 }
 
-/** Arrow's decimals are little-endian, in two's complement. */
-function decimalWords({ length, values, bytes }: Exported): Uint32Array {
-  const offsets = viewAs('int32', values);
-  const words = new Uint32Array(4 * length);
-  for (let i = 0; i < length; i++) {
-    if (offsets[i + 1] - offsets[i] !== DECIMAL_BYTES) continue;
-    for (let w = 0; w < 4; w++)
-      words[4 * i + w] = (bytes as Buffer).readUInt32BE(offsets[i] + 12 - 4 * w);
-    words[4 * i + 3] ^= 1 << 31;
-  }
-  return words;
+/** Arrow lays decimals out in another way, which the IPC writer knows. At least one array. */
+function decimalChunks(column: Expr): readonly Data[] {
+  const frame = newFrame(rowsOf(column), [column], Labels.of(['cells']));
+  const options = { compression: null, compressionLevel: undefined, index: false } as const;
+  const stream = runSync(
+    bytesOf(frame, (cells, outlet) => writeIpc(cells, outlet, { ...options, format: 'stream' })),
+  );
+  return (arrow().tableFromIPC(stream).getChildAt(0) as Vector).data;
 }
 
 function buffersOf(chunk: Exported, { kind, storage }: DType): [Int32Array | undefined, unknown] {
-  if (kind === 'decimal') return [undefined, decimalWords(chunk)];
   if (kind === 'str') return [viewAs('int32', chunk.values), chunk.bytes];
   return [
     undefined,
@@ -84,8 +80,20 @@ function plainData(values: readonly unknown[], type: DType): Data {
   }
 }
 
-/** A column in memory as one array, which is a copy. */
+/** A column in memory as one array, which is a copy. If it has decimals, none may be missing. */
 function wholeData(column: Expr): Data {
+  if (column.type.kind === 'decimal') {
+    const chunks = decimalChunks(column);
+    const parts = chunks.map(({ values, length, stride }) => values.subarray(0, length * stride));
+    const data = Buffer.concat(
+      parts.map((it) => new Uint8Array(it.buffer, it.byteOffset, it.byteLength)),
+    );
+    return arrow().makeData({
+      type: chunks[0].type as Decimal,
+      length: data.length / DECIMAL_BYTES,
+      data,
+    });
+  }
   const values = valuesOf(column);
   return column.type.kind === 'object'
     ? nestedData(values, plainData)
@@ -93,9 +101,10 @@ function wholeData(column: Expr): Data {
 }
 
 /** A column in memory, as at least one array. */
-function chunksOf(column: Expr): Data[] {
+function chunksOf(column: Expr): readonly Data[] {
   const own = column.type;
   if (own.kind === 'object') return [wholeData(column)];
+  if (own.kind === 'decimal') return decimalChunks(column);
   const { Dictionary, Int32, Vector } = arrow();
   const entries = own.kind === 'category' ? wholeData(own.categories.values) : undefined;
   const ordered = own.kind === 'category' && own.ordered;

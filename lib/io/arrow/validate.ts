@@ -1,7 +1,4 @@
-// What an array of a table must hold before it is read. apache-arrow checks nothing, and reads past
-// the end of a buffer as missing or empty. The addon checks the buffers that it copies.
-import { isUtf8 } from 'node:buffer';
-import type { Data, DataType, Decimal, Time, Union } from 'apache-arrow';
+import type { Data, DataType, Decimal, Union } from 'apache-arrow';
 import { ValueError } from '../../errors.js';
 import { arrow, typeName } from './library.js';
 
@@ -42,7 +39,6 @@ function members({ type, children, length, stride }: Data): void {
 function views(data: Data): void {
   values(data);
   const bytes = Buffer.from(data.values.buffer, data.values.byteOffset, data.values.byteLength);
-  const isText = typeName(data.type) === 'Utf8View';
   for (let i = 0, at = 0; i < data.length; i++, at += VIEW.bytes) {
     if (!data.getValid(i)) continue;
     const size = bytes.readInt32LE(at);
@@ -51,7 +47,6 @@ function views(data: Data): void {
         ? [bytes, at + 4]
         : [data.variadicBuffers[bytes.readInt32LE(at + 8)], bytes.readInt32LE(at + 12)];
     check(size >= 0 && start >= 0 && start + size <= buffer?.length, 'views within their buffers');
-    check(!isText || isUtf8(buffer.subarray(start, start + size)), 'text in UTF-8');
   }
 }
 
@@ -64,7 +59,8 @@ const CHECKS: Readonly<Record<string, (data: Data<never>) => void>> = {
   Binary: bytes,
   LargeBinary: bytes,
   BinaryView: views,
-  Utf8View: views,
+  Utf8View: values,
+  Time: values,
   List: lists,
   LargeList: lists,
   Struct: members,
@@ -80,12 +76,6 @@ const CHECKS: Readonly<Record<string, (data: Data<never>) => void>> = {
     check(Math.abs(data.type.scale) <= LARGEST_SCALE, `a scale of at most ${LARGEST_SCALE}`);
   },
 
-  Time(data: Data<Time>) {
-    const day = 86_400 * 1000 ** data.type.unit;
-    for (let i = 0; i < data.length; i++)
-      check(!data.getValid(i) || (data.values[i] >= 0 && data.values[i] <= day), 'a time of day');
-  },
-
   Union({ type, typeIds, valueOffsets, children, length }: Data<Union>) {
     const dense = type.mode === arrow().UnionMode.Dense;
     for (let i = 0; i < length; i++) {
@@ -96,7 +86,7 @@ const CHECKS: Readonly<Record<string, (data: Data<never>) => void>> = {
   },
 };
 
-/** For an array that is read cell by cell. Those inside it are checked when they are read. */
+/** For an array that is not copied as it is. Those inside it are checked when they are read. */
 export function checkLayout(data: Data): void {
   if (data.length === 0) return;
   const name = typeName(data.type);

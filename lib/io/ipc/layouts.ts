@@ -175,12 +175,14 @@ export interface Column {
 /** Where an array stands: as a column, as the entries of a column's dictionary, or in a container. */
 type Role = 'column' | 'entries' | 'inner' | 'mapEntry';
 
+type Setting = Pick<Messages, 'isV4' | 'dictionaries'>;
+
 /** Counts off the nodes and buffers of a batch, which are in the order of its fields, depth first. */
 export class BatchLayout {
-  readonly #messages: Messages;
+  readonly #messages: Setting;
   readonly #next = { node: 0, buffer: 0, views: 0 };
 
-  constructor(messages: Messages) {
+  constructor(messages: Setting) {
     this.#messages = messages;
   }
 

@@ -20,7 +20,8 @@ function* unitOfTimes(times: Expr): Task<PeriodUnit> {
 export function* toPeriods(cells: Expr, unit?: PeriodUnit): Task<Expr> {
   const { type } = cells;
   if (type.kind === 'datetime') return periodsAt(cells, type, unit ?? (yield* unitOfTimes(cells)));
-  if (type.kind === 'period') return unit ? periodsIn(cells, unit, 'end') : cells;
+  if (type.kind === 'period')
+    return unit && unit.name !== type.unit.name ? periodsIn(cells, unit, 'end') : cells;
   const read = (value: unknown): Period | null =>
     value === 'NaT' ? null : new Period(value as PeriodLike, { freq: unit?.offset });
   const periods = yield* mapDistinct(cells, read, unit && period(unit));

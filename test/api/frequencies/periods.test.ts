@@ -89,3 +89,32 @@ test('periods come back from Arrow, also as categories', () => {
   const frame = new sb.DataFrame({ plain: cells, listed: cells.astype('category') });
   expect(sb.fromArrow(frame.toArrow()).values).toEqual(frame.values);
 });
+
+test('fields make the periods that they would make one at a time', () => {
+  const fields = { year: 2020, month: 2, day: 29, hour: 23, minute: 5, second: 7 };
+  for (const freq of ['Y-JUN', 'Q', 'M', 'W', '2D', 'h', 's']) {
+    for (const given of [fields, { year: 2020, quarter: 4 }]) {
+      const index = sb.PeriodIndex.fromFields({ ...given, year: [2020], freq });
+      expect(texts(index)).toEqual([String(new sb.Period({ ...given, freq }))]);
+    }
+  }
+});
+
+test('fields that name no period are an error of the call', () => {
+  const from = (fields: object) => () => sb.PeriodIndex.fromFields({ ...fields, freq: 'D' });
+  expect(from({ year: [2020], month: 13 })).toThrow('months from 1 to 12, found 13');
+  expect(from({ year: [2020, null] })).toThrow('found a missing value');
+  expect(from({ year: [2021], month: 2, day: 29 })).toThrow('a day that its month has');
+});
+
+test('text finds periods in reindex, beside text that names none', () => {
+  expect(months().reindex(['2024-01', '2023-11-15']).toArray()).toEqual([4, 1]);
+  expect(months().reindex(['2024-01', 'x']).toArray()).toEqual([4, null]);
+});
+
+test('filter matches the text of row labels of any type', () => {
+  const numbered = new sb.Series([1, 2, 3], { index: [10, 21, 3] });
+  expect(numbered.filter({ like: '1' }).toArray()).toEqual([1, 2]);
+  expect(numbered.filter({ regex: /1/gy }).toArray()).toEqual([1]);
+  expect(months().filter({ like: '2024' }).toArray()).toEqual([4, 8]);
+});
