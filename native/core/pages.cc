@@ -17,7 +17,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// Idle pages that nothing has needed for this long go back to the system.
-constexpr std::chrono::milliseconds kPatience{250};
+constexpr std::chrono::milliseconds kPatience{1000};
 /// Except these, which spare short queries the cost of a fresh page.
 constexpr size_t kReserve = 16 * kSize;
 
