@@ -18,7 +18,9 @@ import { Statement } from './syntax/statement.js';
 /** A copy that no later change reaches. */
 function parameterOf(value: unknown, place: number, inList = false): unknown {
   if (isMissing(value)) return null;
-  if (value instanceof Date) return new Timestamp(value);
+  if (value instanceof Timestamp) return new Timestamp(value);
+  // A plain Date is an instant, and no reading of some column's clocks.
+  if (value instanceof Date) return new Timestamp(value).tzLocalize('UTC');
   if (
     ['number', 'bigint', 'string', 'boolean'].includes(typeof value) ||
     value instanceof Timedelta

@@ -68,7 +68,7 @@ export interface Product {
   readonly conditions: readonly Term[];
 }
 
-export function mentionsIn(sources: readonly Source[]): Mention[] {
+function mentionsIn(sources: readonly Source[]): Mention[] {
   return sources.flatMap((source) =>
     source.kind === 'mention' ? source : mentionsIn(source.sides.flatMap((side) => side.sources)),
   );

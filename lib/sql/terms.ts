@@ -16,13 +16,10 @@ export const HAS = {
   overflow: 32,
 } as const;
 
-export interface Direction {
+export interface Ordering {
+  readonly term: Term;
   readonly descending: boolean;
   readonly missingFirst: boolean;
-}
-
-export interface Ordering extends Direction {
-  readonly term: Term;
 }
 
 export interface WindowSpec {
@@ -39,7 +36,13 @@ export type Form =
   /** Known by its identity. Each mention of a table has columns of its own. */
   | { readonly kind: 'column'; readonly name: string }
   /** `exact` marks a number in the text, which is a decimal until it meets a column. */
-  | { readonly kind: 'constant'; readonly value: unknown; type?: DType; exact?: boolean }
+  | {
+      readonly kind: 'constant';
+      readonly value: unknown;
+      type?: DType;
+      exact?: boolean;
+      date?: boolean;
+    }
   | { readonly kind: 'call'; readonly fn: string }
   | { readonly kind: 'cast'; readonly to: Target }
   /** With `filtered`, the last of `args` is the condition. With `over`, it is a window function. */

@@ -80,6 +80,16 @@ export function testSqlite(Driver) {
       ).toEqual([[2]]);
     });
 
+    it('refuses a missing parameter and a second statement', async () => {
+      await expect(db.read('select ?, ?', { params: [1] })).rejects.toThrow('no value for ?');
+      await expect(db.read('select :a, :b', { params: { a: 1 } })).rejects.toThrow(
+        'no value for :b',
+      );
+      await expect(db.read('select 1; select 2')).rejects.toThrow('one statement, found 2');
+      const query = `select 'it''s ?;' as "a;:b", ? as [c?], 2 as d$e /* ?; */; -- why?`;
+      expect((await db.read(query, { params: [1] })).values).toEqual([["it's ?;", 1, 2]]);
+    });
+
     it('does not delete the rows of another table by replacing one', async () => {
       await db.exec(`pragma foreign_keys = on; create table t (a integer primary key);
         create table u (a references t on delete cascade); insert into t values (1); insert into u values (1)`);

@@ -86,6 +86,31 @@ describe('types', () => {
     expect(sb.sql(query, { z }).values).toEqual([[12, 13, true, 0]]);
   });
 
+  it('takes a Date for an instant, and counts the hours that pass', () => {
+    const d = new sb.Timestamp('2024-03-31 00:30', { tz: 'Europe/Paris' });
+    const z = new sb.DataFrame({ d: [d], naive: [d.tzConvert(null)] });
+    const query = `select d = $1, naive = $1, d = any($2), date_diff('day', $1, d),
+      date_diff('hour', d, d + interval '5 hours') from z`;
+    const instant = new Date(d.getTime());
+    expect(sb.sql(query, { z }, [instant, [instant, new Date(0)]]).values).toEqual([
+      [true, true, true, 0, 5],
+    ]);
+  });
+
+  it('compares times with a computed constant, whichever has a zone', () => {
+    const d = new sb.Timestamp('2024-03-01', { tz: 'Europe/Paris' });
+    const z = new sb.DataFrame({ d: [d], naive: [d.tzLocalize(null)] });
+    const query = `select date_trunc('month', now()) > naive, d < current_date - 7,
+      d = date_trunc('month', date '2024-03-09') from z`;
+    expect(sb.sql(query, { z }).values).toEqual([[true, true, true]]);
+  });
+
+  it('refuses more pairs than could be held, and says why', () => {
+    const a = new sb.DataFrame({ x: Int32Array.from({ length: 300_000 }, (_, i) => i) });
+    const query = sb.sql('select count(*) from a, a b where a.x < b.x', { a });
+    expect(() => query.values).toThrow('with no equality every row with every other');
+  });
+
   it('sorts categoricals by value, unless they are ordered', () => {
     const sorted = (ordered: boolean) => {
       const c = new sb.DataFrame({

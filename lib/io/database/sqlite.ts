@@ -7,6 +7,7 @@ import { ValueError } from '../../errors.js';
 import { quote } from '../../values/describe.js';
 import { Timestamp } from '../../values/timestamp.js';
 import type { Database, Load, RowSink, TableName } from './database.js';
+import { checkStatement } from './sqlite-marks.js';
 import { readerOf, slotOf, typeFor } from './sqlite-types.js';
 import {
   insertInto,
@@ -86,6 +87,7 @@ export class Sqlite implements Database {
   }
 
   async query(text: string, params: object | undefined, sink: RowSink): Promise<void> {
+    checkStatement(text, params);
     const statement = this.#prepare(text);
     const columns = statement.reader === false ? [] : statement.columns();
     const take = sink(

@@ -12,17 +12,25 @@ import { type Feed, feedOf, type Slice, type Table, type Workspace } from './wor
 
 const MOST_ROWS = 2 ** 31 - 1;
 
+const TOO_MANY_PAIRS =
+  'A join pairs all the rows that have equal keys, and with no equality every row with every other. Join on more keys, or filter first.';
+
 /** The key table of `pairs` is the first input. */
 type Expansion = Extract<Sink, { kind: 'pairs' | 'repeat' }>;
 
 /** Refuses a result that could not be spilled either. */
-export function checkDiskRoom({ machines }: Workspace, rows: number, bytesPerRow: number): void {
+export function checkDiskRoom(
+  { machines }: Workspace,
+  rows: number,
+  bytesPerRow: number,
+  advice = 'Select fewer rows or columns.',
+): void {
   const bytes = rows * bytesPerRow;
   if (rows <= MOST_ROWS && bytes <= settings.memoryLimit) return;
   const { bavail, bsize } = statfsSync(settings.spillFolder);
   if (rows <= MOST_ROWS && bytes <= machines * bavail * bsize) return;
   throw new MemoryError(
-    `the result, with ${rows} rows, needs ${(bytes / 1e9).toFixed(1)} GB. Over memoryLimit, a result may have ${MOST_ROWS} rows and must fit in ${settings.spillFolder}. Select fewer rows or columns.`,
+    `the result, with ${rows} rows, needs ${(bytes / 1e9).toFixed(1)} GB. Over memoryLimit, a result may have ${MOST_ROWS} rows and must fit in ${settings.spillFolder}. ${advice}`,
   );
 }
 
@@ -68,7 +76,12 @@ export function* expand(
   let ranges = rangesOf(work, table);
   let made = yield* countsOf(ranges);
   work.tally.rowsMade += made.reduce((sum, rows) => sum + rows);
-  checkDiskRoom(work, work.tally.rowsMade, bytesPerRow);
+  checkDiskRoom(
+    work,
+    work.tally.rowsMade,
+    bytesPerRow,
+    sink.kind === 'pairs' ? TOO_MANY_PAIRS : undefined,
+  );
 
   const most = 4 * rowsThatFit(work, table);
   const settled: Slice[] = [];

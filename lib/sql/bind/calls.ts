@@ -106,12 +106,14 @@ export function bindCall(node: FuncCall, scope: Scope, at: Place): Term {
   } = node;
   const { context } = scope;
   const { statement } = context;
+  if (rest.agg_within_group) throw at.unsupported('WITHIN GROUP', 'Use median or quantile_cont.');
   statement.refuseRest(rest, node);
   const path = funcname.map((part) => statement.name(part).text.toLowerCase());
   const fn = path.join('.').replace(/^pg_catalog\./, '');
   const tables = { ...WINDOW_FUNCTIONS, ...AGGREGATES, ...FUNCTIONS };
   if (fn === 'now' && !args && !over && !agg_star && !agg_filter)
     return context.constant(context.now, at);
+  if (fn === 'timezone') throw at.unsupported('AT TIME ZONE', 'Use dt.tzConvert on the frame.');
   if (!Object.hasOwn(tables, fn))
     throw at.unsupported(`the function ${fn}`, suggestion(fn, Object.keys(tables)).trim());
   if (agg_star && fn !== 'count') throw at.error(`only count takes *, and not ${fn}`);

@@ -15,6 +15,8 @@ type Constant = Form & { kind: 'constant' };
 
 const constant = (value: unknown): Constant => ({ kind: 'constant', value });
 
+export const dateOf = (time: Timestamp): Constant => ({ ...constant(time.date()), date: true });
+
 /** A number as it is written. One with more digits than a float keeps is a decimal. */
 export function numberIn(written: string): Constant {
   const text = written.replaceAll('_', '');
@@ -31,6 +33,10 @@ export function numberIn(written: string): Constant {
     : { ...constant(text), type: decimal(MOST_DIGITS, exact.scale), exact: true };
 }
 
+/** It is no integer, even if it is whole. */
+const fractionOf = (number: Decimal): Constant =>
+  numberIn(decimalText(number) + (number.scale === 0 ? '.' : ''));
+
 function exactly(fn: string, a: Decimal, b: Decimal): Decimal {
   if (fn === '*') return { digits: a.digits * b.digits, scale: a.scale + b.scale };
   const scale = Math.max(a.scale, b.scale);
@@ -40,10 +46,8 @@ function exactly(fn: string, a: Decimal, b: Decimal): Decimal {
 
 function arithmetic(fn: string, a: Constant, b: Constant): Constant | undefined {
   const [x, y] = [a.value, b.value];
-  if (a.exact && b.exact && (a.type || b.type)) {
-    const result = exactly(fn, decimalOf(x) as Decimal, decimalOf(y) as Decimal);
-    return numberIn(decimalText(result) + (result.scale === 0 ? '.' : ''));
-  }
+  if (a.exact && b.exact && (a.type || b.type))
+    return fractionOf(exactly(fn, decimalOf(x) as Decimal, decimalOf(y) as Decimal));
   if (fn === '*') {
     const [span, count] = x instanceof Span ? [x, y] : [y, x];
     const scales = span instanceof Span && Number.isSafeInteger(count);
@@ -54,13 +58,26 @@ function arithmetic(fn: string, a: Constant, b: Constant): Constant | undefined 
   return constant(steps.reduce((time: Timestamp, step) => time.add(step), x));
 }
 
+/** ROUND or TRUNC of a fraction in the text, by its digits. */
+function shortened(
+  half: boolean,
+  { value, exact, type }: Constant,
+  count: unknown,
+): Constant | undefined {
+  if (!exact || !type || !Number.isInteger(count) || (count as number) < 0) return undefined;
+  const { digits, scale } = decimalOf(value) as Decimal;
+  const unit = 10n ** BigInt(Math.max(0, scale - (count as number)));
+  const nudge = half ? (digits < 0n ? -unit : unit) / 2n : 0n;
+  return fractionOf({ digits: ((digits + nudge) / unit) * unit, scale });
+}
+
 function fromText(text: string, to: Target): Constant | undefined {
   if (to !== 'date' && to.kind === 'timedelta') return constant(Span.parse(text));
   if (to !== 'date' && to.kind !== 'datetime') return undefined;
   if (!parseTime(text))
     throw new ValueError(`expected a time such as '2024-03-01 09:30', found ${quote(text)}`);
   const time = new Timestamp(text);
-  if (to === 'date') return constant(time.date());
+  if (to === 'date') return dateOf(time);
   if (time.tz !== null) return constant(time.tzConvert(to.tz));
   return constant(to.tz === null ? time : time.tzLocalize(to.tz));
 }
@@ -80,6 +97,8 @@ export function folded(form: Form, args: readonly Term[]): Constant | undefined 
   if (form.kind === 'cast')
     return typeof a.value === 'string' && !a.type ? fromText(a.value, form.to) : undefined;
   if (form.kind !== 'call') return undefined;
+  if (form.fn === 'round' || form.fn === 'trunc')
+    return shortened(form.fn === 'round', a, b ? b.value : 0);
   if (form.fn === 'negative') return arithmetic('*', a, numberIn('-1'));
   return ['+', '-', '*'].includes(form.fn) ? arithmetic(form.fn, a, b) : undefined;
 }

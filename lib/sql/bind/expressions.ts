@@ -4,7 +4,7 @@ import type { Place } from '../syntax/place.js';
 import type { Contents, Kind } from '../syntax/statement.js';
 import { HAS, type Term } from '../terms.js';
 import { bindCall } from './calls.js';
-import { numberIn } from './constants.js';
+import { dateOf, numberIn } from './constants.js';
 import { bindOperator, comparisonIn } from './operators.js';
 import { bindQuery } from './query.js';
 import { columnNamed, type Scope } from './scope.js';
@@ -134,7 +134,7 @@ const READERS: { readonly [K in Kind]?: Reader<K> } = {
     if (word === 'USER') return columnNamed(scope, [{ text: 'user', quoted: false }], at);
     const now = context.constant(context.now, at);
     if (word === 'CURRENT_TIMESTAMP') return now;
-    if (word === 'CURRENT_DATE') return context.constant(context.now.date(), at);
+    if (word === 'CURRENT_DATE') return context.term(dateOf(context.now), [], at);
     throw at.unsupported(word);
   },
   BoolExpr(node, scope, at) {

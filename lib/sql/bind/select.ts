@@ -10,7 +10,7 @@ import { bindCount, bindTerm, refusing } from './expressions.js';
 import { bindConditions, type From } from './from.js';
 import { type Named, read, resolve, type Scope, tableNamed } from './scope.js';
 
-export type Clauses = Omit<SelectStmt, 'fromClause' | 'withClause' | 'valuesLists' | 'op'>;
+type Clauses = Omit<SelectStmt, 'fromClause' | 'withClause' | 'valuesLists' | 'op'>;
 
 /** The name that a column has in its table, however a query spells it. */
 function ownName(node: Node, term: Term, scope: Scope): string | undefined {

@@ -25,7 +25,7 @@ import { alike, asFlag, onlyIf } from './operands.js';
 import type { Planning } from './planning.js';
 import type { Relation } from './relation.js';
 import { scalarSubquery, testedSubquery } from './subqueries.js';
-import { movedBy } from './times.js';
+import { daysBetween, movedBy } from './times.js';
 import { type Arrangement, windowed } from './windows.js';
 
 const MAY_FAIL = HAS.risk | HAS.overflow;
@@ -152,7 +152,8 @@ export class Evaluator {
     return term.kind === 'constant' ? this.value(term) : this.guarded(this.value(term));
   }
 
-  #call({ fn, args }: Term<'call'>): Expr {
+  #call(term: Term<'call'>): Expr {
+    const { fn, args } = term;
     const [first, second] = args.map(spanIn);
     if (second && (fn === '+' || fn === '-'))
       return movedBy(this.value(args[0]), second.times(fn === '+' ? 1 : -1));
@@ -161,6 +162,12 @@ export class Evaluator {
     const isChecked = (arg: Term): boolean =>
       fn === 'strptime' || (/^[-+*]$/.test(fn) && isInteger(this.value(arg).type));
     const operands = args.map((arg) => (isChecked(arg) ? this.#checked(arg) : this.value(arg)));
+    const { dates } = this.planning;
+    if (fn === '-' && dates.are(args)) return daysBetween(operands[1], operands[0]);
+    if (fn === '+' || fn === '-') {
+      const times = args.filter((_, k) => !isInteger(operands[k].type));
+      dates.note(term, times.length === 1 && dates.are(times));
+    }
     return (OPERATORS[fn] ?? FUNCTIONS[fn].apply)(...operands);
   }
 

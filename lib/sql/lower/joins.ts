@@ -49,7 +49,7 @@ function sideBySide(left: Relation, right: Relation): Relation {
   return { ...withCells(right, left.cells), tag: left.tag, size: left.size, whole: left.whole };
 }
 
-export interface Joining {
+interface Joining {
   readonly how: 'inner' | 'left';
   readonly keys: readonly KeyPair[];
   /** Drops the left rows that have no match before pairing the others, which needs them in memory. */

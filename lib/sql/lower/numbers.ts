@@ -15,7 +15,7 @@ import {
   negate,
 } from '../../algebra/functions.js';
 import { literal } from '../../algebra/primitives.js';
-import { FLOAT64, INT64, isInteger, isTemporal } from '../../types/dtype.js';
+import { decimal, FLOAT64, INT64, isInteger, isTemporal, MOST_DIGITS } from '../../types/dtype.js';
 import { DAY } from '../../values/duration-text.js';
 import { Timedelta } from '../../values/timedelta.js';
 import { abs, sign, toWhole } from '../../verbs/maths.js';
@@ -88,10 +88,23 @@ function atDigit(x: Expr, digits: number, half: boolean): Expr {
   return ifElse(isNegative(x), arithmetic('sub', literal(0), rounded), rounded);
 }
 
+/** The same for a decimal, whose digits decide: as floats, 1.005 and 0.29 are a little less. */
+function decimalAtDigit(x: Expr, digits: number, half: boolean): Expr {
+  const rounded = cast(x, decimal(MOST_DIGITS, digits));
+  const nearest = asFloat(rounded);
+  if (half) return nearest;
+  const wentOut = ifElse(isNegative(x), compare('lt', rounded, x), compare('gt', rounded, x));
+  const back = arithmetic('sub', nearest, arithmetic('mul', sign(nearest), float(10 ** -digits)));
+  return ifElse(wentOut, atDigit(back, digits, true), nearest);
+}
+
 const rounding = (half: boolean): Definition =>
   defined(
-    (x, digits = literal(0)) =>
-      atDigit(asNumber(x), constantInteger(digits, 'the number of digits'), half),
+    (x, count = literal(0)) => {
+      const digits = constantInteger(count, 'the number of digits');
+      if (x.type.kind !== 'decimal' || digits < 0) return atDigit(asNumber(x), digits, half);
+      return digits < x.type.scale ? decimalAtDigit(x, digits, half) : asFloat(x);
+    },
     1,
     2,
   );

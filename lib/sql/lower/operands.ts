@@ -3,10 +3,12 @@ import { cast, commonTypeOf, decategorize, suited } from '../../algebra/cast.js'
 import { convert } from '../../algebra/convert.js';
 import type { Expr } from '../../algebra/expr.js';
 import { asNumbers, compare, ifElse, isNull, isna, not } from '../../algebra/functions.js';
-import { literal } from '../../algebra/primitives.js';
+import { literal, retype } from '../../algebra/primitives.js';
+import { localized } from '../../algebra/zones.js';
 import { DTypeError, ParserError } from '../../errors.js';
 import {
   BOOL,
+  type DatetimeType,
   type DType,
   datetime,
   FLOAT64,
@@ -88,14 +90,20 @@ export const constantText = constant(asText, String);
 export const constantInteger = constant(asInteger, Number);
 export const constantNumber = constant(asFloat, Number);
 
+/** A time that is the same for all rows, in the zone of other cells. Those with none are taken as UTC. */
+function inZone(time: Expr, { unit, tz: own }: DatetimeType, tz: string | null): Expr {
+  if (time.op === 'literal' && time.value instanceof Timestamp)
+    return literal(own === null ? time.value.tzLocalize(tz) : time.value.tzConvert(tz));
+  if (own === null) return localized(time, datetime(unit, tz));
+  return tz !== null || own === 'UTC' ? retype(time, datetime(unit, tz)) : time;
+}
+
 /** A constant as it reads beside cells of `type`. Text is parsed, and a time takes their zone. */
 function readBeside(expr: Expr, type: DType): Expr {
+  if (type.kind === 'datetime' && expr.type.kind === 'datetime' && !expr.rows)
+    return type.tz === expr.type.tz ? expr : inZone(expr, expr.type, type.tz);
   if (expr.op !== 'literal') return expr;
   const { value } = expr;
-  if (type.kind === 'datetime' && type.tz !== null && value instanceof Timestamp)
-    return value.tz === null ? literal(value.tzLocalize(type.tz)) : expr;
-  if (type.kind === 'datetime' && type.tz === null && value instanceof Timestamp)
-    return value.tz === null ? expr : literal(value.tzConvert(null));
   if (typeof value !== 'string' || type.kind === 'str' || type.kind === 'object') return expr;
   if (isNumber(type) && decimalOf(value)) {
     const number = numberIn(value);
@@ -112,6 +120,7 @@ export function related(operands: readonly Expr[]): Expr[] {
   const plain = operands.map(decategorize);
   const typed = plain.filter((expr) => !isNull(expr));
   const model =
+    typed.find(({ rows }) => rows) ??
     typed.find(({ op }) => op !== 'literal') ??
     typed.find(({ type }) => type.kind !== 'str') ??
     typed[0];
@@ -123,7 +132,11 @@ export function related(operands: readonly Expr[]): Expr[] {
   if (commonTypeOf(exprs).kind !== 'object' || exprs.some(({ type }) => type.kind === 'object'))
     return exprs;
   const names = new Set(exprs.filter((expr) => !isNull(expr)).map(({ type }) => type.name));
-  throw new DTypeError(`cannot mix ${[...names].join(' and ')}. Use CAST.`);
+  const isSpan = counts && typed.some(({ type }) => type.kind === 'timedelta');
+  const advice = isSpan
+    ? "Use interval '3 days', or count days with a::date - b::date."
+    : 'Use CAST.';
+  throw new DTypeError(`cannot mix ${[...names].join(' and ')}. ${advice}`);
 }
 
 /** Operands in their common type. */

@@ -2,6 +2,7 @@ import type { Context } from '../bind/context.js';
 import type { Query } from '../queries.js';
 import { MOST_PARTS } from '../syntax/limits.js';
 import type { Term } from '../terms.js';
+import { Dates } from './dates.js';
 import type { Result } from './relation.js';
 
 /** What the whole of one statement shares while it is turned into operators. */
@@ -11,6 +12,7 @@ export class Planning {
   readonly shared = new Map<Query, Result>();
   /** For columns: see `Result.variety`. */
   readonly varieties = new Map<Term, number>();
+  readonly dates = new Dates();
   #planned = 0;
 
   constructor(context: Context) {

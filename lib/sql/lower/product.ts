@@ -71,6 +71,7 @@ function lowerMention(
     if (!planning.context.used.has(term)) return;
     cells.set(term, column(k));
     planning.varieties.set(term, variety(k));
+    planning.dates.note(term, planning.dates.areGivenBy(query, k));
   });
   return restricted({ ...result, cells }, rest, planning);
 }

@@ -21,8 +21,9 @@ import { Period } from '../../values/frequencies/period.js';
 import { formatSteps } from '../../values/time-format.js';
 import { ticksPerSecond } from '../../values/time-unit.js';
 import { Timedelta } from '../../values/timedelta.js';
+import { abs, sign } from '../../verbs/maths.js';
 import type { Span } from '../interval.js';
-import { asText, asTime, constantText, type Definition, defined } from './operands.js';
+import { asText, asTime, constantText, type Definition, defined, related } from './operands.js';
 
 const field = (name: TimeField) => (times: Expr) => clockField(onTheClock(asTime(times)), name);
 
@@ -31,15 +32,28 @@ function epoch(cells: Expr): Expr {
   return arithmetic('div', retype(times), literal(ticksPerSecond(temporalTypeOf(times).unit)));
 }
 
+/** A field that durations have too: how many `seconds` they hold, short of the next larger unit. */
+const fieldOrCount = (name: TimeField, seconds: number, most?: number) => (cells: Expr) => {
+  if (cells.type.kind !== 'timedelta') return field(name)(cells);
+  const ticks = retype(cells);
+  const whole = arithmetic(
+    'floordiv',
+    abs(ticks),
+    literal(seconds * ticksPerSecond(cells.type.unit)),
+  );
+  const count = most ? arithmetic('mod', whole, literal(most)) : whole;
+  return arithmetic('mul', count, sign(ticks));
+};
+
 const FIELDS: Readonly<Record<string, (times: Expr) => Expr>> = {
   year: field('year'),
   quarter: field('quarter'),
   month: field('month'),
   week: field('isoWeek'),
-  day: field('day'),
-  hour: field('hour'),
-  minute: field('minute'),
-  second: field('second'),
+  day: fieldOrCount('day', 86_400),
+  hour: fieldOrCount('hour', 3600, 24),
+  minute: fieldOrCount('minute', 60, 60),
+  second: fieldOrCount('second', 1, 60),
   dow: (times) => arithmetic('mod', field('isoDay')(times), literal(7)),
   isodow: field('isoDay'),
   doy: field('dayOfYear'),
@@ -59,6 +73,8 @@ const UNITS = {
   second: 's',
 };
 
+const isOfClock = (freq: string): boolean => freq !== freq.toUpperCase();
+
 function named<T>(table: Readonly<Record<string, T>>, name: Expr): T {
   const given = constantText(name, 'the part of a time');
   const word = given.toLowerCase().replace(/s$/, '');
@@ -76,16 +92,27 @@ function truncated(unit: Expr, cells: Expr): Expr {
   const type = datetimeTypeOf(times);
   const start = cast(edgesOf(periodsOf(freq, times), 'start'), datetime(type.unit));
   // An hour that the clocks show twice has two starts.
-  if (type.tz !== null && freq !== freq.toUpperCase())
+  if (type.tz !== null && isOfClock(freq))
     return arithmetic('sub', times, arithmetic('sub', onTheClock(times), start));
   return localized(start, type, { ambiguous: true, nonexistent: 'shift_forward' });
 }
 
 /** How many starts of the unit come after the first time, up to the second. */
 function difference(unit: Expr, from: Expr, to: Expr): Expr {
-  const [a, b] = [from, to].map((times) => retype(periodsOf(named(UNITS, unit), times), INT64));
-  return arithmetic('sub', b, a);
+  const freq = named(UNITS, unit);
+  const ends = related([from, to]).map(asTime);
+  const { tz } = datetimeTypeOf(ends.find(({ rows }) => rows) ?? ends[0]);
+  const [a, b] = ends.map((end) => retype(end, datetime(datetimeTypeOf(end).unit, tz)));
+  // A change of the clocks adds no hour, and takes none away.
+  const counted = (times: Expr): Expr =>
+    tz !== null && isOfClock(freq)
+      ? retype(truncated(unit, times), datetime(datetimeTypeOf(times).unit))
+      : times;
+  const [first, last] = [a, b].map((times) => retype(periodsOf(freq, counted(times)), INT64));
+  return arithmetic('sub', last, first);
 }
+
+export const daysBetween = (from: Expr, to: Expr): Expr => difference(literal('day'), from, to);
 
 function strftime(cells: Expr, format: Expr): Expr {
   const times = asTime(cells);

@@ -149,7 +149,7 @@ export const WINDOW_FUNCTIONS: Readonly<Record<string, WindowFunction>> = {
   },
 };
 
-export function arrangementOf(
+function arrangementOf(
   on: Evaluator,
   { partition, order }: Omit<WindowSpec, 'frame'>,
 ): Arrangement {

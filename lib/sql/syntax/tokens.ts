@@ -4,7 +4,7 @@ import { MOST_CHARACTERS, TOO_DEEP } from './limits.js';
 import { scan } from './parser.js';
 import { Place } from './place.js';
 
-export interface Token {
+interface Token {
   readonly text: string;
   /** In lower case. */
   readonly word: string;
@@ -18,6 +18,15 @@ export interface Token {
 const FOREIGN_JOINS = ['anti', 'asof', 'positional', 'semi'];
 /** Other dialects' words, which are the likely cause of a syntax error just after them. */
 const FOREIGN_WORDS = ['exclude', 'pivot', 'qualify', 'top', 'try_cast', 'unpivot'];
+
+/** Other dialects' phrases, at or just before a syntax error: their name, and what to write. */
+const FOREIGN_PHRASES: readonly (readonly [RegExp, string, string?])[] = [
+  [/^group by all /, 'GROUP BY ALL', 'List the keys.'],
+  [/^order by all /, 'ORDER BY ALL', 'List the keys.'],
+  [/^ignore nulls /, 'IGNORE NULLS'],
+  [/^[`[] /, 'a name in backticks or brackets', 'Put it in double quotes.'],
+  [/^(?:\? |: \w)/, 'a parameter such as ? or :name', 'Use $1, $2 and so on.'],
+];
 
 const AFTER_SELECT_ITEM = new Set(
   ', ) ; except fetch for from group having intersect into limit offset order union where window'.split(
@@ -91,7 +100,17 @@ export class Tokens {
     for (let k = number; k >= number - 3; k--) {
       if (FOREIGN_WORDS.includes(this.word(k)))
         return this.at(k).unsupported(this.word(k).toUpperCase());
+      const phrase = [k, k + 1, k + 2].map((it) => `${this.word(it)} `).join('');
+      const foreign = FOREIGN_PHRASES.find(([pattern]) => pattern.test(phrase));
+      if (foreign) return this.at(k).unsupported(foreign[1], foreign[2]);
     }
+    if (this.word(number) === 'from' && this.word(number - 1) === ',')
+      return this.at(number - 1).error('found a comma before FROM');
+    // These are read as the start of a clause, so the parser fails at the word after them.
+    const isName =
+      ['group', 'order'].includes(this.word(number - 1)) &&
+      ['select', ','].includes(this.word(number - 2));
+    if (isName) return this.syntaxError(message, number - 1);
     const token = this.all[number];
     if (!token) return place.error('the query ends too soon');
     const advice = token.kind === 'keyword' ? ' If it is a name, put it in double quotes.' : '';

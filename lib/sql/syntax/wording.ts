@@ -4,7 +4,6 @@ const WORDS: Readonly<Record<string, string>> = {
   A_Indirection: 'a subscript or a field of a value',
   A_Star: '* within an expression',
   agg_order: 'ORDER BY within an aggregate',
-  agg_within_group: 'WITHIN GROUP',
   arrayBounds: 'an array type',
   bsval: 'a bit string',
   catalogname: 'a name with a schema',
