@@ -14,7 +14,7 @@ import {
   math,
   negate,
 } from '../../algebra/functions.js';
-import { literal } from '../../algebra/primitives.js';
+import { float, literal } from '../../algebra/primitives.js';
 import { decimal, FLOAT64, INT64, isInteger, isTemporal, MOST_DIGITS } from '../../types/dtype.js';
 import { DAY } from '../../values/duration-text.js';
 import { Timedelta } from '../../values/timedelta.js';
@@ -29,7 +29,6 @@ import {
   related,
 } from './operands.js';
 
-const float = (value: number): Expr => literal(value, FLOAT64);
 export const isNegative = (x: Expr): Expr => compare('lt', x, literal(0));
 
 /** An integer that is added to a time is a number of days. */
