@@ -10,7 +10,7 @@ import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import {
   comparedImportsOf,
-  deferredModules,
+  divideModules,
   groupOf,
   lib,
   mixinsOf,
@@ -21,7 +21,7 @@ import { root } from './native-files.js';
 
 const main = resolve(lib, 'index.ts');
 const dist = resolve(root, 'dist');
-const deferred = deferredModules(main);
+const { deferred } = divideModules(main);
 const paths = [...deferred.keys()];
 const quoted = JSON.stringify;
 

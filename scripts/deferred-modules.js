@@ -112,11 +112,11 @@ function isWantedAtOnce(path, byEntry) {
 }
 
 /**
- * The modules that are reached through stand-ins, each with the names wanted of it and with the
- * modules that import it so. Those are the eager ones, and what loads with a family of methods.
+ * The modules that load with the entry; and those that are reached through stand-ins, each with the
+ * names wanted of it and with its importers: eager modules, and what loads with a family of methods.
  * @param {string} entry
  */
-export function deferredModules(entry) {
+export function divideModules(entry) {
   /** @type {Map<string, { names: Set<string>, importers: Set<string> }>} */
   const deferred = new Map();
   /** @param {Set<string>} together Grows by all that must load with its modules. */
@@ -139,5 +139,5 @@ export function deferredModules(entry) {
   const eager = follow(new Set([entry]));
   follow(new Set([...deferred.keys()].filter(isApi)));
   for (const path of eager) deferred.delete(path);
-  return deferred;
+  return { eager, deferred };
 }
