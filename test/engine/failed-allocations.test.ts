@@ -108,7 +108,7 @@ describe.runIf(failAllocations).each([
       await query();
       const allocations = failAllocations(0, 0);
       await setTimeout(IDLE_THREADS_END_MS);
-      const { blocks, ...before } = held();
+      const { blocks, bytes, descriptors } = held();
 
       const refused = await refusals(query, answer, allocations, count);
       expect(refused).toBeGreaterThan(allocations / 4);
@@ -117,7 +117,9 @@ describe.runIf(failAllocations).each([
       await expect
         .poll(() => held().blocks, { timeout: 5000 })
         .toBeLessThanOrEqual(blocks + THREADS);
-      expect(held()).toMatchObject(before);
+      // V8 may have held on to some earlier garbage until now, so there may be less.
+      expect(held().bytes).toBeLessThanOrEqual(bytes);
+      expect(held().descriptors).toBe(descriptors);
     },
     600_000,
   );
