@@ -14,7 +14,7 @@ import { type Fusion, fuse, needsShuffle, repeatedWork, type Top } from './fusio
 import { computeLeaves } from './operators.js';
 import { type Table, Workspace } from './partitioned/workspace.js';
 import { conditionsOf } from './pushdown.js';
-import type { Runner } from './runner.js';
+import { localRunner, type Runner } from './runner.js';
 import { computeShuffled } from './shuffled.js';
 import { isLeaf, type Node } from './splits.js';
 
@@ -39,6 +39,12 @@ export interface StageOptions {
  * depend on what an earlier one found: a length, or whether a join's keys are unique.
  */
 export class Query {
+  /**
+   * V8 forgets the layout of a class that has no instance at a full collection, and with it what it
+   * had learnt about the planner's code. These are never used, and keep the layouts.
+   */
+  static readonly specimens = [new Query(localRunner), new Slots()];
+
   readonly demand: Demand;
   readonly runner: Runner;
   readonly #lengths = new Map<Rows, number>();

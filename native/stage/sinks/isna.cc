@@ -7,7 +7,7 @@ namespace {
 
 constexpr int64_t kCellsInChunk = 1 << 20;
 /// This many take less time than waking a thread does.
-constexpr int64_t kFewStretches = 32;
+constexpr int64_t kFewStretches = 8;
 
 /// Most columns miss nothing, and all of those share one bitmap.
 Array none_missing(int64_t length) {
