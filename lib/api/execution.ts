@@ -1,6 +1,7 @@
 // When and where a plan is computed, and how long its result lives.
 
 import type { Frame } from '../algebra/frame.js';
+import { localRayRunner } from '../cluster/ray/cluster.js';
 import { runBlocking } from '../engine/blocking.js';
 import { ENGINES, type Engine, isEngine } from '../engine/choice.js';
 import { release } from '../engine/memory.js';
@@ -13,7 +14,6 @@ import { nameEngine } from '../planner/engines.js';
 import { explain } from '../planner/explain.js';
 import { cacheCells } from '../planner/look.js';
 import { Recipe } from '../planner/recipe.js';
-import { localRayRunner } from '../ray/cluster.js';
 import { quote } from '../values/describe.js';
 import { owned } from '../verbs/own.js';
 import { Labelled, NDFrame, wrap } from './labelled.js';

@@ -1,7 +1,7 @@
 // sunbear/ray: the same program on a cluster. See docs/cluster.md.
 import { aCount, aString, parseOptions } from '../api/options.js';
+import { Cluster, type ConnectOptions } from '../cluster/ray/cluster.js';
 import { ValueError } from '../errors.js';
-import { Cluster, type ConnectOptions } from './cluster.js';
 
 export type { Cluster, ConnectOptions };
 

@@ -1,4 +1,4 @@
-"""Messages on a pipe: two lengths, some JSON, and some bytes. lib/ray/frames.ts is the other end."""
+"""Messages on a pipe: two lengths, some JSON, and some bytes. lib/cluster/ray/frames.ts is the other end."""
 
 import json
 import struct

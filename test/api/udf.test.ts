@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { deserialize, serialize } from 'node:v8';
 import { describe, expect, test } from 'vitest';
 import * as sb from '../../lib/index.js';
-import { runStep } from '../../lib/udf/run-step.js';
 import { packFrame, packValue } from '../../lib/verbs/udf/parcel.js';
+import { runStep } from '../../lib/workers/run-step.js';
 import { withOptions } from '../configurations.js';
 
 const N = 50;

@@ -4,11 +4,11 @@ import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import type { Lend, Report, Scheduler, Submission } from '../../lib/cluster/orders.js';
 import { clusterRunner } from '../../lib/cluster/runner.js';
 import { sumOf } from '../../lib/cluster/shards.js';
-import { Worker } from '../../lib/cluster/worker.js';
 import { Connection } from '../../lib/engine/choice.js';
 import { perform } from '../../lib/engine/task.js';
 import { ScratchFile } from '../../lib/io/scratch-file.js';
 import { runners } from '../../lib/planner/engines.js';
+import { Worker } from '../../lib/workers/cluster-worker.js';
 
 const now = <T>(run: () => T) => perform({ run, start: async () => run() });
 

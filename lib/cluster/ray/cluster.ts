@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
-import { clusterRunner } from '../cluster/runner.js';
-import { packageRoot, version } from '../engine/addon.js';
-import { Connection } from '../engine/choice.js';
-import { settings } from '../engine/settings.js';
-import { runAsync } from '../engine/task.js';
-import { runners } from '../planner/engines.js';
-import type { Runner } from '../planner/runner.js';
+import { packageRoot, version } from '../../engine/addon.js';
+import { Connection } from '../../engine/choice.js';
+import { settings } from '../../engine/settings.js';
+import { runAsync } from '../../engine/task.js';
+import { runners } from '../../planner/engines.js';
+import type { Runner } from '../../planner/runner.js';
+import { clusterRunner } from '../runner.js';
 import { Bridge } from './bridge.js';
 
 export interface ConnectOptions {

@@ -1,11 +1,11 @@
 // The Node process beside each of Ray's workers. python/sunbear_ray/task.py starts it and feeds it.
 import { readSync, writeFileSync } from 'node:fs';
 import type { Lend, Order, Shelf } from '../cluster/orders.js';
-import { Worker } from '../cluster/worker.js';
+import { frameFrom, headerOf } from '../cluster/ray/frames.js';
 import { version } from '../engine/addon.js';
 import { setOption, settings } from '../engine/settings.js';
 import { SunbearError } from '../errors.js';
-import { frameFrom, headerOf } from './frames.js';
+import { Worker } from './cluster-worker.js';
 
 const [driverVersion, taskMemory] = process.argv.slice(2);
 /** Not the standard streams, on which a udf may print. */

@@ -1,6 +1,11 @@
 // Carries out one order, with the same plans that spill on one machine: so a partition that is too
 // large, or skewed, is cut again here.
 import { closeSync, openSync, statSync, writeSync } from 'node:fs';
+import { openedFeed } from '../cluster/opened.js';
+import type { Extent, InputSpec, Lend, Order, Report, Stamp, Work } from '../cluster/orders.js';
+import { bytesOf, emptyColumn, readColumn, writeBlock } from '../cluster/parts.js';
+import { sumOf } from '../cluster/shards.js';
+import { fromText, toText } from '../cluster/udf.js';
 import type { Column, Handle, Outcome } from '../engine/addon.js';
 import { release, retain } from '../engine/memory.js';
 import type { Sink } from '../engine/stage.js';
@@ -22,12 +27,7 @@ import {
   whole,
 } from '../planner/partitioned/workspace.js';
 import { localRunner } from '../planner/runner.js';
-import { runStep } from '../udf/run-step.js';
-import { openedFeed } from './opened.js';
-import type { Extent, InputSpec, Lend, Order, Report, Stamp, Work } from './orders.js';
-import { bytesOf, emptyColumn, readColumn, writeBlock } from './parts.js';
-import { sumOf } from './shards.js';
-import { fromText, toText } from './udf.js';
+import { runStep } from './run-step.js';
 
 /** A task's way to its blocks. */
 export interface Blocks {

@@ -1,5 +1,5 @@
 // Messages on a pipe: two lengths, some JSON, and some bytes. python/sunbear_ray/frames.py is the other end.
-import * as errors from '../errors.js';
+import * as errors from '../../errors.js';
 
 export const LENGTHS_BYTES = 8;
 

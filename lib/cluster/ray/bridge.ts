@@ -6,12 +6,12 @@ import {
   receiveMessageOnPort,
   Worker,
 } from 'node:worker_threads';
-import type { Lend, Report, Scheduler, Size, Submission } from '../cluster/orders.js';
-import { sumOf } from '../cluster/shards.js';
-import { packageRoot } from '../engine/addon.js';
-import { abortError, perform, type Task } from '../engine/task.js';
-import { SunbearError } from '../errors.js';
-import type { Table } from '../planner/partitioned/workspace.js';
+import { packageRoot } from '../../engine/addon.js';
+import { abortError, perform, type Task } from '../../engine/task.js';
+import { SunbearError } from '../../errors.js';
+import type { Table } from '../../planner/partitioned/workspace.js';
+import type { Lend, Report, Scheduler, Size, Submission } from '../orders.js';
+import { sumOf } from '../shards.js';
 import { errorOf, type Failure } from './frames.js';
 
 export interface ThreadData {
