@@ -1,7 +1,7 @@
 // Messages on a pipe: two lengths, some JSON, and some bytes. python/sunbear_ray/frames.py is the other end.
 import * as errors from '../../errors.js';
 
-export const LENGTHS_BYTES = 8;
+const LENGTHS_BYTES = 8;
 
 /** An error on its way between processes. */
 export interface Failure {

@@ -11,7 +11,7 @@ export const SAVEPOINT = {
 };
 
 /** Neither a driver nor a database would keep NUL or half a surrogate pair. */
-export function identifier(name: string): string {
+function identifier(name: string): string {
   if (/[\0\p{Cs}]/u.test(name))
     throw new ValueError(`the name ${quote(name)} has a character that SQL cannot hold`);
   return `"${name.replaceAll('"', '""')}"`;

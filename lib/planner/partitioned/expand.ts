@@ -35,7 +35,7 @@ export function checkDiskRoom(
 }
 
 /** Instructions from register `next` on, the last of which is the positions in register 0 plus `shift`. */
-export function shifting(shift: number, next: number): Instruction[] {
+function shifting(shift: number, next: number): Instruction[] {
   return [
     { op: 'literal', type: 'int64', value: String(shift) },
     { op: 'call', fn: 'cast', args: [0], type: 'int64' },

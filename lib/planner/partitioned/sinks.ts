@@ -15,7 +15,7 @@ import type { Feed, Table, Workspace } from './workspace.js';
 type Plan<S extends Sink> = (work: Workspace, feed: Feed, sink: S) => Task<Table>;
 
 /** Roughly what a feed's outputs will weigh, before any filter. */
-export function expectedWeight({ source, outputs, slots }: Feed): number {
+function expectedWeight({ source, outputs, slots }: Feed): number {
   if (source.kind === 'scan') {
     const { bytes, fields } = source.rows.scan;
     return bytes * Math.min((outputs.length + 4) / fields.length, 2);

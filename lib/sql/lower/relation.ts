@@ -38,7 +38,7 @@ export function frameOver(rows: Rows): Frame {
   return { rows, columns: [], labels: NO_LABELS, index: [], indexNames: [] };
 }
 
-export function moved(relation: Relation, rows: Rows, move: (expr: Expr) => Expr): Relation {
+function moved(relation: Relation, rows: Rows, move: (expr: Expr) => Expr): Relation {
   const results = new Map<Expr, Expr>();
   const once = (expr: Expr): Expr => {
     if (!results.has(expr)) results.set(expr, move(expr));
