@@ -80,6 +80,14 @@ export function commonTypeOf(exprs: readonly Expr[]): DType {
   return type;
 }
 
+/** The same for keys and labels, which must stay apart: only `object` holds both int64 and uint64. */
+export function keyTypeOf(exprs: readonly Expr[]): DType {
+  const common = commonTypeOf(exprs);
+  return common.kind === 'float' && !exprs.some(({ type }) => valueType(type).kind === 'float')
+    ? OBJECT
+    : common;
+}
+
 /** A constant as one of a categorical's categories. It is an error if it is none of them. */
 export function toCategory(constant: Expr, type: CategoryType): Expr {
   const value = suited(constant, valueType(type));

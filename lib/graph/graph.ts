@@ -60,8 +60,8 @@ export function appearanceOf(graph: Links): Expr {
 
 function nodesOf(ends: readonly Expr[]): Expr {
   const sides = ends.map((end) => groupby([end]));
-  const { stack } = concatenation(sides.map(({ rows }) => rows));
-  return groupby([stack(sides.flatMap(({ keys }) => keys))]).keys[0];
+  const { stackKeys } = concatenation(sides.map(({ rows }) => rows));
+  return groupby([stackKeys(sides.flatMap(({ keys }) => keys))]).keys[0];
 }
 
 /** Each node's edges are counted by sending a unit back along them all. */

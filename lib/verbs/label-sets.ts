@@ -44,8 +44,8 @@ export function* union(a: Frame, b: Frame, sort: Sort): Task<Frame> {
   if (sides.length === 1 || (yield* rowLabelsEqual(a, b))) {
     return finished(sides[0], [a, b], sort === true);
   }
-  const { stack } = concatenation([a.rows, b.rows]);
-  const { keys, aggregate } = groupby(a.index.map((level, k) => stack([level, b.index[k]])));
+  const { stack, stackKeys } = concatenation([a.rows, b.rows]);
+  const { keys, aggregate } = groupby(a.index.map((level, k) => stackKeys([level, b.index[k]])));
   const [left, right] = [
     aggregate('sum', [stack([literal(1), literal(0)])]),
     aggregate('sum', [stack([literal(0), literal(1)])]),

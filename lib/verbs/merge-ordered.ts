@@ -1,4 +1,5 @@
 // Merges of frames that are in order, such as time series.
+import { keyTypeOf } from '../algebra/cast.js';
 import type { Expr } from '../algebra/expr.js';
 import { type Frame, NO_LABELS, newFrame } from '../algebra/frame.js';
 import { type Grouped, groupby } from '../algebra/operators/groupby.js';
@@ -52,6 +53,10 @@ export function* mergeAsof(left: Frame, right: Frame, options: MergeAsof): Task<
   const [own, other] = [keys.left.keys[0], keys.right.keys[0]];
   yield* checkOrderedKey(keys.left.keys, 'left');
   yield* checkOrderedKey(keys.right.keys, 'right');
+  if (isNumber(own.type) && isNumber(other.type) && !isNumber(keyTypeOf([own, other])))
+    throw new DTypeError(
+      `mergeAsof: expected keys that one type holds, found ${own.type.name} and ${other.type.name}. Convert one with astype.`,
+    );
 
   const toward = (way: Direction): Task<Expr> =>
     adjacentInOrder(

@@ -1,5 +1,5 @@
 // Matching each key with the nearest one elsewhere.
-import { cast, commonTypeOf } from '../algebra/cast.js';
+import { cast, keyTypeOf } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
 import { NO_LABELS, newFrame } from '../algebra/frame.js';
 import { arithmetic, compare, ifElse, isna, logical, notna } from '../algebra/functions.js';
@@ -41,14 +41,14 @@ export function adjacentRows(left: Ordered, right: Ordered, direction: Direction
   const inOrder = <T>(ofLeft: T, ofRight: T): T[] =>
     backward ? [ofRight, ofLeft] : [ofLeft, ofRight];
   const [leftRows, rightRows] = [rowsOf(left.key), rowsOf(right.key)];
-  const { rows, stack } = concatenation(inOrder(leftRows, rightRows));
+  const { rows, stack, stackKeys } = concatenation(inOrder(leftRows, rightRows));
   const columns = [
     stack(inOrder(rowNumbers(leftRows), literal(null))),
     stack(inOrder(literal(null), rowNumbers(rightRows))),
-    ...(left.by ?? []).map((key, k) => stack(inOrder(key, right.by?.[k] as Expr))),
+    ...(left.by ?? []).map((key, k) => stackKeys(inOrder(key, right.by?.[k] as Expr))),
   ];
   const sorted = sortBy(newFrame(rows, columns, NO_LABELS), [
-    { key: stack(inOrder(left.key, right.key)) },
+    { key: stackKeys(inOrder(left.key, right.key)) },
   ]);
   const [own, other, ...by] = sorted.columns;
   const found = filter(
@@ -88,7 +88,7 @@ export function* adjacentInOrder(
 
 /** How far each left key is from the right key at its position. */
 function distance(left: Expr, right: Expr, positions: Expr): Expr {
-  const type = commonTypeOf([left, right]);
+  const type = keyTypeOf([left, right]);
   const [a, b] = [cast(left, type), cast(gather(right, positions), type)];
   // The smaller from the larger, so that unsigned keys do not overflow.
   const isLess = compare('lt', a, b);

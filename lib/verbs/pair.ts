@@ -1,5 +1,5 @@
 // Every kind of join, in pandas' row order, from the operator's two.
-import { cast, commonTypeOf } from '../algebra/cast.js';
+import { cast, keyTypeOf } from '../algebra/cast.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, indexFrame, moveFrame } from '../algebra/frame.js';
 import { coalesce, isna, notna } from '../algebra/functions.js';
@@ -86,10 +86,9 @@ const mayLackRight = (how: Join): boolean => how === 'outer' || how === 'left';
 function keysOf(moves: Moves, left: Keyed, right: Keyed, how: Join): Expr[] {
   return left.keys.map((key, k) => {
     if (!mayLackLeft(how)) return moves.left(key);
-    const other = moves.right(right.keys[k]);
-    return how === 'outer'
-      ? coalesce(moves.left(key), other)
-      : cast(other, commonTypeOf([key, other]));
+    const type = keyTypeOf([key, right.keys[k]]);
+    const other = cast(moves.right(right.keys[k]), type);
+    return how === 'outer' ? coalesce(cast(moves.left(key), type), other) : other;
   });
 }
 

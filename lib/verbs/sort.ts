@@ -1,6 +1,6 @@
 // Putting rows in order, taking the first few, and finding places in an order.
 
-import { cast, commonTypeOf, decategorize } from '../algebra/cast.js';
+import { cast, decategorize, keyTypeOf } from '../algebra/cast.js';
 import { convert } from '../algebra/convert.js';
 import { type Expr, rowsOf } from '../algebra/expr.js';
 import { type Frame, indexFrame, labelsFrame, seriesOver } from '../algebra/frame.js';
@@ -165,7 +165,7 @@ function searchable(sorted: Expr, needles: Expr): [Expr, Expr] {
   }
   if (isTemporal(sorted.type) && needles.type.kind === 'str')
     return [sorted, convert(needles, sorted.type)];
-  const type = commonTypeOf([sorted, decategorize(needles)]);
+  const type = keyTypeOf([sorted, decategorize(needles)]);
   return [cast(sorted, type), cast(needles, type)];
 }
 

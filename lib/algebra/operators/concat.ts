@@ -1,4 +1,4 @@
-import { cast, commonTypeOf } from '../cast.js';
+import { cast, commonTypeOf, keyTypeOf } from '../cast.js';
 import { type Expr, newExpr, rowsOf } from '../expr.js';
 import type { Frame } from '../frame.js';
 import { literal, over } from '../primitives.js';
@@ -9,6 +9,8 @@ export interface Concatenation {
   readonly rows: Rows;
   /** Joins one run of each input, all of one width, in their common type. Constants are repeated. */
   stack(parts: readonly Expr[]): Expr;
+  /** The same for keys or labels, none of which may be rounded into another. */
+  stackKeys(parts: readonly Expr[]): Expr;
 }
 
 const NOTHING = literal(null);
@@ -22,16 +24,16 @@ function saysNothingOfType(part: Expr): boolean {
 export function concatenation(inputs: readonly Rows[]): Concatenation {
   const total = inputs.reduce((sum, { length }) => sum + (length ?? Number.NaN), 0);
   const rows = newRows({ op: 'concat', inputs }, Number.isNaN(total) ? undefined : total);
-  return {
-    rows,
-    stack(parts) {
+  const stacking =
+    (typeOf: typeof commonTypeOf) =>
+    (parts: readonly Expr[]): Expr => {
       const typed = parts.map((part) => (saysNothingOfType(part) ? NOTHING : part));
-      const type = commonTypeOf(typed.every((part) => part === NOTHING) ? parts : typed);
+      const type = typeOf(typed.every((part) => part === NOTHING) ? parts : typed);
       const width = parts.reduce((widest, part) => Math.max(widest, part.width), 1);
       const from = typed.map((part, i) => over(inputs[i], cast(part, type), width));
       return newExpr({ op: 'carry' }, type, rows, { from, width });
-    },
-  };
+    };
+  return { rows, stack: stacking(commonTypeOf), stackKeys: stacking(keyTypeOf) };
 }
 
 /** Columns over rows of their own, one below another. */
@@ -43,14 +45,14 @@ export function stacked(parts: readonly Expr[]): Expr {
 export function concatRows(frames: readonly Frame[]): Frame {
   const [first] = frames;
   if (frames.length === 1) return first;
-  const { rows, stack } = concatenation(frames.map((frame) => frame.rows));
+  const { rows, stack, stackKeys } = concatenation(frames.map((frame) => frame.rows));
 
   const cut = cutAlike(frames.map(({ columns }) => columns));
   return {
     ...first,
     rows,
     columns: cut[0].map((_, i) => stack(cut.map((runs) => runs[i]))),
-    index: first.index.map((_, k) => stack(frames.map(({ index }) => index[k]))),
+    index: first.index.map((_, k) => stackKeys(frames.map(({ index }) => index[k]))),
   };
 }
 

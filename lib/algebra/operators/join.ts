@@ -1,5 +1,5 @@
-import { INT32, isInteger, isNumber, OBJECT } from '../../types/dtype.js';
-import { cast, commonTypeOf, decategorize } from '../cast.js';
+import { INT32, isNumber } from '../../types/dtype.js';
+import { cast, decategorize, keyTypeOf } from '../cast.js';
 import { type Expr, type KeyTable, newExpr, newKeyTable, rowsOf } from '../expr.js';
 import { bytesPerRow, type Frame, moveFrame } from '../frame.js';
 import { arithmetic, coalesce, notna } from '../functions.js';
@@ -21,9 +21,7 @@ function comparableKeys(left: Expr, right: Expr): [Expr, Expr] {
   const [a, b] = values.map((key) =>
     countsAsNumber && key.type.kind === 'bool' ? cast(key, INT32) : key,
   );
-  const common = commonTypeOf([a, b]);
-  // No number type holds both int64 and uint64.
-  const type = isInteger(a.type) && isInteger(b.type) && !isInteger(common) ? OBJECT : common;
+  const type = keyTypeOf([a, b]);
   return [cast(a, type), cast(b, type)];
 }
 

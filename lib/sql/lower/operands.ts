@@ -1,5 +1,5 @@
 // SQL's types. Unlike the methods, it never falls back on `object`: unrelated types are an error.
-import { cast, commonTypeOf, decategorize, suited } from '../../algebra/cast.js';
+import { cast, commonTypeOf, decategorize, keyTypeOf, suited } from '../../algebra/cast.js';
 import { convert } from '../../algebra/convert.js';
 import type { Expr } from '../../algebra/expr.js';
 import { asNumbers, compare, ifElse, isNull, isna, not } from '../../algebra/functions.js';
@@ -143,7 +143,7 @@ export function related(operands: readonly Expr[]): Expr[] {
 export function alike(operands: readonly Expr[]): readonly Expr[] {
   if (operands.every(({ type }) => sameType(type, operands[0].type))) return operands;
   const exprs = related(operands);
-  const type = commonTypeOf(exprs);
+  const type = keyTypeOf(exprs);
   return exprs.map((expr) => cast(expr, type));
 }
 
