@@ -167,6 +167,13 @@ function sweep(): number {
   return live;
 }
 
+/** Sweeps after V8's next full collection, so that a query need not, and finds the pages free. */
+const afterCollection = new FinalizationRegistry<void>(() => {
+  awaitsCollection = false;
+  sweep();
+});
+let awaitsCollection = false;
+
 /** Frees all on the device that can be made again, and is not in use. */
 export function freeDevice(): void {
   for (const [id, copy] of copies) if (copy.onDevice) dropCopy(id);
@@ -184,6 +191,8 @@ export function reclaim(mayPause: boolean): void {
     addon.trim();
   }, IDLE_MS).unref();
   idleTimer.refresh();
+  if (!awaitsCollection) afterCollection.register({});
+  awaitsCollection = true;
 
   let live = performance.now() >= nextSweep ? sweep() : addon.liveBytes();
   if (live > marks.minor + Math.min(Math.max(16 * MB, marks.minor / 4), 256 * MB)) {
