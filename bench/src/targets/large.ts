@@ -89,22 +89,24 @@ export default async function* large(data: DataSet): AsyncIterable<Target> {
         rmSync(output);
         return figures;
       };
-      const both = [await run('sunbear'), await run('duckdb')];
-      const [ours, theirs] = both;
-      const measured = ours.seconds / theirs.seconds;
-      yield { name: `${query}: time over DuckDB's`, measured, unit: 'x', atMost: 1 };
+      const ours = await run('sunbear');
+      const theirs = await run('duckdb').catch((error: Error) => {
+        if (!error.message.includes('Out of Memory Error')) throw error;
+      });
+      if (theirs) {
+        const measured = ours.seconds / theirs.seconds;
+        yield { name: `${query}: time over DuckDB's`, measured, unit: 'x', atMost: 1 };
+      }
       const atMost = 1.25 * LIMIT;
       yield { name: `${query}: peak RSS`, measured: ours.peak / MB, unit: ' MB', atMost };
-      const times = both.map(({ seconds }) => `${figure(seconds)} s`);
-      rows.push([
-        query,
-        ...times.map((time, k) => (k === Number(measured > 1) ? `**${time}**` : time)),
-        ...both.map(({ peak }) => `${figure(peak / MB)} MB`),
-      ]);
+      const cells = [ours, theirs].map((run) =>
+        run ? `${figure(run.seconds)} s, ${figure(run.peak / MB)} MB` : 'out of memory',
+      );
+      rows.push([query, ...cells]);
     }
   } finally {
     rmSync(folder, { recursive: true });
   }
-  const header = ['query', 'sunbear', 'DuckDB', "sunbear's peak RSS", "DuckDB's"];
+  const header = ['query: time and peak RSS', 'sunbear', 'DuckDB'];
   console.log(`\n${markdownTable(header, rows)}`);
 }
