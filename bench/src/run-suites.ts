@@ -1,10 +1,8 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { catalog, type EngineName, isPython } from './catalog.js';
-import { digest } from './check/digest.js';
-import { fileTable } from './check/polars-table.js';
 import { fileIn, folderOf } from './data/data-set.js';
 import { ensureData } from './data/generate.js';
 import { type Job, type Message, NODE_FLAGS, type Outcome } from './job.js';
@@ -65,10 +63,10 @@ async function runJob(job: Job): Promise<Map<string, Outcome>> {
 }
 
 function digestFile(path: string, exact: number | undefined): Outcome {
+  const script = fileURLToPath(new URL('check/file-worker.js', import.meta.url));
   try {
-    return { digest: digest(fileTable(path), exact) };
-  } catch (error) {
-    return { error: `its answer cannot be read: ${error}` };
+    const args = [...NODE_FLAGS, script, JSON.stringify({ path, exact })];
+    return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }));
   } finally {
     rmSync(path, { force: true });
   }
