@@ -17,12 +17,17 @@
 namespace sunbear {
 namespace {
 
-/// Waits a moment without sleeping. A stage is several loops in quick succession, and waking a
-/// thread for each would cost more than some of them take.
+using Lock = std::unique_lock<std::mutex>;
+
+/// Waits, at first without sleeping. A stage is several loops in quick succession, and waking a
+/// thread for each would cost more than some of them take. `done` is also called without the lock.
 template <class Done>
-void linger(Done done) {
+void await(std::condition_variable& signal, Lock& lock, Done done) {
+  lock.unlock();
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
   while (!done() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+  lock.lock();
+  signal.wait(lock, done);
 }
 
 class Job;
@@ -74,6 +79,15 @@ class Job {
     return helpers < context_.threads - 1 && next_.load(std::memory_order_relaxed) < count_;
   }
 
+  bool is_nested() const { return outer_ != nullptr; }
+
+  /// Whether it is part of one of `other`'s tasks, at any depth.
+  bool is_within(const Job& other) const {
+    const Running* task = outer_;
+    while (task && &task->job != &other) task = task->outer;
+    return task != nullptr;
+  }
+
   void rethrow() const {
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -102,21 +116,26 @@ class Pool {
   }
 
   void run(Job& job, int helpers) {
-    std::unique_lock lock(mutex_);
+    Lock lock(mutex_);
     grow(helpers);
     jobs_.push_back(&job);
     ++open_jobs_;
     ++jobs_posted_;
     lock.unlock();
-    work_.notify_all();
+    helpers_.notify_all();
+    if (job.is_nested()) leaders_.notify_all();
 
     job.lead();
 
-    linger([&] { return job.helpers == 0; });
     lock.lock();
     jobs_.remove(&job);
     --open_jobs_;
-    left_.wait(lock, [&] { return job.helpers == 0; });
+    // The last tasks may run loops of their own. Helping with any other could delay this job.
+    while (job.helpers > 0) {
+      if (help(lock, [&](const Job& other) { return other.is_within(job); })) continue;
+      await(leaders_, lock,
+            [&, seen = jobs_posted_.load()] { return job.helpers == 0 || jobs_posted_ != seen; });
+    }
   }
 
  private:
@@ -129,35 +148,38 @@ class Pool {
   }
 
   [[noreturn]] void serve() {
-    std::unique_lock lock(mutex_);
+    Lock lock(mutex_);
     for (;;) {
-      const auto found = std::ranges::find_if(jobs_, &Job::wants_help);
-      if (found == jobs_.end()) {
-        const auto is_new = [this, seen = jobs_posted_.load()] { return jobs_posted_ != seen; };
-        lock.unlock();
-        linger(is_new);
-        lock.lock();
-        work_.wait(lock, is_new);
-        continue;
-      }
-      Job& job = **found;
-      jobs_.splice(jobs_.end(), jobs_, found);
-      ++job.helpers;
-      lock.unlock();
-      {
-        const LocalBuffers buffers;
-        // Beside other jobs, each gets one task in its turn.
-        while (job.step() && open_jobs_.load(std::memory_order_relaxed) <= 1) {
-        }
-      }
-      lock.lock();
-      if (--job.helpers == 0) left_.notify_all();
+      if (help(lock, [](const Job&) { return true; })) continue;
+      await(helpers_, lock, [this, seen = jobs_posted_.load()] { return jobs_posted_ != seen; });
     }
   }
 
+  /// Runs tasks of the next job that wants help and is `eligible`. False if there is none.
+  template <class Eligible>
+  bool help(Lock& lock, Eligible eligible) {
+    const auto found = std::ranges::find_if(
+        jobs_, [&](const Job* job) { return job->wants_help() && eligible(*job); });
+    if (found == jobs_.end()) return false;
+    Job& job = **found;
+    jobs_.splice(jobs_.end(), jobs_, found);
+    ++job.helpers;
+    lock.unlock();
+    {
+      const LocalBuffers buffers;
+      // Beside other jobs, each gets one task in its turn.
+      while (job.step() && open_jobs_.load(std::memory_order_relaxed) <= 1) {
+      }
+    }
+    lock.lock();
+    if (--job.helpers == 0) leaders_.notify_all();
+    return true;
+  }
+
   std::mutex mutex_;
-  std::condition_variable work_;
-  std::condition_variable left_;
+  /// Where the pool's threads sleep, and where callers wait for their job's last tasks.
+  std::condition_variable helpers_;
+  std::condition_variable leaders_;
   std::list<Job*> jobs_;
   std::atomic<int> open_jobs_{0};
   std::atomic<uint64_t> jobs_posted_{0};

@@ -12,6 +12,7 @@ namespace sunbear {
 ///
 /// Tasks start in order and each runs to its end, so one may wait for an earlier one. After a
 /// failure or a cancellation no more start, and the error of the earliest task is thrown.
+/// A task may call it too. A caller with no task left helps with those inner loops.
 void parallel_for(const Context& context, int64_t count, const std::function<void(int64_t)>& task);
 
 constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }

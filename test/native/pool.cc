@@ -2,6 +2,7 @@
 // .ci/sanitizers builds and runs it.
 #include <cstdio>
 #include <cstdlib>
+#include <latch>
 #include <thread>
 
 #include "core/pages.h"
@@ -35,6 +36,20 @@ bool runs_each_task_once() {
     parallel_for(kContext, 4, [&](int64_t j) { ++runs[4 * i + j]; });
   });
   return std::ranges::count(runs, 1) == std::ssize(runs);
+}
+
+/// The inner loop needs two threads, and hangs without them. The pool must have only one so far.
+void helps_with_a_helpers_loop() {
+  constexpr Context kPair{.threads = 2};
+  const auto caller = std::this_thread::get_id();
+  std::latch outer(2), inner(2);
+  parallel_for(kPair, 2, [&](int64_t) {
+    outer.arrive_and_wait();
+    if (std::this_thread::get_id() == caller) return;
+    // Long enough for the caller to fall asleep.
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    parallel_for(kPair, 2, [&](int64_t) { inner.arrive_and_wait(); });
+  });
 }
 
 bool throws_the_earliest_error() {
@@ -156,6 +171,7 @@ void operator delete(void* block, size_t) noexcept { std::free(block); }
 
 /// Three callers share the pool, as concurrent queries do.
 int main() {
+  sunbear::helps_with_a_helpers_loop();
   std::atomic<int> failures{0};
   const auto run_all = [&] {
     for (int round = 0; round < 10; ++round) {
