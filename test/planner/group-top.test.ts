@@ -31,6 +31,13 @@ describeEverywhere('the first rows of each group after a sort', () => {
     );
     fc.assert(property, { seed: 8, numRuns: 15 });
   });
+
+  test.each([1, 4, 5, 9])('are the least %i, in groups of many more', (n) => {
+    const v = Array.from({ length: 200 }, (_, i) => (i * 73) % 200);
+    const sorted = new sb.DataFrame({ k: v.map((value) => value % 2), v }).sortValues('v');
+    const least = Array.from({ length: 2 * n }, (_, i) => i);
+    expect(sorted.groupby('k').head(n).get('v').toArray()).toEqual(least);
+  });
 });
 
 const scores = () => new sb.DataFrame({ k: [0, 1, 0, 1], v: [4, 3, 2, 1] }).sortValues('v');

@@ -68,7 +68,14 @@ struct Key {
 };
 
 /// Keeps the least `size` words in `heap`, whose first is the greatest of them.
-void offer(Word* heap, int64_t size, Word word) {
+inline void offer(Word* heap, int64_t size, Word word) {
+  // A few are kept in descending order, with no branch: every thread's heaps start empty, and in
+  // small groups whether a word enters is a toss-up.
+  if (size <= 4) {
+    for (int64_t i = 0; i < size - 1; ++i) heap[i] = std::min(heap[i], std::max(word, heap[i + 1]));
+    heap[size - 1] = std::min(heap[size - 1], word);
+    return;
+  }
   if (word >= heap[0]) return;
   int64_t at = 0;
   for (int64_t child = 1; child < size; child = 2 * at + 1) {
