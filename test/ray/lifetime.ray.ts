@@ -2,8 +2,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, it } from 'vitest';
+import { scratchFolder } from '../io/scratch-folder.js';
+
+const { fresh } = scratchFolder();
 
 function readProc(path: string): string {
   try {
@@ -28,7 +32,9 @@ function descendantsOf(root: number): string[] {
 
 /** After a shuffle, whose tasks must share one worker, it starts a udf that never ends, and then obeys its input. */
 const DRIVER = `
+  import { existsSync } from 'node:fs';
   import { createInterface } from 'node:readline';
+  import { setTimeout } from 'node:timers/promises';
   import * as sb from 'sunbear';
   import { connect } from 'sunbear/ray';
   const engine = await connect({ partitionBytes: 2 ** 19 });
@@ -36,9 +42,15 @@ const DRIVER = `
   const one = new sb.Series([1]);
   await one.map(sb.udf((n) => console.log(n))).collect({ engine });
   const stop = new AbortController();
-  const endless = one.map(sb.udf(() => { for (;;); })).collect({ engine, signal: stop.signal });
+  const spin = sb.udf((_, mark) => {
+    process.getBuiltinModule('node:fs').writeFileSync(mark, '');
+    for (;;);
+  });
+  const mark = process.argv[1];
+  const endless = one.apply(spin, { args: [mark] }).collect({ engine, signal: stop.signal });
   const failure = endless.catch((error) => error.name);
-  setTimeout(() => console.log('running'), 1500);
+  while (!existsSync(mark)) await setTimeout(10);
+  console.log('running');
   for await (const line of createInterface({ input: process.stdin })) {
     if (line === 'abort') stop.abort();
     if (line === 'close') await engine.close();
@@ -47,7 +59,8 @@ const DRIVER = `
   }`;
 
 async function startDriver() {
-  const driver = spawn(process.execPath, ['--input-type=module', '-e', DRIVER], {
+  const mark = join(fresh(), 'spinning');
+  const driver = spawn(process.execPath, ['--input-type=module', '-e', DRIVER, mark], {
     env: { ...process.env, SUNBEAR_THREADS: '1' },
     stdio: ['pipe', 'pipe', 'inherit'],
   });

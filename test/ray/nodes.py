@@ -39,7 +39,7 @@ def main(home: Path) -> None:
     cluster = Cluster(initialize_head=True, head_node_args=head)
     try:
         while True:
-            second = cluster.add_node(**node)
+            second = cluster.add_node(**node, env_vars={"SECOND_NODE": "1"})
             joining = {"address": cluster.address, "token": os.environ["RAY_AUTH_TOKEN"]}
             print(json.dumps(joining), file=replies, flush=True)
             if not sys.stdin.readline():

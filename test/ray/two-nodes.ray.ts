@@ -1,7 +1,7 @@
 // On a real Ray cluster. .ci/ray runs this, in a network that has only loopback.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
@@ -110,16 +110,16 @@ describe('with more data', () => {
     await agrees(query);
     const unharmed = orders('scatter');
     writeFileSync(join(folder, 'orders'), '');
-    let killed = false;
-    await agrees(query, {
-      onProgress() {
-        if (killed || orders('scatter') < unharmed) return;
-        killed = true;
-        nodes.stdin.write('kill\n');
-      },
-    });
-    await lines.next();
-    expect(orders('scatter')).toBeGreaterThan(unharmed);
+    const halt = file('', 'halt in a shuffle');
+    async function killSecondNode(): Promise<void> {
+      await expect.poll(() => readFileSync(halt, 'utf8'), { timeout: 120_000 }).toBe('halted');
+      nodes.stdin.write('kill\n');
+      await lines.next();
+      rmSync(halt);
+    }
+    await Promise.all([agrees(query), killSecondNode()]);
+    // The task that was halted, and the one before it, whose partitions were lost.
+    expect(orders('scatter')).toBeGreaterThanOrEqual(unharmed + 2);
   });
 });
 
