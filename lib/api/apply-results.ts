@@ -61,16 +61,16 @@ export interface Layout {
   readonly resultType?: 'expand' | 'reduce' | 'broadcast' | null;
 }
 
+export function dictAsSeries(result: unknown): unknown {
+  return isPlainObject(result) || result instanceof Map ? new Series(result as never) : result;
+}
+
 export function assemble(
   df: DataFrame,
   given: readonly unknown[],
   { axis, raw, resultType }: Layout,
 ): NDFrame {
-  const isDict = (it: unknown): boolean => isPlainObject(it) || it instanceof Map;
-  const results =
-    resultType === 'expand'
-      ? given.map((it) => (isDict(it) ? new Series(it as never) : it))
-      : given;
+  const results = resultType === 'expand' ? given.map(dictAsSeries) : given;
   const [first] = results;
   const broadcast = resultType === 'broadcast';
   const even = isList(first) && results.every((it) => isList(it) && it.length === first.length);

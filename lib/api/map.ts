@@ -10,7 +10,7 @@ import { type Label, tuple } from '../values/value.js';
 import { rowLabelAt } from '../verbs/cell.js';
 import { positionsByLabel } from '../verbs/conform.js';
 import { valuesToMap, withMappedCategories } from '../verbs/map-categories.js';
-import { columnOfParts, valuesOfParts } from '../verbs/udf/outcome.js';
+import { columnOfParts, valuesOfParts } from '../verbs/udf/parts.js';
 import { callOnFrame } from '../verbs/udf/run.js';
 import type { UdfCall } from '../verbs/udf/step.js';
 import {

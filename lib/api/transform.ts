@@ -8,7 +8,7 @@ import { Recipe } from '../planner/recipe.js';
 import type { Label } from '../values/value.js';
 import { rowLabelsEqual } from '../verbs/conform.js';
 import type { Axis } from '../verbs/reduce.js';
-import { valuesOfParts } from '../verbs/udf/outcome.js';
+import { valuesOfParts } from '../verbs/udf/parts.js';
 import { callOnFrame } from '../verbs/udf/run.js';
 import type { UdfCall } from '../verbs/udf/step.js';
 import type { Several } from './agg.js';

@@ -133,13 +133,16 @@ export function collect(frames: readonly Frame[]): Task<Frame[]> {
   );
 }
 
-/** Calls `use` on a frame whose cells have been computed. Those on a cluster stay there until it ends. */
-export function* withCells<T>(frame: Frame, use: (frame: Frame) => Task<T>): Task<T> {
-  const [result] = yield* withResults([requestOf(frame)], 'inPlace', (results) => results);
+/** Calls `use` on frames whose cells have been computed. Those on a cluster stay there until it ends. */
+export function* withCells<T>(
+  frames: readonly Frame[],
+  use: (frames: Frame[]) => Task<T>,
+): Task<T> {
+  const results = yield* withResults(frames.map(requestOf), 'inPlace', (found) => found);
   try {
-    return yield* use(frameOf(frame, result));
+    return yield* use(frames.map((frame, i) => frameOf(frame, results[i])));
   } finally {
-    for (const expr of new Set(result.exprs))
+    for (const expr of new Set(results.flatMap(({ exprs }) => exprs)))
       if (expr.op === 'stored' && expr.column?.home) release(expr.column);
   }
 }

@@ -83,7 +83,66 @@ const CALLS = {
       .get('x')
       .transform(f((s) => (s.name < 9 ? 1 : s.name % 2 ? s.tail(1) : [null, s.name]))),
   'filtered groups': (f) => df.groupby('k').filter(f((g) => g.length > 16)),
+  'groups that pass, fail or neither': (f) =>
+    byTwos().filter(f((g) => (g.name < 9 ? null : g.name % 2 === 0))),
+  'groups of categories, some empty': (f) =>
+    df
+      .groupby(sb.cut(df.get('x'), [-9, -5, 3, 20, 30]), { observed: false })
+      .apply(f((g) => `${g.name}${g.length}`)),
+  'groups of times and missing keys': (f) =>
+    df
+      .groupby([sb.toDatetime(n, { unit: 'D', utc: true }), 'k'], { dropna: false })
+      .apply(f((g) => `${g.name[0]?.tz} ${g.name}`)),
 };
+
+/** What call number `i` may give. A step's results are packed by their kind. */
+const RESULTS = [
+  'null',
+  'i',
+  '"x" + i',
+  '[i, i / 2]',
+  '[null, "x" + i]',
+  '[i, true, [i]]',
+  '{ b: i, a: "x" + i }',
+  'new sb.Series({ b: i, a: 0.5 }, { name: "r" })',
+  'new sb.Series({ b: "x", a: null }, { name: i })',
+  'new sb.Series(new Float64Array([i, 1]), { index: ["a", "c"] })',
+  'new sb.Series([i, 2])',
+  'new sb.DataFrame({ a: [i] })',
+];
+
+const byRow = (resultType) => [
+  'it.get("x") * 4',
+  (fn) => numbers.apply(fn, { axis: 1, resultType }),
+];
+
+describe.each([
+  ['expand', 28, ...byRow('expand')],
+  ['broadcast', 28, ...byRow('broadcast')],
+  ['apply', 24, 'it.name * 2', (fn) => byTwos().apply(fn)],
+  ['transform', 24, 'it.name * 2', (fn) => byTwos().get('x').transform(fn)],
+])('in %s, a udf gives what the plain function does', (name, betweenSteps, number, method) => {
+  function outcome(fn) {
+    try {
+      const found = withOptions({ threads: 1 }, () => seen(method(fn)));
+      // A udf that is asked for a frame refuses to give a Series.
+      return name === 'expand' && found.kind === 'Series' ? 'ValueError' : found;
+    } catch (error) {
+      if (!(error instanceof sb.SunbearError)) throw error;
+      return error.name;
+    }
+  }
+
+  test.each(RESULTS)('if %s is followed by any other result', (early) => {
+    for (const late of RESULTS) {
+      for (const change of [betweenSteps, 45]) {
+        const body = `const i = ${number}; return i < ${change} ? ${early} : ${late};`;
+        const fn = new Function('sb', `return (it) => { ${body} }`)(sb);
+        expect(outcome(sb.udf(fn)), body).toEqual(outcome(fn));
+      }
+    }
+  });
+});
 
 describe('a udf gives what the plain function does', () => {
   test.each(Object.entries(CALLS))('for %s', async (_, call) => {
@@ -153,6 +212,11 @@ describe('a udf', () => {
     expect(() => sb.udf(Math.abs)).toThrow('not self-contained');
     expect(() => sb.udf(async (v) => v)).toThrow('returns its result');
     expect(() => n.map(sb.udf(() => () => 1)).toArray()).toThrow('Only plain data');
+  });
+
+  test('must give true or false to a filter', () => {
+    const silent = sb.udf((g) => (g.name === 'b' ? undefined : true));
+    expect(() => df.groupby('k').filter(silent).length).toThrow(/found undefined \(at group 'b'\)/);
   });
 
   test('must say if its rows make a frame', () => {

@@ -161,6 +161,9 @@ describe('a cluster', () => {
 
   describe('keeps from the driver the arguments and the results of a udf', () => {
     const grouped = (options?: object) => read().groupby('few', options);
+    // Their keys alone are 500 kB.
+    const key = sb.col('id').mod(5000).astype('str').radd('group ').str.pad(100, { side: 'right' });
+    const manyGroups = () => read().assign({ key }).groupby('key');
     const queries = {
       'of cells': () =>
         read()
@@ -182,6 +185,20 @@ describe('a cluster', () => {
       'that stacks groups': () => grouped().apply(sb.udf((g) => g.get('x').tail(-1))),
       'that maps groups': () => grouped({ groupKeys: false }).apply(sb.udf((g) => g.mul(2))),
       'that filters groups': () => grouped().filter(sb.udf((g) => g.name > 2)),
+      'that spreads rows': () =>
+        read().apply(
+          sb.udf(([id, , few]) => [id / 2, `${few}`]),
+          { axis: 1, raw: true, resultType: 'expand' },
+        ),
+      'that gives each of many groups a value': () => manyGroups().apply(sb.udf((g) => g.name)),
+      'that gives each a row': () => manyGroups().apply(sb.udf((g) => g.iloc(-1))),
+      'that gives only a few a frame': () =>
+        manyGroups().apply(sb.udf((g) => (g.name < 'group 11' ? g.head(1) : null))),
+      'that transforms them to values': () =>
+        manyGroups()
+          .get('x')
+          .transform(sb.udf((s) => s.name)),
+      'that filters them': () => manyGroups().filter(sb.udf((g) => g.name.includes('7'))),
     };
     it.each(Object.entries(queries))('%s', async (_, query) => {
       const [engine, out] = [new InProcessCluster(2 ** 24), join(fresh(), 'out.csv')];

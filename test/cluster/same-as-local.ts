@@ -60,6 +60,8 @@ const MORE = {
       .transform(sb.udf((s) => (s.length > 2 ? s.cumsum() : 0.5))),
   'udf that stacks groups': (df) =>
     df.groupby('k').apply(sb.udf((g) => (g.length > 1 ? g.tail(2) : null))),
+  'udf that gives groups values': (df) => df.groupby(['s', 'k']).apply(sb.udf((g) => `${g.name}`)),
+  'udf that gives groups rows': (df) => df.groupby('k').apply(sb.udf((g) => g.iloc(0))),
   'udf that filters groups': (df) => df.groupby('k').filter(sb.udf((g) => g.length > 2)),
 };
 

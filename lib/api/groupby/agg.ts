@@ -11,7 +11,7 @@ import { quote, suggestion } from '../../values/describe.js';
 import type { Label } from '../../values/value.js';
 import { labelsAt } from '../../verbs/extremes.js';
 import { aggregateAll, byGroup, type GroupReducer } from '../../verbs/groupby/aggregate.js';
-import { type Split, split } from '../../verbs/groupby/split.js';
+import { type Slices, split } from '../../verbs/groupby/split.js';
 import { isExtreme, placeOfExtreme } from '../../verbs/groupby/statistics.js';
 import {
   isReducerName,
@@ -126,7 +126,7 @@ function reducerFor(name: string): GroupReducer {
 }
 
 /** What a callback makes of each group of one column. */
-function called(groups: Split, position: number, callback: Callback): Expr {
+function called(groups: Slices, position: number, callback: Callback): Expr {
   const column = { ...groups, sorted: maskColumns(groups.sorted, [position]) };
   const results = eachGroup(column, (g) => callback(groupObject(Series, column, g)));
   return columnOfResults('agg', results, column.sorted.columns[0].type);

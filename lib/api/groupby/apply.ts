@@ -2,17 +2,15 @@
 import { type Frame, nameOf, seriesOver, withColumns } from '../../algebra/frame.js';
 import { ifElse } from '../../algebra/functions.js';
 import { filter } from '../../algebra/operators/filter.js';
-
 import { map } from '../../algebra/operators/map.js';
 import { maskColumns } from '../../algebra/operators/mask.js';
 import { fromValues, gather, literal, zip } from '../../algebra/primitives.js';
 import { after, type Task } from '../../engine/task.js';
-import { DTypeError, ValueError } from '../../errors.js';
-
+import { ValueError } from '../../errors.js';
 import { Recipe } from '../../planner/recipe.js';
 import { BOOL } from '../../types/dtype.js';
 import { quote } from '../../values/describe.js';
-import { isMissing, type Label } from '../../values/value.js';
+import type { Label } from '../../values/value.js';
 import { concatenate, inRowOrder, Joined, underKeys, unsplit } from '../../verbs/groupby/apply.js';
 import { groupNumbers, groupsOf, keysAsColumns } from '../../verbs/groupby/groups.js';
 import type { Split } from '../../verbs/groupby/split.js';
@@ -20,12 +18,20 @@ import { AS_FOUND, broadcast } from '../../verbs/groupby/transform.js';
 import { isReducerName } from '../../verbs/reducers.js';
 import { labelledBy } from '../../verbs/results.js';
 import {
+  columnOfParts,
+  type Part,
+  type Present,
+  presentIn,
+  Spread,
+  tableOfParts,
+  valuesOfParts,
+} from '../../verbs/udf/parts.js';
+import {
   ARGS,
   type ArgsOption,
   aFunction,
   callNamed,
   columnOfResults,
-  haveEqualLabels,
   notOneValue,
   settledFrame,
   tableOfSeries,
@@ -38,8 +44,8 @@ import { Series } from '../series.js';
 import type { CellsIn, OfSeries } from '../typing.js';
 import type { AggName } from './agg.js';
 import { GroupBy } from './classes.js';
-import { type Calls, eachGroup, withCalls } from './each-group.js';
-import { partsToJoin } from './join-results.js';
+import { type Calls, withCalls } from './each-group.js';
+import { areRows, partsToJoin } from './join-results.js';
 import type { GroupShape, Transformed } from './typing.js';
 
 const TRANSFORMS = [
@@ -124,24 +130,25 @@ function transformByName(grouped: GroupBy, name: string, options: unknown): unkn
 }
 
 /** The function's results for one column, as a Series over the rows that were grouped. */
-function transformColumn(grouped: GroupBy, groups: Split, results: readonly unknown[]): Series {
+function* transformColumn(grouped: GroupBy, groups: Split, parts: readonly Part[]): Task<Series> {
   const { selected } = grouped;
-  const parts = partsToJoin(results);
-  if (!parts) {
-    const values = columnOfResults('transform', results, groups.sorted.columns[0].type);
+  const column = columnOfParts(parts);
+  const results = column ? [] : yield* valuesOfParts(parts);
+  const operands = partsToJoin(results);
+  if (!operands) {
+    const values = column ?? columnOfResults('transform', results, groups.sorted.columns[0].type);
     return grouped.deriveAs(Series, selected, (frame, grouping) => {
       const numbers = groupNumbers(grouping, groupsOf({ ...grouping, observed: true }));
       return seriesOver(frame, gather(values, numbers));
     });
   }
   return selected.deriveAs(Series, function* (frame) {
-    return seriesOver(frame, yield* unsplit(frame, groups, parts));
+    return seriesOver(frame, yield* unsplit(frame, groups, operands));
   });
 }
 
-function stackResults(grouped: GroupBy, groups: Split, results: readonly unknown[]): NDFrame {
-  const numbers = [...results.keys()].filter((g) => !isMissing(results[g]));
-  const objects = numbers.map((g) => results[g] as NDFrame | Joined);
+function stackResults(grouped: GroupBy, groups: Split, { results, numbers }: Present): NDFrame {
+  const objects = results.map((it) => (it instanceof Spread ? it.stacked : it) as NDFrame | Joined);
   const [{ ndim }] = objects;
   const kind = ndim === 1 ? Series : DataFrame;
   const isOfKind = (it: unknown): boolean =>
@@ -170,27 +177,34 @@ function stackResults(grouped: GroupBy, groups: Split, results: readonly unknown
   return wrap<NDFrame>(flattens ? DataFrame : kind, Recipe.from([], stack));
 }
 
-function combineResults(grouped: GroupBy, groups: Split, results: readonly unknown[]): NDFrame {
+/** @param samples The results that are present, with one Series for all those of a `Spread`. */
+function* tableOfGroups(parts: readonly Part[], samples: readonly unknown[]): Task<Frame> {
+  const whole = yield* tableOfParts(parts);
+  const rows = whole ? samples : yield* valuesOfParts(parts);
+  const table = whole ?? tableOfSeries('apply', rows);
+  const names = new Set(rows.map((row) => (row as Series | null)?.name ?? null));
+  const named = names.size === 1 && table.labels.nlevels === 1 && table.labels.names[0] === null;
+  return named ? { ...table, labels: table.labels.withNames([...names]) } : table;
+}
+
+function* combineResults(grouped: GroupBy, groups: Split, parts: readonly Part[]): Task<NDFrame> {
   const { values } = grouped;
-  const first = results.find((result) => !isMissing(result));
   const summary = (kind: { prototype: NDFrame }, table: Frame): NDFrame =>
     grouped.summarize(kind, values, () => labelledBy(groups.axis, table));
 
-  const isJoined = results.some((result) => result instanceof Joined);
-  if (first instanceof Series && values.ndim === 2 && !isJoined && haveEqualLabels(results)) {
-    const table = tableOfSeries('apply', results);
-    const names = new Set(results.map((result) => (result as Series | null)?.name ?? null));
-    const named = names.size === 1 && table.labels.nlevels === 1 && table.labels.names[0] === null;
-    return summary(
-      DataFrame,
-      named ? { ...table, labels: table.labels.withNames([...names]) } : table,
-    );
+  let column = columnOfParts(parts);
+  if (!column) {
+    const present = yield* presentIn(parts);
+    const samples = present.results.map((it) => (it instanceof Spread ? it.sample : it));
+    if (areRows(samples, values.ndim))
+      return summary(DataFrame, yield* tableOfGroups(parts, samples));
+    if (samples[0] instanceof NDFrame || samples[0] instanceof Joined)
+      return stackResults(grouped, groups, present);
+    if (samples.some((it) => it instanceof Joined)) throw notOneValue('apply');
+    const results = yield* valuesOfParts(parts);
+    if (results.length === 0) return summary(values.constructor, groups.sorted);
+    column = columnOfResults('apply', results);
   }
-  if (first instanceof NDFrame || first instanceof Joined)
-    return stackResults(grouped, groups, results);
-  if (results.length === 0) return summary(values.constructor, groups.sorted);
-  if (isJoined) throw notOneValue('apply');
-  const column = columnOfResults('apply', results);
   const name = values.ndim === 1 ? nameOf(groups.sorted) : null;
   return summary(Series, seriesOver(groups.axis, zip(groups.axis.rows, column), name));
 }
@@ -198,8 +212,9 @@ function combineResults(grouped: GroupBy, groups: Split, results: readonly unkno
 function* transformAll(grouped: GroupBy, groups: Split, calls: Calls): Task<NDFrame> {
   const columns: Series[] = [];
   for (let j = 0; j < groups.sorted.labels.length; j++) {
-    const column = { ...groups, sorted: maskColumns(groups.sorted, [j]) };
-    columns.push(transformColumn(grouped, column, yield* calls(column, 1, 'transform')));
+    const sorted = maskColumns(groups.sorted, [j]);
+    const parts = yield* calls('transform', sorted, 1);
+    columns.push(yield* transformColumn(grouped, { ...groups, sorted }, parts));
   }
   return grouped.values.derive(
     (frame, ...series) =>
@@ -211,19 +226,8 @@ function* transformAll(grouped: GroupBy, groups: Split, calls: Calls): Task<NDFr
   );
 }
 
-function keepPassing(
-  observed: GroupBy,
-  groups: Split,
-  results: readonly unknown[],
-  dropna: boolean,
-): NDFrame {
-  const passes = eachGroup(groups, (g) => {
-    if (typeof results[g] === 'boolean' || results[g] === null) return results[g];
-    throw new DTypeError(
-      `filter: expected the function to give true or false, found ${quote(results[g])}`,
-    );
-  });
-  const flags = fromValues(passes, BOOL);
+function* keepPassing(observed: GroupBy, parts: readonly Part[], dropna: boolean): Task<NDFrame> {
+  const flags = columnOfParts(parts) ?? fromValues(yield* valuesOfParts(parts), BOOL);
   return observed.derive(observed.selected, (frame, grouping) => {
     const kept = gather(flags, groupNumbers(grouping, groupsOf(grouping)));
     if (dropna) return filter(frame, kept);
@@ -250,8 +254,8 @@ mixin(GroupBy, {
     const { args, dropna } = parseOptions('filter', options, { ...ARGS, dropna: aFlag(true) });
     const [observed, { selected }] = [this.with({ observed: true }), this];
     return withCalls(observed, selected, [test, args], true, (groups, calls) =>
-      after(calls(groups, selected.ndim), (results) =>
-        keepPassing(observed, groups, results, dropna),
+      after(calls('filter', groups.sorted, selected.ndim), (parts) =>
+        keepPassing(observed, parts, dropna),
       ),
     );
   },
@@ -261,8 +265,8 @@ mixin(GroupBy, {
     const fn = aFunction('apply', func);
     const { args } = parseOptions('apply', options, { ...ARGS, includeGroups: oneOf([false]) });
     return withCalls(this, this.values, [fn, args], false, (groups, calls) =>
-      after(calls(groups, this.values.ndim, 'apply'), (results) =>
-        combineResults(this, groups, results),
+      after(calls('apply', groups.sorted, this.values.ndim), (parts) =>
+        combineResults(this, groups, parts),
       ),
     );
   },

@@ -1,7 +1,10 @@
 // Calling a user's function on each group.
+import type { Frame } from '../../algebra/frame.js';
 import { Labels } from '../../algebra/labels.js';
 import { resultOf, runSync, type Task } from '../../engine/task.js';
+import { DTypeError } from '../../errors.js';
 import { Recipe } from '../../planner/recipe.js';
+import { quote } from '../../values/describe.js';
 import {
   groupAt,
   type Slices,
@@ -9,8 +12,9 @@ import {
   split,
   splitInPlace,
 } from '../../verbs/groupby/split.js';
+import type { Part } from '../../verbs/udf/parts.js';
 import { callOnGroups } from '../../verbs/udf/run.js';
-import type { UdfCall } from '../../verbs/udf/step.js';
+import type { GroupMethod } from '../../verbs/udf/step.js';
 import { callEach } from '../callbacks.js';
 import { DataFrame } from '../dataframe.js';
 import { type NDFrame, wrap } from '../labelled.js';
@@ -27,11 +31,7 @@ export function groupObject<T extends NDFrame>(
 }
 
 /** A group whose `name` is its key, as `apply`, `filter` and `transform` give it. */
-export function namedGroup(
-  kind: { prototype: NDFrame },
-  groups: Slices,
-  position: number,
-): NDFrame {
+function namedGroup(kind: { prototype: NDFrame }, groups: Slices, position: number): NDFrame {
   const name = groups.names[position];
   const group = groupObject(kind, groups, position);
   if (group.ndim === 1) return group.derive((frame) => ({ ...frame, labels: Labels.of([name]) }));
@@ -42,8 +42,28 @@ export function eachGroup<T>({ names }: Slices, call: (position: number) => T): 
   return callEach(names.length, call, 'group', (position) => names[position]);
 }
 
-/** Calls the function on each of some groups, which it gets as Series if `ndim` is 1. */
-export type Calls = (groups: Split, ndim: 1 | 2, joinFor?: UdfCall['joinFor']) => Task<unknown[]>;
+function verdict(result: unknown): unknown {
+  if (typeof result === 'boolean' || result === null) return result;
+  throw new DTypeError(
+    `filter: expected the function to give true or false, found ${quote(result)}`,
+  );
+}
+
+/** @param ndim 1 if the function is to get Series. */
+export function callOnSlices(
+  method: GroupMethod,
+  groups: Slices,
+  ndim: 1 | 2,
+  call: (group: NDFrame) => unknown,
+): unknown[] {
+  return eachGroup(groups, (g) => {
+    const result = call(namedGroup(ndim === 1 ? Series : DataFrame, groups, g));
+    return method === 'filter' ? verdict(result) : result;
+  });
+}
+
+/** Calls the function on each group of some of the sorted columns. */
+export type Calls = (method: GroupMethod, sorted: Frame, ndim: 1 | 2) => Task<Part[]>;
 
 /** Makes a method's result from the groups of its columns. */
 type Work = (groups: Split, calls: Calls) => Task<NDFrame>;
@@ -61,19 +81,17 @@ export function withCalls(
 ): NDFrame {
   const later = udfCall(fn, args, { each: 'group' });
   if (!later) {
-    const now: Calls = (groups, ndim) =>
-      resultOf(
-        eachGroup(groups, (g) =>
-          fn(namedGroup(ndim === 1 ? Series : DataFrame, groups, g), ...args),
-        ),
-      );
-    return runSync(work(grouped.look(of, split), now));
+    const groups = grouped.look(of, split);
+    const now: Calls = (method, sorted, ndim) =>
+      resultOf([callOnSlices(method, { ...groups, sorted }, ndim, (group) => fn(group, ...args))]);
+    return runSync(work(groups, now));
   }
-  const onWorkers: Calls = (groups, ndim, joinFor) =>
-    callOnGroups({ ...later, ndim, joinFor }, groups, wrapResult);
   const record = (decide: (made: NDFrame) => NDFrame): NDFrame =>
     grouped.derive(of, function* (frame, grouping) {
-      return yield* frameOf(decide(yield* work(yield* splitInPlace(frame, grouping), onWorkers)));
+      const groups = yield* splitInPlace(frame, grouping);
+      const onWorkers: Calls = (purpose, sorted, ndim) =>
+        callOnGroups({ ...later, ndim, purpose }, { ...groups, sorted }, wrapResult);
+      return yield* frameOf(decide(yield* work(groups, onWorkers)));
     });
   return isAlike ? record((made) => made) : undecided(record);
 }

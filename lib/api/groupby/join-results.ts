@@ -12,6 +12,7 @@ import { aligned, concatenate, Joined } from '../../verbs/groupby/apply.js';
 import type { Slices } from '../../verbs/groupby/split.js';
 import { haveEqualLabels, settledFrame } from '../callbacks.js';
 import { NDFrame } from '../labelled.js';
+import { Series } from '../series.js';
 
 /** For `transform`. Nothing, if each is one value. */
 export function partsToJoin(results: readonly unknown[]): (Operand | Joined)[] | undefined {
@@ -25,7 +26,13 @@ export function partsToJoin(results: readonly unknown[]): (Operand | Joined)[] |
   });
 }
 
-type Join = (groups: Slices, results: readonly unknown[], ndim: 1 | 2) => Task<Joined | undefined>;
+/** For `apply` on groups of `ndim` dimensions: whether the results that are present are a table's rows. */
+export function areRows(present: readonly unknown[], ndim: 1 | 2): boolean {
+  if (ndim === 1 || present.some((it) => it instanceof Joined)) return false;
+  return present[0] instanceof Series && haveEqualLabels(present);
+}
+
+type Join = (groups: Slices, results: readonly unknown[]) => Task<Joined | undefined>;
 
 /** By the method that was called. Each gives nothing for results that must be seen apart. */
 export const JOINS: Readonly<Record<'transform' | 'apply', Join>> = {
@@ -37,14 +44,12 @@ export const JOINS: Readonly<Record<'transform' | 'apply', Join>> = {
     return new Joined({ ...frame, index: [rowNumbers(frame.rows)] }, 1, results.length, true);
   },
 
-  *apply({ sorted, starts }, results, given) {
+  *apply({ sorted, starts }, results) {
     const numbers = [...results.keys()].filter((g) => !isMissing(results[g]));
     const objects = numbers.map((g) => results[g]);
     if (objects.length === 0 || !objects.every((it) => it instanceof NDFrame)) return undefined;
     const [{ ndim }] = objects;
     if (objects.some((object) => object.ndim !== ndim)) return undefined;
-    // These may prove to be the rows of a table.
-    if (ndim === 1 && given === 2 && haveEqualLabels(objects)) return undefined;
     const frames = yield* collect(objects.map(settledFrame));
     if (frames.some(({ index }) => index.length !== frames[0].index.length)) return undefined;
 

@@ -12,7 +12,7 @@ import { quote } from '../../values/describe.js';
 import { Slice } from '../../values/slice.js';
 import { type Label, listOf } from '../../values/value.js';
 import { type Grouping, groupsOf } from '../../verbs/groupby/groups.js';
-import { type Split, split } from '../../verbs/groupby/split.js';
+import { type Slices, type Split, split } from '../../verbs/groupby/split.js';
 import { groupNamed, head, nth, tail } from '../../verbs/groupby/transform.js';
 import { DataFrame } from '../dataframe.js';
 import type { Index } from '../index-class.js';
@@ -95,7 +95,7 @@ function countGroups(_: Frame, grouping: Grouping): Task<number> {
 }
 
 /** The groups with no cells, which need not be computed to know their rows. */
-function bareGroups(grouped: GroupBy): Split {
+function bareGroups(grouped: GroupBy): Split & Slices {
   return grouped.look(grouped.selected, (frame, grouping) =>
     split(withColumns(frame, [], NO_LABELS), grouping),
   );

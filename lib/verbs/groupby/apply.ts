@@ -11,18 +11,19 @@ import { sortOrder } from '../../algebra/operators/sort-by.js';
 import { fromValues, gather, literal, rowNumbers, zip } from '../../algebra/primitives.js';
 import type { Rows } from '../../algebra/rows.js';
 import type { Task } from '../../engine/task.js';
+import { lengthOf } from '../../planner/look.js';
 import { INT32 } from '../../types/dtype.js';
 import { concatFrames, concatSeries } from '../concat.js';
 import { columnFor, type Operand, rowLabelsEqual } from '../conform.js';
 import { withSharedCategories } from '../shared-categories.js';
-import { groupAt, type Slices, type Split } from './split.js';
+import { groupAt, type Runs, type Slices, type Split, slicesOf } from './split.js';
 
 /** For each of the frame's rows, its place among the sorted ones; missing if it is in no group. */
 function placesIn({ origins }: Split, { rows }: Frame): Expr {
   return lookup([rowNumbers(rows)], [origins]).positions;
 }
 
-/** The results of some consecutive groups, one below another. It stands in the first one's place. */
+/** The results of some consecutive groups, one below another. */
 export class Joined {
   /** For `apply`, it has one more level of labels: each row's place among those groups. */
   readonly frame: Frame;
@@ -40,15 +41,21 @@ export class Joined {
 }
 
 /** One column for all the groups, from one for each: a Series, which is aligned, a list or a constant. */
-export function* aligned(groups: Slices, parts: readonly (Operand | Joined)[]): Task<Expr> {
+export function* aligned(groups: Runs, parts: readonly (Operand | Joined)[]): Task<Expr> {
   const [inputs, columns]: [Rows[], Expr[]] = [[], []];
-  for (let g = 0; g < parts.length; ) {
-    const part = parts[g];
-    const isJoined = part instanceof Joined;
-    const slice = isJoined ? part.frame : groupAt(groups, g);
-    inputs.push(slice.rows);
-    columns.push(isJoined ? slice.columns[0] : yield* columnFor(part, slice));
-    g += isJoined ? part.groups : 1;
+  let slices: Slices | undefined;
+  let g = 0;
+  for (const part of parts) {
+    if (part instanceof Joined) {
+      inputs.push(part.frame.rows);
+      columns.push(part.frame.columns[0]);
+      g += part.groups;
+    } else {
+      slices ??= yield* slicesOf(groups);
+      const slice = groupAt(slices, g++);
+      inputs.push(slice.rows);
+      columns.push(yield* columnFor(part, slice));
+    }
   }
   return concatenation(inputs).stack(yield* withSharedCategories(columns));
 }
@@ -63,7 +70,7 @@ export function* unsplit(
 }
 
 export interface Applied {
-  /** The groups that gave a frame, and those frames. */
+  /** The groups that gave a frame, and those frames. Of groups that are `Joined`, only the first. */
   readonly numbers: readonly number[];
   readonly frames: readonly (Frame | Joined)[];
   readonly ndim: 1 | 2;
@@ -109,13 +116,15 @@ export function* underKeys(applied: Applied, axis: Frame): Task<Frame> {
 export function* inRowOrder(applied: Applied, groups: Split): Task<Frame> {
   const result = yield* concatenate(applied);
   const counts = applied.frames.map((it) => (it instanceof Joined ? it.groups : 1));
-  if (counts.reduce((a, b) => a + b) < groups.names.length) return result;
+  if (counts.reduce((a, b) => a + b) < (yield* lengthOf(groups.axis.rows))) return result;
+  let slices: Slices | undefined;
   for (const [f, it] of applied.frames.entries()) {
-    const isAligned =
-      it instanceof Joined
-        ? it.aligned
-        : yield* rowLabelsEqual(it, groupAt(groups, applied.numbers[f]));
-    if (!isAligned) return result;
+    if (it instanceof Joined) {
+      if (!it.aligned) return result;
+    } else {
+      slices ??= yield* slicesOf(groups);
+      if (!(yield* rowLabelsEqual(it, groupAt(slices, applied.numbers[f])))) return result;
+    }
   }
   return maskRows(result, sortOrder(rowsOf(groups.origins), [{ key: groups.origins }]));
 }

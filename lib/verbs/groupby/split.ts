@@ -2,7 +2,7 @@
 import { type Expr, rowsOf } from '../../algebra/expr.js';
 import { type Frame, indexFrame, seriesOver } from '../../algebra/frame.js';
 import { notna } from '../../algebra/functions.js';
-import { rowsFrom, valuesOf } from '../../algebra/in-memory.js';
+import { rowsFrom } from '../../algebra/in-memory.js';
 import { filter } from '../../algebra/operators/filter.js';
 import { maskRows, maskSlice } from '../../algebra/operators/mask.js';
 import { sortBy } from '../../algebra/operators/sort-by.js';
@@ -10,20 +10,27 @@ import { rowNumbers } from '../../algebra/primitives.js';
 import type { Task } from '../../engine/task.js';
 import { currentRunner } from '../../planner/engines.js';
 import { confirmTypes } from '../../planner/guesses.js';
-import { cacheCells, collect } from '../../planner/look.js';
+import { cacheCells, collect, read } from '../../planner/look.js';
 import type { Label } from '../../values/value.js';
 import { type Grouping, groupNumbers, groupsOf, sizesOf } from './groups.js';
 
-/** All in memory, but for the rows of a split that is made in place. */
-export interface Split {
-  /** A row for each group, labelled by its keys. */
+/** A frame's rows, group by group. */
+export interface Runs {
+  /** Each group's size, labelled by its keys. */
   readonly axis: Frame;
+  /** The rows that are in a group. */
+  readonly sorted: Frame;
+}
+
+export interface Split extends Runs {
+  /** Where each of the sorted rows was. */
+  readonly origins: Expr;
+}
+
+/** What is needed to call a function on each group. */
+export interface Slices extends Runs {
   /** Each group's key; of several keys, an array. */
   readonly names: readonly Label[];
-  /** The rows that are in a group, group by group. */
-  readonly sorted: Frame;
-  /** Where each of those rows was. */
-  readonly origins: Expr;
   /** Where each group starts in `sorted`, and then where the last ends. */
   readonly starts: readonly number[];
 }
@@ -35,16 +42,17 @@ export function groupOrder(numbers: Expr): Expr {
   return sortBy(grouped, [{ key: grouped.index[0] }]).index[1];
 }
 
-export function split(frame: Frame, grouping: Grouping): Task<Split> {
-  return splitBy(collect, frame, grouping);
+/** All in memory. */
+export function* split(frame: Frame, grouping: Grouping): Task<Split & Slices> {
+  const groups = yield* splitBy(collect, frame, grouping);
+  return { ...groups, ...(yield* slicesOf(groups)) };
 }
 
-/** For a udf. On a cluster the rows stay there, and only the groups' keys and sizes are fetched. */
+/** For a udf. On a cluster the rows stay there, and so do the groups' keys and sizes. */
 export function splitInPlace(frame: Frame, grouping: Grouping): Task<Split> {
-  function* cached([axis, sorted]: readonly Frame[]): Task<Frame[]> {
-    yield* cacheCells(axis);
-    yield* cacheCells(sorted);
-    return [...(yield* collect([axis])), sorted];
+  function* cached(frames: readonly Frame[]): Task<Frame[]> {
+    for (const each of frames) yield* cacheCells(each);
+    return [...frames];
   }
   return splitBy(currentRunner().home ? cached : collect, frame, grouping);
 }
@@ -58,22 +66,21 @@ function* splitBy(compute: typeof collect, frame: Frame, grouping: Grouping): Ta
     seriesOver(groups.axis, sizesOf(groups.aggregate, frame.rows)),
     { ...moved, columns: [order, ...moved.columns] },
   ]);
-
-  const starts = [0];
-  for (const size of valuesOf(axis.columns[0]))
-    starts.push(starts[starts.length - 1] + (size as number));
-  const keys = axis.index.map((key) => valuesOf(key));
-  return {
-    axis,
-    names: (keys.length === 1 ? keys[0] : rowsFrom(keys, keys[0].length)) as Label[],
-    sorted: { ...sorted, columns: columns.slice(1) },
-    origins: columns[0],
-    starts,
-  };
+  return { axis, sorted: { ...sorted, columns: columns.slice(1) }, origins: columns[0] };
 }
 
-/** What is needed to call a function on each group. */
-export type Slices = Pick<Split, 'sorted' | 'starts' | 'names'>;
+/** Where each of some consecutive runs starts, and then where the last ends. */
+export function startsOf(sizes: readonly unknown[]): number[] {
+  const starts = [0];
+  for (const size of sizes) starts.push(starts[starts.length - 1] + (size as number));
+  return starts;
+}
+
+export function* slicesOf({ axis, sorted }: Runs): Task<Slices> {
+  const [sizes, ...keys] = yield* read([...axis.columns, ...axis.index]);
+  const names = (keys.length === 1 ? keys[0] : rowsFrom(keys, sizes.length)) as Label[];
+  return { axis, sorted, names, starts: startsOf(sizes) };
+}
 
 export function groupAt({ sorted, starts }: Slices, group: number): Frame {
   return maskSlice(sorted, starts[group], starts[group + 1]);

@@ -1,25 +1,23 @@
 // Reading what a udf's steps gave. Columns that a cluster made stay there.
-import { type Expr, rowsOf } from '../../algebra/expr.js';
-import type { Frame } from '../../algebra/frame.js';
+import type { Expr } from '../../algebra/expr.js';
+import { type Frame, seriesOver } from '../../algebra/frame.js';
 import { columnOf } from '../../algebra/in-memory.js';
-import { concatenation } from '../../algebra/operators/concat.js';
-import { literal, over, rowNumbers, scripted } from '../../algebra/primitives.js';
+import { Labels } from '../../algebra/labels.js';
+import { fromValues, literal, over, rowNumbers, scripted } from '../../algebra/primitives.js';
 import { tableRows } from '../../algebra/rows.js';
 import type { Column } from '../../engine/addon.js';
 import { keepAbroad } from '../../engine/memory.js';
 import type { Task } from '../../engine/task.js';
 import * as errors from '../../errors.js';
-import { read } from '../../planner/look.js';
-import { FLOAT64, INT64, sameType } from '../../types/dtype.js';
+import { OBJECT } from '../../types/dtype.js';
+import type { Label } from '../../values/value.js';
 import { Joined } from '../groupby/apply.js';
 import { type Fetch, type PackedColumn, unpackColumn, unpackFrame, unpackValue } from './parcel.js';
-import type { UdfFailure, UdfOutcome } from './step.js';
+import { type Part, Spread } from './parts.js';
+import type { PackedCells, PackedJoined, PackedTable, UdfFailure, UdfOutcome } from './step.js';
 
 /** Makes a Series or a DataFrame, which this layer does not know. */
 export type Wrap = (kind: 'Series' | 'DataFrame', frame: Frame) => unknown;
-
-/** The results of one step. */
-export type Part = Expr | unknown[];
 
 function errorOf({ name, message, stack, details }: UdfFailure): Error {
   const kinds = { ...errors, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
@@ -33,6 +31,10 @@ function columnsOf(outcome: UdfOutcome): PackedColumn[] {
   if ('failure' in outcome) throw errorOf(outcome.failure);
   if ('missing' in outcome) return [];
   if ('column' in outcome) return [outcome.column];
+  if ('table' in outcome) {
+    const { table, joined } = outcome;
+    return [...table.columns, ...(joined ? [{ joined }] : [])].flatMap(columnsOf);
+  }
   const frames = 'joined' in outcome ? [outcome.joined] : outcome.results;
   return frames.flatMap((it) => ('frame' in it ? [...it.frame.columns, ...it.frame.index] : []));
 }
@@ -63,33 +65,38 @@ export function leftAbroad(
   };
 }
 
+function cellsOf(packed: PackedCells, fetch?: Fetch): Expr {
+  return 'missing' in packed
+    ? over(tableRows(packed.missing), literal(null))
+    : unpackColumn(packed.column, undefined, fetch);
+}
+
+function joinedOf({ frame, as, groups, aligned }: PackedJoined, fetch?: Fetch): Joined {
+  return new Joined(unpackFrame(frame, fetch), as === 'Series' ? 1 : 2, groups, aligned);
+}
+
+/** The labels of a table's columns, and how to make one of its rows what it was. */
+function headingOf({ columns, heading }: PackedTable, wrap: Wrap): Spread['heading'] {
+  if (!heading) return { labels: Labels.range(columns.length) };
+  const [axis, name] = [unpackFrame(heading.labels), unpackValue(heading.name) as Label];
+  return {
+    labels: Labels.fromLevels(axis.index, axis.indexNames),
+    seriesOf: (cells) =>
+      wrap('Series', seriesOver(axis, fromValues(cells, OBJECT, axis.rows), name)),
+  };
+}
+
 export function partOf(outcome: UdfOutcome, wrap: Wrap, fetch?: Fetch): Part {
   if ('failure' in outcome) throw errorOf(outcome.failure);
-  if ('missing' in outcome) return over(tableRows(outcome.missing), literal(null));
-  if ('column' in outcome) return unpackColumn(outcome.column, undefined, fetch);
   if ('results' in outcome)
     return outcome.results.map((it) =>
       'frame' in it ? wrap(it.as, unpackFrame(it.frame, fetch)) : unpackValue(it),
     );
-  const { frame, as, groups, aligned } = outcome.joined;
-  const joined = new Joined(unpackFrame(frame, fetch), as === 'Series' ? 1 : 2, groups, aligned);
-  return Array.from({ length: groups }, (_, g) => (g === 0 ? joined : undefined));
-}
-
-export function* valuesOfParts(parts: readonly Part[]): Task<unknown[]> {
-  const values: unknown[][] = [];
-  for (const part of parts) values.push(Array.isArray(part) ? part : (yield* read([part]))[0]);
-  return values.flat();
-}
-
-/** All the results as one column, if that needs no look at their values. */
-export function columnOfParts(parts: readonly Part[]): Expr | undefined {
-  const columns = parts.filter((part): part is Expr => !Array.isArray(part));
-  const types = columns.filter(({ op }) => op !== 'fill').map(({ type }) => type);
-  if (types.length === 0 || columns.length < parts.length) return undefined;
-  const agree =
-    types.some(({ kind }) => kind === 'object') ||
-    types.every((type) => type === INT64 || type === FLOAT64) ||
-    types.every((type) => sameType(type, types[0]));
-  return agree ? concatenation(columns.map(rowsOf)).stack(columns) : undefined;
+  if ('table' in outcome) {
+    const { table, joined } = outcome;
+    const columns = table.columns.map((cells) => cellsOf(cells, fetch));
+    const stacked = joined && joinedOf(joined, fetch);
+    return new Spread(table.length, columns, headingOf(table, wrap), stacked);
+  }
+  return 'joined' in outcome ? joinedOf(outcome.joined, fetch) : cellsOf(outcome, fetch);
 }

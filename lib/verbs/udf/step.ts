@@ -14,14 +14,16 @@ export interface UdfCall {
   readonly raw?: boolean;
   /** For groups: 1 if each is a Series. */
   readonly ndim?: 1 | 2;
-  /** For groups: the method for which a step joins its results, if they are more than values. */
-  readonly joinFor?: 'transform' | 'apply';
+  /** What the results are for. A step puts its own together, so that they need not come back one by one. */
+  readonly purpose?: GroupMethod | 'expand' | 'broadcast';
 }
+
+export type GroupMethod = 'transform' | 'apply' | 'filter';
 
 export interface UdfStep extends UdfCall {
   readonly frame: PackedFrame;
-  /** Where each group starts in `frame`, and then where the last ends; and their keys. */
-  readonly groups?: { readonly starts: readonly number[]; readonly names: PackedValue };
+  /** The size of each group in `frame`, labelled by its keys. */
+  readonly axis?: PackedFrame;
 }
 
 /** What one call gave. */
@@ -40,11 +42,26 @@ export interface UdfFailure {
   readonly details?: object;
 }
 
+/** Values that a column holds with no help from a heap; or, if all are missing, how many they are. */
+export type PackedCells = { readonly column: PackedColumn } | { readonly missing: number };
+
+/** Lists of one length, or Series with the same labels, as the rows of a table. */
+export interface PackedTable {
+  readonly length: number;
+  readonly columns: readonly PackedCells[];
+  /** Of Series: their labels, and their name if they share one. */
+  readonly heading?: { readonly labels: PackedFrame; readonly name: PackedValue };
+}
+
+export interface PackedJoined extends PackedObject {
+  readonly groups: number;
+  readonly aligned: boolean;
+}
+
 export type UdfOutcome =
-  /** The results of calls on cells or rows, if a column holds them with no help from a heap. */
-  | { readonly column: PackedColumn }
-  /** How many there were, if all are missing. */
-  | { readonly missing: number }
-  | { readonly joined: PackedObject & { readonly groups: number; readonly aligned: boolean } }
+  | PackedCells
+  /** Series from groups are rows only if all steps' have the same labels, so they come both ways. */
+  | { readonly table: PackedTable; readonly joined?: PackedJoined }
+  | { readonly joined: PackedJoined }
   | { readonly results: readonly UdfResult[] }
   | { readonly failure: UdfFailure };
