@@ -4,7 +4,7 @@
 // The entries are the package's exports, and each `*.entry.ts`, which a worker or a process starts
 // from. The eager code reaches a deferred function or method through a stand-in that requires its
 // file; so it must not use one at its top level, and no code may compare one by identity.
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
@@ -124,10 +124,10 @@ for (const file of sources.filter((file) => file.endsWith('.ts'))) {
   if (compared) throw new Error(`lib/${file} compares ${compared}, which has a stand-in`);
 }
 
-for (const file of readdirSync(root).includes('dist') ? readdirSync(dist) : [])
-  if (file.endsWith('.js')) rmSync(resolve(dist, file));
+mkdirSync(dist, { recursive: true });
+for (const file of readdirSync(dist)) if (file.endsWith('.js')) rmSync(resolve(dist, file));
 
-await build({
+const { outputFiles } = await build({
   entryPoints: [
     { out: 'index', in: main },
     ...subpaths.map((name) => ({ out: name, in: `entry:${resolve(lib, name, 'index.ts')}` })),
@@ -140,6 +140,7 @@ await build({
     })),
   ],
   outdir: dist,
+  write: false,
   bundle: true,
   splitting: true,
   // Comments and indentation take time to parse. Names stay, for stack traces.
@@ -153,3 +154,15 @@ await build({
   logLevel: 'warning',
   plugins: [deferring],
 });
+
+/**
+ * esbuild calls a class that mentions itself `_Name`, which users would see. Its own remedy,
+ * `keepNames`, would add a call to the making of every closure.
+ * @param {string} code
+ */
+function withClassNames(code) {
+  const names = new Set(Array.from(code.matchAll(/\b(\w+)=\s*class _\1\b/g), ([, name]) => name));
+  return code.replace(/\b_(\w+)/g, (found, name) => (names.has(name) ? name : found));
+}
+
+for (const { path, text } of outputFiles) writeFileSync(path, withClassNames(text));

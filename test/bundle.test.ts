@@ -21,6 +21,15 @@ test('the bundle has every export and member before any has been used', () => {
   expect(onBundle(membersOf)).toEqual(membersOf(sb));
 });
 
+function classNamesOf(api: typeof sb): string[] {
+  const classes = Object.entries({ ...api, ...api.offsets }).filter(([key]) => /^[A-Z]/.test(key));
+  return classes.map(([, value]) => value.name).sort();
+}
+
+test('its classes keep their names, which are printed', () => {
+  expect(onBundle(classNamesOf)).toEqual(classNamesOf(sb));
+});
+
 test('a deferred getter, method and function each work at their first use', () => {
   expect(onBundle((api) => new api.DataFrame({ a: [2, 1] }).shape)).toEqual([2, 1]);
   expect(onBundle((api) => new api.Series([2, 1]).sortValues().toArray())).toEqual([1, 2]);
