@@ -92,6 +92,7 @@ describe('a source that is cut short in mid-query is an error for that query', (
 });
 
 describe.runIf(process.platform === 'linux')('in a process of its own', () => {
+  // Not before their first bytes: Node itself aborts if a worker ends inside `createGzip()`.
   test('workers that are terminated while spilling or writing leave no file or descriptor', () => {
     const folder = fresh();
     const jobs = [
@@ -102,11 +103,12 @@ describe.runIf(process.platform === 'linux')('in a process of its own', () => {
     ];
     const code = `${prelude(folder)}
       const { Worker } = require('node:worker_threads');
+      const hasBytes = (fd) => fs.statSync('/proc/self/fd/' + fd, { throwIfNoEntry: false })?.size > 0;
       const hasFolder = () => fs.readdirSync(folder, { withFileTypes: true }).some((it) => it.isDirectory());
       (async () => {
         for (const job of ${JSON.stringify(jobs.map((job) => prelude(folder) + job))}) {
           const worker = new Worker(job, { eval: true });
-          await until(() => held().length > 0 || hasFolder());
+          await until(() => held().some(hasBytes) || hasFolder());
           await worker.terminate();
           await until(() => held().length === 0);
         }
