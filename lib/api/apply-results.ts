@@ -32,12 +32,15 @@ function asColumns(df: DataFrame, results: readonly unknown[], broadcast: boolea
   return table.derive((frame, { labels }) => ({ ...frame, labels }), df);
 }
 
+/** A result as the cells of a row. One value is repeated `width` times. */
+export function listOfResult(result: unknown, width: number): ArrayLike<unknown> {
+  const cells = result instanceof Series ? result.toArray() : result;
+  return isList(cells) ? cells : new Array(width).fill(cells);
+}
+
 function tableOfLists(results: readonly unknown[], labels?: Labels): Frame {
   const width = labels?.length ?? 1;
-  const rows = results.map((result) => {
-    const cells = result instanceof Series ? result.toArray() : result;
-    return isList(cells) ? cells : new Array(width).fill(cells);
-  });
+  const rows = results.map((result) => listOfResult(result, width));
   if (labels && rows.some(({ length }) => length !== width))
     throw new ValueError(`apply: expected one value or ${width}, to broadcast to each row`);
   return frameOfRows(rows, labels);

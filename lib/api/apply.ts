@@ -4,7 +4,7 @@ import { seriesOver } from '../algebra/frame.js';
 import { maskColumns } from '../algebra/operators/mask.js';
 import { zip } from '../algebra/primitives.js';
 import { labelledBy } from '../verbs/results.js';
-import { columnOfParts, tableOfParts, valuesOfParts } from '../verbs/udf/parts.js';
+import { columnOfParts, samplesOf, tableOfParts, valuesOfParts } from '../verbs/udf/parts.js';
 import { callOnFrame } from '../verbs/udf/run.js';
 import type { UdfCall } from '../verbs/udf/step.js';
 import { assemble, type Layout } from './apply-results.js';
@@ -139,18 +139,17 @@ export function callOnRows(
 function applyLater(df: DataFrame, call: UdfCall, layout: Layout): NDFrame {
   const { axis, resultType } = layout;
   const spreads = resultType === 'expand' || resultType === 'broadcast';
-  const purpose = spreads && axis === 1 ? resultType : undefined;
   const record = (kind: { prototype: NDFrame }, decide: (made: NDFrame) => NDFrame): NDFrame =>
     df.deriveAs(kind, function* (frame) {
-      const parts = yield* callOnFrame({ ...call, purpose }, frame, wrapResult);
+      const parts = yield* callOnFrame(spreads ? { ...call, resultType } : call, frame, wrapResult);
       const column = !spreads && columnOfParts(parts);
       if (column) return seriesOver(frame, zip(frame.rows, column));
-      if (purpose && parts.length === 0) return frame;
-      const table = yield* tableOfParts(parts);
-      if (table && purpose === 'expand') return labelledBy(frame, table);
-      if (table?.labels.length === frame.labels.length)
-        return labelledBy(frame, { ...table, labels: frame.labels });
-      return yield* frameOf(decide(assemble(df, yield* valuesOfParts(parts), layout)));
+      if (spreads && axis === 1 && parts.length === 0) return frame;
+      const samples = samplesOf(parts);
+      if (!samples)
+        return yield* frameOf(decide(assemble(df, yield* valuesOfParts(parts), layout)));
+      const { labels } = yield* frameOf(decide(assemble(df.head(samples.length), samples, layout)));
+      return yield* tableOfParts(parts, frame, labels);
     });
   if (axis === 0) return undecided((decide) => record(Series, decide));
   return record(spreads ? DataFrame : Series, (made) => promised(spreads ? 2 : 1, made));

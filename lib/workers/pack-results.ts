@@ -2,8 +2,8 @@
 // Only those that are none of these go back one by one. `apart` takes the columns that need no copy.
 import { type Frame, indexFrame } from '../algebra/frame.js';
 import { fromValues } from '../algebra/primitives.js';
-import { dictAsSeries } from '../api/apply-results.js';
-import { haveEqualLabels } from '../api/callbacks.js';
+import { dictAsSeries, listOfResult } from '../api/apply-results.js';
+import { haveEqualLabels, sharedName } from '../api/callbacks.js';
 import { areRows, JOINS } from '../api/groupby/join-results.js';
 import { NDFrame } from '../api/labelled.js';
 import { Series } from '../api/series.js';
@@ -11,14 +11,13 @@ import { settings } from '../engine/settings.js';
 import { runSync } from '../engine/task.js';
 import { collect } from '../planner/look.js';
 import type { Slice } from '../planner/partitioned/workspace.js';
-import { typeOfValue } from '../types/infer.js';
+import { type DType, FLOAT64, INT64, isInteger, OBJECT } from '../types/dtype.js';
+import { holds, typeOfValue, typeOfValues } from '../types/infer.js';
 import { isMissing } from '../values/value.js';
-import type { Joined } from '../verbs/groupby/apply.js';
 import type { Slices } from '../verbs/groupby/split.js';
 import { packColumn, packFrame, packValue } from '../verbs/udf/parcel.js';
 import type {
   PackedCells,
-  PackedJoined,
   PackedObject,
   PackedTable,
   UdfCall,
@@ -33,40 +32,52 @@ const isAbsent = (value: unknown): boolean => value === null || value === undefi
 const isCell = (value: unknown): boolean => isAbsent(value) || typeOfValue(value).kind !== 'object';
 const isCellOrList = (value: unknown): boolean => isCell(value) || Array.isArray(value);
 
-function packCells(values: readonly unknown[], apart?: Slice[]): PackedCells {
+/** Other steps may yet make the column another type, so this one must round nothing. */
+function survives(value: unknown, type: DType): boolean {
+  if (typeof value === 'bigint') return isInteger(type);
+  if (typeof value !== 'object' || value === null) return true;
+  const own = typeOfValue(value);
+  const keepsZone = own.kind !== 'datetime' || (type.kind === 'datetime' && own.tz === type.tz);
+  return keepsZone && !isMissing(value) && holds(type, value);
+}
+
+function packValues(values: readonly unknown[], apart?: Slice[]): PackedCells | undefined {
   if (values.every(isAbsent)) return { missing: values.length };
-  return { column: packColumn(fromValues(values), apart) };
+  const type = typeOfValues(values);
+  const whole = type === INT64 && values.some((value) => Object.is(value, -0));
+  const held = whole ? FLOAT64 : type;
+  if (held !== OBJECT && !values.every((value) => survives(value, held))) return undefined;
+  return { column: packColumn(fromValues(values, whole ? held : undefined), apart), whole };
 }
 
-function packRows(rows: readonly unknown[][], apart?: Slice[]): PackedTable | undefined {
-  const [{ length: width }] = rows;
-  if (!rows.every((row) => row.length === width && row.every(isCellOrList))) return undefined;
-  const columns = Array.from({ length: width }, (_, j) => rows.map((row) => row[j]));
-  return { length: rows.length, columns: columns.map((cells) => packCells(cells, apart)) };
+function headingOf(all: readonly Series[]): PackedTable['heading'] {
+  const [labels] = all[0].look(({ index, indexNames }) => collect([indexFrame(index, indexNames)]));
+  return { labels: packFrame(labels), name: packValue(sharedName(all)) };
 }
 
-function packTable(results: readonly unknown[], apart?: Slice[]): PackedTable | undefined {
-  if (results.every(Array.isArray)) return packRows(results, apart);
-  if (!results.every((it) => it instanceof Series) || !haveEqualLabels(results)) return undefined;
-  const table = packRows(
-    results.map((series) => series.toArray()),
-    apart,
-  );
-  const [first] = results;
-  const name = results.every((it) => it.name === first.name) ? first.name : null;
-  const [labels] = first.look(({ index, indexNames }) => collect([indexFrame(index, indexNames)]));
-  return table && { ...table, heading: { labels: packFrame(labels), name: packValue(name) } };
+function packTable(results: readonly unknown[], apart?: Slice[]): UdfOutcome | undefined {
+  const present = results.filter((result) => !isAbsent(result));
+  const areSeries = present.every((it) => it instanceof Series && it.dtype !== 'category');
+  if (!(areSeries ? haveEqualLabels(present) : present.every(Array.isArray))) return undefined;
+  const rows = results.map((it) => (it instanceof Series ? it.toArray() : it) as unknown[] | null);
+  const width = rows.find((row) => row)?.length;
+  if (!width || rows.some((row) => row && !(row.length === width && row.every(isCellOrList))))
+    return undefined;
+
+  const [dtypes, ...columns] = [
+    results.map((it) => (it instanceof Series ? it.dtype : it && OBJECT.name)),
+    ...Array.from({ length: width }, (_, j) => rows.map((row) => row?.[j])),
+  ].map((values) => packValues(values, apart));
+  if (!dtypes || !columns.every((column) => column !== undefined)) return undefined;
+  const heading = areSeries ? headingOf(present as Series[]) : undefined;
+  return { table: { columns, dtypes, firstGap: results.findIndex(isAbsent), heading } };
 }
 
 function packObject(frame: Frame, ndim: 1 | 2, apart?: Slice[]): PackedObject {
   return { as: ndim === 1 ? 'Series' : 'DataFrame', frame: packFrame(frame, apart) };
 }
 
-function packJoined({ frame, ndim, groups, aligned }: Joined, apart?: Slice[]): PackedJoined {
-  return { ...packObject(runSync(collect([frame]))[0], ndim, apart), groups, aligned };
-}
-
-function packOneByOne(results: readonly unknown[], apart?: Slice[]): UdfOutcome {
+export function packOneByOne(results: readonly unknown[], apart?: Slice[]): UdfOutcome {
   const pack = (result: unknown): UdfResult => {
     if (!(result instanceof NDFrame)) return packValue(result);
     const [frame] = result.look((own) => collect([own]));
@@ -76,33 +87,37 @@ function packOneByOne(results: readonly unknown[], apart?: Slice[]): UdfOutcome 
   return { results: results.map(pack) };
 }
 
-/** A list from a cell is a cell. One from a row may be spread. */
-export function packResults(
-  { each, purpose }: UdfCall,
-  results: unknown[],
+/** The results of calls on the cells or the rows of `given`. A cell's list is a cell; a row's may be spread. */
+export function packTogether(
+  { each, resultType }: UdfCall,
+  given: Frame,
+  results: readonly unknown[],
   apart?: Slice[],
-): UdfOutcome {
-  if (each === 'column' || each === 'whole') return packOneByOne(results, apart);
-  if (results.every(each === 'cell' ? isCellOrList : isCell)) return packCells(results, apart);
-  const table =
-    purpose && packTable(purpose === 'expand' ? results.map(dictAsSeries) : results, apart);
-  return table ? { table } : packOneByOne(results, apart);
+): UdfOutcome | undefined {
+  if (each === 'column' || each === 'whole') return undefined;
+  if (resultType === 'broadcast')
+    return packTable(
+      results.map((it) => listOfResult(it, given.labels.length)),
+      apart,
+    );
+  if (results.every(each === 'cell' ? isCellOrList : isCell)) return packValues(results, apart);
+  return resultType && packTable(results.map(dictAsSeries), apart);
 }
 
-export function packGroupResults(
-  { purpose, ndim = 2 }: UdfCall,
+export function packGroups(
+  { method, ndim = 2 }: UdfCall,
   groups: Slices,
-  results: unknown[],
+  results: readonly unknown[],
   apart?: Slice[],
-): UdfOutcome {
-  const isApplied = purpose === 'apply';
-  if (results.every(isApplied ? isCellOrList : isCell)) return packCells(results, apart);
+): UdfOutcome | undefined {
+  if (results.every(method === 'apply' ? isCellOrList : isCell)) return packValues(results, apart);
   const present = results.filter((it) => !isMissing(it));
-  const mayBeRows = isApplied && areRows(present, ndim);
-  const table =
-    mayBeRows && (present[0] as Series).length <= WIDEST_GROUP_ROW && packTable(results, apart);
-  const joined =
-    (table || !mayBeRows) && runSync(JOINS[isApplied ? 'apply' : 'transform'](groups, results));
-  if (!joined) return packOneByOne(results, apart);
-  return { ...(table && { table }), joined: packJoined(joined, apart) };
+  if (method === 'apply' && areRows(present, ndim))
+    return (present[0] as Series).length <= WIDEST_GROUP_ROW
+      ? packTable(results, apart)
+      : undefined;
+  const joined = runSync(JOINS[method === 'apply' ? method : 'transform'](groups, results));
+  if (!joined) return undefined;
+  const packed = packObject(runSync(collect([joined.frame]))[0], joined.ndim, apart);
+  return { joined: { ...packed, groups: joined.groups, aligned: joined.aligned } };
 }

@@ -15,8 +15,8 @@ import { Recipe } from '../planner/recipe.js';
 import { quote } from '../values/describe.js';
 import { slicesOf } from '../verbs/groupby/split.js';
 import { type Fetch, unpackFrame, unpackValue } from '../verbs/udf/parcel.js';
-import type { GroupMethod, UdfFailure, UdfOutcome, UdfStep } from '../verbs/udf/step.js';
-import { packGroupResults, packResults } from './pack-results.js';
+import type { UdfFailure, UdfOutcome, UdfStep } from '../verbs/udf/step.js';
+import { packGroups, packOneByOne, packTogether } from './pack-results.js';
 
 type Call = (subject: unknown) => unknown;
 
@@ -30,22 +30,17 @@ function compiled({ source, args }: UdfStep): Call {
   return more.length > 0 ? (subject) => fn(subject, ...more) : fn;
 }
 
+/** Of a step that has no groups. */
 function resultsOf(step: UdfStep, frame: Frame, call: Call): unknown[] {
   const series = wrap<Series>(Series, Recipe.of(frame));
   const df = wrap<DataFrame>(DataFrame, Recipe.of(frame));
-  switch (step.each) {
-    case 'cell':
-      return callOnCells(
-        series,
-        step.skipsMissing ? (cell) => (cell === null ? null : call(cell)) : call,
-      );
-    case 'row':
-      return callOnRows(df, call, step.raw === true);
-    case 'column':
-      return callOnColumns(df, call, step.raw === true);
-    default:
-      return [call(series)];
-  }
+  if (step.each === 'whole') return [call(series)];
+  if (step.each === 'row') return callOnRows(df, call, step.raw === true);
+  if (step.each === 'column') return callOnColumns(df, call, step.raw === true);
+  return callOnCells(
+    series,
+    step.skipsMissing ? (cell) => (cell === null ? null : call(cell)) : call,
+  );
 }
 
 function failureOf(error: unknown): UdfFailure {
@@ -72,10 +67,14 @@ export function runStep(step: UdfStep, given: Table = [], apart?: Slice[]): UdfO
     stored(rows, given[place], type, packed.width);
   try {
     const [frame, call] = [unpackFrame(step.frame, fetch), compiled(step)];
-    if (!step.axis) return packResults(step, resultsOf(step, frame, call), apart);
-    const groups = runSync(slicesOf({ axis: unpackFrame(step.axis, fetch), sorted: frame }));
-    const results = callOnSlices(step.purpose as GroupMethod, groups, step.ndim ?? 2, call);
-    return packGroupResults(step, groups, results, apart);
+    const { axis, method, ndim = 2 } = step;
+    if (!(axis && method)) {
+      const results = resultsOf(step, frame, call);
+      return packTogether(step, frame, results, apart) ?? packOneByOne(results, apart);
+    }
+    const groups = runSync(slicesOf({ axis: unpackFrame(axis, fetch), sorted: frame }));
+    const results = callOnSlices(method, groups, ndim, call);
+    return packGroups(step, groups, results, apart) ?? packOneByOne(results, apart);
   } catch (error) {
     return { failure: failureOf(error) };
   }

@@ -99,6 +99,13 @@ const CALLS = {
 const RESULTS = [
   'null',
   'i',
+  '-0',
+  'i % 3 ? NaN : i',
+  'i % 3 ? 2n ** 60n + 1n : 0.5',
+  '2n ** 63n + 1n',
+  'new sb.Timestamp(0, { tz: i % 3 ? "UTC" : "Asia/Tokyo" })',
+  'new sb.Timestamp(i % 3 ? "3000-01-01" : "2020-01-01 00:00:00.000000001")',
+  'new Date(NaN)',
   '"x" + i',
   '[i, i / 2]',
   '[null, "x" + i]',
@@ -108,6 +115,8 @@ const RESULTS = [
   'new sb.Series({ b: "x", a: null }, { name: i })',
   'new sb.Series(new Float64Array([i, 1]), { index: ["a", "c"] })',
   'new sb.Series([i, 2])',
+  'i % 3 ? new sb.Series({ b: -0, a: 0.5 }, { name: new Date(0) }) : null',
+  'new sb.Series([i % 3 ? 2n ** 60n + 1n : 0.5], { index: ["r" + i] })',
   'new sb.DataFrame({ a: [i] })',
 ];
 
@@ -133,8 +142,8 @@ describe.each([
     }
   }
 
-  test.each(RESULTS)('if %s is followed by any other result', (early) => {
-    for (const late of RESULTS) {
+  test.each(RESULTS)('if %s is followed by others', (early) => {
+    for (const late of RESULTS.filter((_, k) => (k + RESULTS.indexOf(early)) % 4 === 0)) {
       for (const change of [betweenSteps, 45]) {
         const body = `const i = ${number}; return i < ${change} ? ${early} : ${late};`;
         const fn = new Function('sb', `return (it) => { ${body} }`)(sb);

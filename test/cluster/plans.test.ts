@@ -191,7 +191,8 @@ describe('a cluster', () => {
           { axis: 1, raw: true, resultType: 'expand' },
         ),
       'that gives each of many groups a value': () => manyGroups().apply(sb.udf((g) => g.name)),
-      'that gives each a row': () => manyGroups().apply(sb.udf((g) => g.iloc(-1))),
+      'that gives most a row': () =>
+        manyGroups().apply(sb.udf((g) => (g.name.includes('77') ? null : g.iloc(-1)))),
       'that gives only a few a frame': () =>
         manyGroups().apply(sb.udf((g) => (g.name < 'group 11' ? g.head(1) : null))),
       'that transforms them to values': () =>

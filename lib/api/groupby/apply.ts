@@ -1,4 +1,5 @@
 // A user's function of each group.
+import type { Expr } from '../../algebra/expr.js';
 import { type Frame, nameOf, seriesOver, withColumns } from '../../algebra/frame.js';
 import { ifElse } from '../../algebra/functions.js';
 import { filter } from '../../algebra/operators/filter.js';
@@ -22,7 +23,7 @@ import {
   type Part,
   type Present,
   presentIn,
-  Spread,
+  samplesOf,
   tableOfParts,
   valuesOfParts,
 } from '../../verbs/udf/parts.js';
@@ -34,6 +35,7 @@ import {
   columnOfResults,
   notOneValue,
   settledFrame,
+  sharedName,
   tableOfSeries,
 } from '../callbacks.js';
 import { DataFrame } from '../dataframe.js';
@@ -148,15 +150,15 @@ function* transformColumn(grouped: GroupBy, groups: Split, parts: readonly Part[
 }
 
 function stackResults(grouped: GroupBy, groups: Split, { results, numbers }: Present): NDFrame {
-  const objects = results.map((it) => (it instanceof Spread ? it.stacked : it) as NDFrame | Joined);
+  const objects = results as readonly (NDFrame | Joined)[];
   const [{ ndim }] = objects;
   const kind = ndim === 1 ? Series : DataFrame;
   const isOfKind = (it: unknown): boolean =>
     it instanceof Joined ? it.ndim === ndim : it instanceof kind;
   const odd = objects.find((object) => !isOfKind(object));
   if (odd !== undefined) {
-    const found =
-      odd instanceof Joined ? `a ${odd.ndim === 1 ? 'Series' : 'DataFrame'}` : quote(odd);
+    const isObject = odd instanceof Joined || odd instanceof NDFrame;
+    const found = isObject ? `a ${ndim === 1 ? 'DataFrame' : 'Series'}` : quote(odd);
     throw new ValueError(`apply: expected a ${kind.name} from every group, found ${found}`);
   }
 
@@ -177,36 +179,40 @@ function stackResults(grouped: GroupBy, groups: Split, { results, numbers }: Pre
   return wrap<NDFrame>(flattens ? DataFrame : kind, Recipe.from([], stack));
 }
 
-/** @param samples The results that are present, with one Series for all those of a `Spread`. */
-function* tableOfGroups(parts: readonly Part[], samples: readonly unknown[]): Task<Frame> {
-  const whole = yield* tableOfParts(parts);
-  const rows = whole ? samples : yield* valuesOfParts(parts);
-  const table = whole ?? tableOfSeries('apply', rows);
-  const names = new Set(rows.map((row) => (row as Series | null)?.name ?? null));
-  const named = names.size === 1 && table.labels.nlevels === 1 && table.labels.names[0] === null;
-  return named ? { ...table, labels: table.labels.withNames([...names]) } : table;
+/** A row for each Series. The name that they share is that of the column labels. */
+function tableOfGroups(results: readonly unknown[]): Frame {
+  const table = tableOfSeries('apply', results);
+  const name = sharedName(results);
+  const isNamed = table.labels.nlevels > 1 || table.labels.names[0] !== null;
+  return isNamed ? table : { ...table, labels: table.labels.withNames([name]) };
 }
 
 function* combineResults(grouped: GroupBy, groups: Split, parts: readonly Part[]): Task<NDFrame> {
   const { values } = grouped;
+  const { axis, sorted } = groups;
   const summary = (kind: { prototype: NDFrame }, table: Frame): NDFrame =>
-    grouped.summarize(kind, values, () => labelledBy(groups.axis, table));
+    grouped.summarize(kind, values, () => labelledBy(axis, table));
+  const ofValues = (column: Expr): NDFrame =>
+    summary(
+      Series,
+      seriesOver(axis, zip(axis.rows, column), values.ndim === 1 ? nameOf(sorted) : null),
+    );
 
-  let column = columnOfParts(parts);
-  if (!column) {
-    const present = yield* presentIn(parts);
-    const samples = present.results.map((it) => (it instanceof Spread ? it.sample : it));
-    if (areRows(samples, values.ndim))
-      return summary(DataFrame, yield* tableOfGroups(parts, samples));
-    if (samples[0] instanceof NDFrame || samples[0] instanceof Joined)
-      return stackResults(grouped, groups, present);
-    if (samples.some((it) => it instanceof Joined)) throw notOneValue('apply');
-    const results = yield* valuesOfParts(parts);
-    if (results.length === 0) return summary(values.constructor, groups.sorted);
-    column = columnOfResults('apply', results);
-  }
-  const name = values.ndim === 1 ? nameOf(groups.sorted) : null;
-  return summary(Series, seriesOver(groups.axis, zip(groups.axis.rows, column), name));
+  const [column, samples] = [columnOfParts(parts), samplesOf(parts)];
+  if (column) return ofValues(column);
+  if (samples)
+    return summary(DataFrame, yield* tableOfParts(parts, axis, tableOfGroups(samples).labels));
+
+  const present = yield* presentIn(parts);
+  const [first] = present.results;
+  const isTable = areRows(present.results, values.ndim);
+  if (!isTable && (first instanceof NDFrame || first instanceof Joined))
+    return stackResults(grouped, groups, present);
+  const results = yield* valuesOfParts(parts);
+  if (isTable) return summary(DataFrame, tableOfGroups(results));
+  if (results.length === 0) return summary(values.constructor, sorted);
+  if (results.some((result) => result instanceof Joined)) throw notOneValue('apply');
+  return ofValues(columnOfResults('apply', results));
 }
 
 function* transformAll(grouped: GroupBy, groups: Split, calls: Calls): Task<NDFrame> {

@@ -89,8 +89,8 @@ export function withCalls(
   const record = (decide: (made: NDFrame) => NDFrame): NDFrame =>
     grouped.derive(of, function* (frame, grouping) {
       const groups = yield* splitInPlace(frame, grouping);
-      const onWorkers: Calls = (purpose, sorted, ndim) =>
-        callOnGroups({ ...later, ndim, purpose }, { ...groups, sorted }, wrapResult);
+      const onWorkers: Calls = (method, sorted, ndim) =>
+        callOnGroups({ ...later, ndim, method }, { ...groups, sorted }, wrapResult);
       return yield* frameOf(decide(yield* work(groups, onWorkers)));
     });
   return isAlike ? record((made) => made) : undecided(record);

@@ -1,11 +1,15 @@
 // What the results of a function on groups stand for; and how a udf's worker joins those of its
 // own groups, so that they need not come back one by one.
+import { commonTypeOf } from '../../algebra/cast.js';
+import type { Expr } from '../../algebra/expr.js';
 import { type Frame, withColumns } from '../../algebra/frame.js';
 import { concatenation } from '../../algebra/operators/concat.js';
 import { fromValues, literal, rowNumbers, zip } from '../../algebra/primitives.js';
+import { isAbsent, singleColumns } from '../../algebra/runs.js';
 import type { Task } from '../../engine/task.js';
-import { collect } from '../../planner/look.js';
-import { INT32 } from '../../types/dtype.js';
+import { collect, read } from '../../planner/look.js';
+import { INT32, isInteger, sameType } from '../../types/dtype.js';
+import { labelKey } from '../../values/label-key.js';
 import { isList, isMissing } from '../../values/value.js';
 import { type Operand, rowLabelsEqual } from '../../verbs/conform.js';
 import { aligned, concatenate, Joined } from '../../verbs/groupby/apply.js';
@@ -32,6 +36,29 @@ export function areRows(present: readonly unknown[], ndim: 1 | 2): boolean {
   return present[0] instanceof Series && haveEqualLabels(present);
 }
 
+/** Other steps may yet change the column's type, so stacking these must keep each digit, sign and zone. */
+function* stackExactly(columns: readonly Expr[]): Task<boolean> {
+  if (columns.some((it) => it.op === 'literal' && Object.is(it.value, -0))) return false;
+  const typed = columns.filter((column) => !isAbsent(column));
+  if (typed.every(({ type }) => sameType(type, typed[0].type))) return true;
+  const common = commonTypeOf(typed);
+  if (common.kind !== 'float') return common.kind !== 'datetime';
+  for (const column of typed.filter(({ type }) => isInteger(type)))
+    if ((yield* read([column]))[0].some((value) => typeof value === 'bigint')) return false;
+  return true;
+}
+
+/** The columns that are stacked into each one. */
+function columnsByLabel(frames: readonly Frame[], ndim: 1 | 2): Iterable<Expr[]> {
+  const found = new Map<unknown, Expr[]>();
+  for (const { columns, labels } of frames)
+    for (const [j, column] of singleColumns(columns).entries()) {
+      const key = ndim === 1 ? null : labelKey(labels.at(j));
+      if (!found.get(key)?.push(column)) found.set(key, [column]);
+    }
+  return found.values();
+}
+
 type Join = (groups: Slices, results: readonly unknown[]) => Task<Joined | undefined>;
 
 /** By the method that was called. Each gives nothing for results that must be seen apart. */
@@ -39,6 +66,8 @@ export const JOINS: Readonly<Record<'transform' | 'apply', Join>> = {
   *transform(groups, results) {
     const operands = partsToJoin(results);
     if (!operands) return undefined;
+    const columns = (operands as Operand[]).flatMap((it) => ('columns' in it ? it.columns : it));
+    if (!(yield* stackExactly(columns))) return undefined;
     const { sorted } = groups;
     const frame = withColumns(sorted, [zip(sorted.rows, yield* aligned(groups, operands))]);
     return new Joined({ ...frame, index: [rowNumbers(frame.rows)] }, 1, results.length, true);
@@ -52,6 +81,8 @@ export const JOINS: Readonly<Record<'transform' | 'apply', Join>> = {
     if (objects.some((object) => object.ndim !== ndim)) return undefined;
     const frames = yield* collect(objects.map(settledFrame));
     if (frames.some(({ index }) => index.length !== frames[0].index.length)) return undefined;
+    for (const columns of columnsByLabel(frames, ndim))
+      if (!(yield* stackExactly(columns))) return undefined;
 
     const all = yield* concatenate({ frames, ndim });
     const places = concatenation(frames.map(({ rows }) => rows)).stack(

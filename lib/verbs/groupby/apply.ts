@@ -88,7 +88,7 @@ export function concatenate(
   return (ndim === 1 ? concatSeries : concatFrames)(frames.map(frameOf), { keys });
 }
 
-/** For each row of the results, how far its group is after that in whose place it stands. */
+/** For each row of the results, how far its group is after the first of its result's. */
 function placesOf({ frames }: Applied): Expr {
   return concatenation(frames.map((it) => frameOf(it).rows)).stack(
     frames.map((it) =>

@@ -1,5 +1,4 @@
 // Reading what a udf's steps gave. Columns that a cluster made stay there.
-import type { Expr } from '../../algebra/expr.js';
 import { type Frame, seriesOver } from '../../algebra/frame.js';
 import { columnOf } from '../../algebra/in-memory.js';
 import { Labels } from '../../algebra/labels.js';
@@ -9,12 +8,13 @@ import type { Column } from '../../engine/addon.js';
 import { keepAbroad } from '../../engine/memory.js';
 import type { Task } from '../../engine/task.js';
 import * as errors from '../../errors.js';
-import { OBJECT } from '../../types/dtype.js';
+import { INT64 } from '../../types/dtype.js';
+import { typeNamed } from '../../types/spelling.js';
 import type { Label } from '../../values/value.js';
 import { Joined } from '../groupby/apply.js';
 import { type Fetch, type PackedColumn, unpackColumn, unpackFrame, unpackValue } from './parcel.js';
-import { type Part, Spread } from './parts.js';
-import type { PackedCells, PackedJoined, PackedTable, UdfFailure, UdfOutcome } from './step.js';
+import { Cells, type Part, Spread } from './parts.js';
+import type { PackedCells, PackedTable, UdfFailure, UdfOutcome } from './step.js';
 
 /** Makes a Series or a DataFrame, which this layer does not know. */
 export type Wrap = (kind: 'Series' | 'DataFrame', frame: Frame) => unknown;
@@ -31,10 +31,8 @@ function columnsOf(outcome: UdfOutcome): PackedColumn[] {
   if ('failure' in outcome) throw errorOf(outcome.failure);
   if ('missing' in outcome) return [];
   if ('column' in outcome) return [outcome.column];
-  if ('table' in outcome) {
-    const { table, joined } = outcome;
-    return [...table.columns, ...(joined ? [{ joined }] : [])].flatMap(columnsOf);
-  }
+  if ('table' in outcome)
+    return [outcome.table.dtypes, ...outcome.table.columns].flatMap(columnsOf);
   const frames = 'joined' in outcome ? [outcome.joined] : outcome.results;
   return frames.flatMap((it) => ('frame' in it ? [...it.frame.columns, ...it.frame.index] : []));
 }
@@ -65,25 +63,27 @@ export function leftAbroad(
   };
 }
 
-function cellsOf(packed: PackedCells, fetch?: Fetch): Expr {
-  return 'missing' in packed
-    ? over(tableRows(packed.missing), literal(null))
-    : unpackColumn(packed.column, undefined, fetch);
+function cellsOf(packed: PackedCells, fetch?: Fetch): Cells {
+  if ('missing' in packed) return new Cells(over(tableRows(packed.missing), literal(null)));
+  const column = unpackColumn(packed.column, undefined, fetch);
+  return new Cells(column, packed.whole ? INT64 : column.type);
 }
 
-function joinedOf({ frame, as, groups, aligned }: PackedJoined, fetch?: Fetch): Joined {
-  return new Joined(unpackFrame(frame, fetch), as === 'Series' ? 1 : 2, groups, aligned);
-}
-
-/** The labels of a table's columns, and how to make one of its rows what it was. */
-function headingOf({ columns, heading }: PackedTable, wrap: Wrap): Spread['heading'] {
-  if (!heading) return { labels: Labels.range(columns.length) };
+function spreadOf(table: PackedTable, wrap: Wrap, fetch?: Fetch): Spread {
+  const { heading, firstGap } = table;
+  const [dtypes, ...columns] = [table.dtypes, ...table.columns].map((it) => cellsOf(it, fetch));
+  const rows = { ofLists: !heading, columns, dtypes, firstGap };
+  if (!heading)
+    return new Spread({
+      ...rows,
+      labels: Labels.range(columns.length),
+      resultOf: (cells) => cells,
+    });
   const [axis, name] = [unpackFrame(heading.labels), unpackValue(heading.name) as Label];
-  return {
-    labels: Labels.fromLevels(axis.index, axis.indexNames),
-    seriesOf: (cells) =>
-      wrap('Series', seriesOver(axis, fromValues(cells, OBJECT, axis.rows), name)),
-  };
+  const resultOf = (cells: readonly unknown[], dtype: string): unknown =>
+    wrap('Series', seriesOver(axis, fromValues(cells, typeNamed(dtype), axis.rows), name));
+  const labels = Labels.fromLevels(axis.index, axis.indexNames);
+  return new Spread({ ...rows, labels, resultOf });
 }
 
 export function partOf(outcome: UdfOutcome, wrap: Wrap, fetch?: Fetch): Part {
@@ -92,11 +92,8 @@ export function partOf(outcome: UdfOutcome, wrap: Wrap, fetch?: Fetch): Part {
     return outcome.results.map((it) =>
       'frame' in it ? wrap(it.as, unpackFrame(it.frame, fetch)) : unpackValue(it),
     );
-  if ('table' in outcome) {
-    const { table, joined } = outcome;
-    const columns = table.columns.map((cells) => cellsOf(cells, fetch));
-    const stacked = joined && joinedOf(joined, fetch);
-    return new Spread(table.length, columns, headingOf(table, wrap), stacked);
-  }
-  return 'joined' in outcome ? joinedOf(outcome.joined, fetch) : cellsOf(outcome, fetch);
+  if ('table' in outcome) return spreadOf(outcome.table, wrap, fetch);
+  if (!('joined' in outcome)) return cellsOf(outcome, fetch);
+  const { frame, as, groups, aligned } = outcome.joined;
+  return new Joined(unpackFrame(frame, fetch), as === 'Series' ? 1 : 2, groups, aligned);
 }

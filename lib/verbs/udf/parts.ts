@@ -1,58 +1,74 @@
 // A function's results, in consecutive parts. Parts that are alike are put together with no look at
 // their cells, which may be on a cluster. Any others can be read as the values that they were.
+import { cast } from '../../algebra/cast.js';
 import { type Expr, rowsOf } from '../../algebra/expr.js';
-import { type Frame, newFrame } from '../../algebra/frame.js';
+import { type Frame, withColumns } from '../../algebra/frame.js';
 import { rowsFrom } from '../../algebra/in-memory.js';
 import type { Labels } from '../../algebra/labels.js';
 import { concatenation } from '../../algebra/operators/concat.js';
 import { fromValues, zip } from '../../algebra/primitives.js';
-import { tableRows } from '../../algebra/rows.js';
 import type { Task } from '../../engine/task.js';
 import { read } from '../../planner/look.js';
-import { FLOAT64, INT64, sameType } from '../../types/dtype.js';
+import { type DType, FLOAT64, INT64, OBJECT, sameType } from '../../types/dtype.js';
 import { isMissing } from '../../values/value.js';
 import { Joined } from '../groupby/apply.js';
 
-interface Heading {
+/** Results that are values, in a column that loses nothing of them. */
+export class Cells {
+  readonly column: Expr;
+  /** What they would be by themselves. They have no type if all are missing. */
+  readonly type?: DType;
+
+  constructor(column: Expr, type?: DType) {
+    this.column = column;
+    this.type = type;
+  }
+
+  get length(): number {
+    return rowsOf(this.column).length as number;
+  }
+}
+
+interface Table {
+  readonly ofLists: boolean;
   readonly labels: Labels;
-  /** Absent if the rows were lists. */
-  seriesOf?(cells: readonly unknown[]): unknown;
+  readonly columns: readonly Cells[];
+  /** Each row's, which is missing if the result was. */
+  readonly dtypes: Cells;
+  /** The first row that is missing, or -1. */
+  readonly firstGap: number;
+  /** A row as the list or the Series that it was. */
+  resultOf(cells: readonly unknown[], dtype: string): unknown;
 }
 
 /** Results that are the rows of a table. */
 export class Spread {
-  readonly length: number;
-  /** Each is over rows of its own. */
-  readonly columns: readonly Expr[];
-  readonly heading: Heading;
-  /** Of groups: the same Series, one below another. */
-  readonly stacked?: Joined;
+  readonly table: Table;
 
-  constructor(length: number, columns: readonly Expr[], heading: Heading, stacked?: Joined) {
-    this.length = length;
-    this.columns = columns;
-    this.heading = heading;
-    this.stacked = stacked;
-  }
-
-  /** A Series like theirs, whose cells are missing. */
-  get sample(): unknown {
-    return this.heading.seriesOf?.(this.columns.map(() => null));
+  constructor(table: Table) {
+    this.table = table;
   }
 }
 
-export type Part = Expr | Spread | Joined | readonly unknown[];
+export type Part = Cells | Spread | Joined | readonly unknown[];
 
-const isColumn = (part: Part): part is Expr => 'op' in part;
+const isBlank = (part: Part): part is Cells & { type: undefined } =>
+  part instanceof Cells && !part.type;
 
 function* valuesOf(part: Part): Task<readonly unknown[]> {
-  if (isColumn(part)) return (yield* read([part]))[0];
   if (part instanceof Joined) return [part];
+  if (part instanceof Cells) {
+    const [values] = yield* read([part.column]);
+    // A NaN may be all that made them floats, and it reads as null.
+    return part.type === FLOAT64 ? values.map((value) => value ?? Number.NaN) : values;
+  }
   if (!(part instanceof Spread)) return part;
+  const { table } = part;
+  const dtypes = (yield* valuesOf(table.dtypes)) as (string | null)[];
   const columns: (readonly unknown[])[] = [];
-  for (const column of part.columns) columns.push(yield* valuesOf(column));
-  const rows = rowsFrom(columns, part.length);
-  return part.heading.seriesOf ? rows.map(part.heading.seriesOf) : rows;
+  for (const column of table.columns) columns.push(yield* valuesOf(column));
+  const rows = rowsFrom(columns, dtypes.length);
+  return dtypes.map((dtype, i) => dtype && table.resultOf(rows[i], dtype));
 }
 
 /** One for each call; but those that are `Joined` stay so, as one. */
@@ -63,9 +79,8 @@ export function* valuesOfParts(parts: readonly Part[]): Task<unknown[]> {
 }
 
 export interface Present {
-  /** Those that are `Joined` or `Spread` stay so, as one. */
   readonly results: readonly unknown[];
-  /** For each, the number of its call, or of its first. */
+  /** For each, the number of its call; for those that are `Joined`, of their first. */
   readonly numbers: readonly number[];
 }
 
@@ -73,42 +88,56 @@ export interface Present {
 export function* presentIn(parts: readonly Part[]): Task<Present> {
   const [results, numbers]: [unknown[], number[]] = [[], []];
   let calls = 0;
-  const add = (result: unknown, count: number): void => {
-    if (!isMissing(result)) numbers[results.push(result) - 1] = calls;
-    calls += count;
-  };
   for (const part of parts) {
-    if (part instanceof Joined) add(part, part.groups);
-    else if (part instanceof Spread) add(part, part.length);
-    else if (isColumn(part) && part.op === 'fill') add(null, rowsOf(part).length as number);
-    else for (const value of yield* valuesOf(part)) add(value, 1);
+    if (isBlank(part)) calls += part.length;
+    else
+      for (const value of yield* valuesOf(part)) {
+        if (!isMissing(value)) numbers[results.push(value) - 1] = calls;
+        calls += value instanceof Joined ? value.groups : 1;
+      }
   }
   return { results, numbers };
 }
 
 /** All the results as one column, if that needs no look at their values. */
 export function columnOfParts(parts: readonly Part[]): Expr | undefined {
-  if (!parts.every(isColumn)) return undefined;
-  const types = parts.filter(({ op }) => op !== 'fill').map(({ type }) => type);
-  const agree =
-    types.some(({ kind }) => kind === 'object') ||
-    types.every((type) => type === INT64 || type === FLOAT64) ||
-    types.every((type) => sameType(type, types[0]));
-  return agree && types.length > 0 ? concatenation(parts.map(rowsOf)).stack(parts) : undefined;
+  if (!parts.every((part) => part instanceof Cells)) return undefined;
+  const types = parts.flatMap(({ type }) => type ?? []);
+  const columns = parts.map(({ column }) => column);
+  const { stack } = concatenation(columns.map(rowsOf));
+  if (types.length === 0) return undefined;
+  if (types.every((type) => sameType(type, types[0])))
+    return stack(parts.map(({ column, type }) => (type ? cast(column, type) : column)));
+  const areNumbers = types.every((type) => type === INT64 || type === FLOAT64);
+  return areNumbers || types.includes(OBJECT) ? stack(columns) : undefined;
 }
 
-/** All the results as the rows of one table, if each part is one with the same heading. */
-export function* tableOfParts(parts: readonly Part[]): Task<Frame | undefined> {
-  if (parts.length === 0 || !parts.every((part) => part instanceof Spread)) return undefined;
-  const { labels, seriesOf } = parts[0].heading;
-  const isAlike = ({ heading }: Spread): boolean =>
-    !heading.seriesOf === !seriesOf && heading.labels.equals(labels);
-  if (!parts.every(isAlike)) return undefined;
-  const rows = tableRows(parts.reduce((sum, { length }) => sum + length, 0));
+/**
+ * If the results are all missing or rows with the same labels: a few that have no cells, and make
+ * a table with the labels that all of them would.
+ */
+export function samplesOf(parts: readonly Part[]): unknown[] | undefined {
+  const first = parts.find((part) => part instanceof Spread)?.table;
+  if (!first) return undefined;
+  const isAlike = ({ table }: Spread): boolean =>
+    table.ofLists === first.ofLists && table.labels.equals(first.labels);
+  if (!parts.every((part) => (part instanceof Spread ? isAlike(part) : isBlank(part))))
+    return undefined;
+  return parts.flatMap((part) => {
+    if (!(part instanceof Spread)) return [null];
+    const { columns, firstGap, resultOf } = part.table;
+    const sample = resultOf(new Array(columns.length).fill(null), OBJECT.name);
+    return firstGap < 0 ? [sample] : firstGap === 0 ? [null, sample] : [sample, null];
+  });
+}
+
+/** Parts that have samples, as columns with `labels` beside the row labels of `axis`. */
+export function* tableOfParts(parts: readonly Part[], axis: Frame, labels: Labels): Task<Frame> {
   const columns: Expr[] = [];
   for (let j = 0; j < labels.length; j++) {
-    const pieces = parts.map((part) => part.columns[j]);
-    columns.push(zip(rows, columnOfParts(pieces) ?? fromValues(yield* valuesOfParts(pieces))));
+    const pieces = parts.map((part) => (part instanceof Spread ? part.table.columns[j] : part));
+    const column = columnOfParts(pieces) ?? fromValues(yield* valuesOfParts(pieces));
+    columns.push(zip(axis.rows, column));
   }
-  return newFrame(rows, columns, labels);
+  return withColumns(axis, columns, labels);
 }

@@ -14,8 +14,10 @@ export interface UdfCall {
   readonly raw?: boolean;
   /** For groups: 1 if each is a Series. */
   readonly ndim?: 1 | 2;
-  /** What the results are for. A step puts its own together, so that they need not come back one by one. */
-  readonly purpose?: GroupMethod | 'expand' | 'broadcast';
+  /** For groups: the method that was called, which says how a step puts its results together. */
+  readonly method?: GroupMethod;
+  /** For rows: the same. */
+  readonly resultType?: 'expand' | 'broadcast';
 }
 
 export type GroupMethod = 'transform' | 'apply' | 'filter';
@@ -42,13 +44,19 @@ export interface UdfFailure {
   readonly details?: object;
 }
 
-/** Values that a column holds with no help from a heap; or, if all are missing, how many they are. */
-export type PackedCells = { readonly column: PackedColumn } | { readonly missing: number };
+export type PackedCells =
+  /** If they are `whole`, they are floats only so that -0 keeps its sign. */
+  | { readonly column: PackedColumn; readonly whole: boolean }
+  /** How many there were, if all are missing. */
+  | { readonly missing: number };
 
 /** Lists of one length, or Series with the same labels, as the rows of a table. */
 export interface PackedTable {
-  readonly length: number;
   readonly columns: readonly PackedCells[];
+  /** Each row's dtype, or any text for a list; missing where the result was. */
+  readonly dtypes: PackedCells;
+  /** The first row that is missing, or -1. */
+  readonly firstGap: number;
   /** Of Series: their labels, and their name if they share one. */
   readonly heading?: { readonly labels: PackedFrame; readonly name: PackedValue };
 }
@@ -60,8 +68,7 @@ export interface PackedJoined extends PackedObject {
 
 export type UdfOutcome =
   | PackedCells
-  /** Series from groups are rows only if all steps' have the same labels, so they come both ways. */
-  | { readonly table: PackedTable; readonly joined?: PackedJoined }
+  | { readonly table: PackedTable }
   | { readonly joined: PackedJoined }
   | { readonly results: readonly UdfResult[] }
   | { readonly failure: UdfFailure };
