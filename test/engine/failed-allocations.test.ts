@@ -1,6 +1,6 @@
 // A failed allocation is an error for its query alone. Only a build with CMake's FAULTS option can
 // make one fail, and .ci/sanitizers makes that build.
-import { readdirSync } from 'node:fs';
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
@@ -71,7 +71,10 @@ function held() {
   return {
     bytes: addon.liveBytes(),
     blocks: liveBlocks(),
-    descriptors: readdirSync('/proc/self/fd').length,
+    descriptors: readdirSync('/proc/self/fd')
+      .map((fd) => `/proc/self/fd/${fd}`)
+      .filter((link) => lstatSync(link, { throwIfNoEntry: false }))
+      .map((link) => `${link} ${readlinkSync(link)}`),
   };
 }
 
@@ -117,9 +120,9 @@ describe.runIf(failAllocations).each([
       await expect
         .poll(() => held().blocks, { timeout: 5000 })
         .toBeLessThanOrEqual(blocks + THREADS);
-      // V8 may have held on to some earlier garbage until now, so there may be less.
+      // Earlier tests' garbage and idle workers may have lasted until now, so there may be less.
       expect(held().bytes).toBeLessThanOrEqual(bytes);
-      expect(held().descriptors).toBe(descriptors);
+      expect(held().descriptors.filter((it) => !descriptors.includes(it))).toEqual([]);
     },
     600_000,
   );
