@@ -8,8 +8,8 @@ import { confirmTypes } from '../planner/guesses.js';
 import { rowLabelsOf } from '../planner/look.js';
 import { type DType, valueType } from '../types/dtype.js';
 import { quote, suggestion } from '../values/describe.js';
-import { sameLabel } from '../values/label-key.js';
 import { isMissing, type Label } from '../values/value.js';
+import { commonNames } from '../verbs/align.js';
 import { REDUCER_NAMES } from '../verbs/reducers.js';
 import { type LabelledRow, rowOfSeries, tableOfRows } from '../verbs/results.js';
 import { isCol } from './col.js';
@@ -125,6 +125,5 @@ export function haveEqualLabels(results: readonly unknown[]): boolean {
 
 /** The name of some results, if each is a Series that has it. */
 export function sharedName(results: readonly unknown[]): Label {
-  const names = results.map((result) => (result instanceof Series ? result.name : null));
-  return names.every((name) => sameLabel(name, names[0])) ? names[0] : null;
+  return commonNames(results.map((result) => [result instanceof Series ? result.name : null]))[0];
 }

@@ -13,7 +13,7 @@ import { typeNamed } from '../../types/spelling.js';
 import type { Label } from '../../values/value.js';
 import { Joined } from '../groupby/apply.js';
 import { type Fetch, type PackedColumn, unpackColumn, unpackFrame, unpackValue } from './parcel.js';
-import { Cells, type Part, Spread } from './parts.js';
+import { Cells, type Part, type Spread } from './parts.js';
 import type { PackedCells, PackedTable, UdfFailure, UdfOutcome } from './step.js';
 
 /** Makes a Series or a DataFrame, which this layer does not know. */
@@ -74,16 +74,11 @@ function spreadOf(table: PackedTable, wrap: Wrap, fetch?: Fetch): Spread {
   const [dtypes, ...columns] = [table.dtypes, ...table.columns].map((it) => cellsOf(it, fetch));
   const rows = { ofLists: !heading, columns, dtypes, firstGap };
   if (!heading)
-    return new Spread({
-      ...rows,
-      labels: Labels.range(columns.length),
-      resultOf: (cells) => cells,
-    });
+    return { ...rows, labels: Labels.range(columns.length), resultOf: (cells) => cells };
   const [axis, name] = [unpackFrame(heading.labels), unpackValue(heading.name) as Label];
   const resultOf = (cells: readonly unknown[], dtype: string): unknown =>
     wrap('Series', seriesOver(axis, fromValues(cells, typeNamed(dtype), axis.rows), name));
-  const labels = Labels.fromLevels(axis.index, axis.indexNames);
-  return new Spread({ ...rows, labels, resultOf });
+  return { ...rows, labels: Labels.fromLevels(axis.index, axis.indexNames), resultOf };
 }
 
 export function partOf(outcome: UdfOutcome, wrap: Wrap, fetch?: Fetch): Part {

@@ -29,7 +29,8 @@ export class Cells {
   }
 }
 
-interface Table {
+/** Results that are the rows of a table. */
+export interface Spread {
   readonly ofLists: boolean;
   readonly labels: Labels;
   readonly columns: readonly Cells[];
@@ -41,17 +42,9 @@ interface Table {
   resultOf(cells: readonly unknown[], dtype: string): unknown;
 }
 
-/** Results that are the rows of a table. */
-export class Spread {
-  readonly table: Table;
-
-  constructor(table: Table) {
-    this.table = table;
-  }
-}
-
 export type Part = Cells | Spread | Joined | readonly unknown[];
 
+const isSpread = (part: Part): part is Spread => 'resultOf' in part;
 const isBlank = (part: Part): part is Cells & { type: undefined } =>
   part instanceof Cells && !part.type;
 
@@ -62,13 +55,12 @@ function* valuesOf(part: Part): Task<readonly unknown[]> {
     // A NaN may be all that made them floats, and it reads as null.
     return part.type === FLOAT64 ? values.map((value) => value ?? Number.NaN) : values;
   }
-  if (!(part instanceof Spread)) return part;
-  const { table } = part;
-  const dtypes = (yield* valuesOf(table.dtypes)) as (string | null)[];
+  if (!isSpread(part)) return part;
+  const dtypes = (yield* valuesOf(part.dtypes)) as (string | null)[];
   const columns: (readonly unknown[])[] = [];
-  for (const column of table.columns) columns.push(yield* valuesOf(column));
+  for (const column of part.columns) columns.push(yield* valuesOf(column));
   const rows = rowsFrom(columns, dtypes.length);
-  return dtypes.map((dtype, i) => dtype && table.resultOf(rows[i], dtype));
+  return dtypes.map((dtype, i) => dtype && part.resultOf(rows[i], dtype));
 }
 
 /** One for each call; but those that are `Joined` stay so, as one. */
@@ -103,9 +95,9 @@ export function* presentIn(parts: readonly Part[]): Task<Present> {
 export function columnOfParts(parts: readonly Part[]): Expr | undefined {
   if (!parts.every((part) => part instanceof Cells)) return undefined;
   const types = parts.flatMap(({ type }) => type ?? []);
+  if (types.length === 0) return undefined;
   const columns = parts.map(({ column }) => column);
   const { stack } = concatenation(columns.map(rowsOf));
-  if (types.length === 0) return undefined;
   if (types.every((type) => sameType(type, types[0])))
     return stack(parts.map(({ column, type }) => (type ? cast(column, type) : column)));
   const areNumbers = types.every((type) => type === INT64 || type === FLOAT64);
@@ -117,15 +109,14 @@ export function columnOfParts(parts: readonly Part[]): Expr | undefined {
  * a table with the labels that all of them would.
  */
 export function samplesOf(parts: readonly Part[]): unknown[] | undefined {
-  const first = parts.find((part) => part instanceof Spread)?.table;
+  const first = parts.find(isSpread);
   if (!first) return undefined;
-  const isAlike = ({ table }: Spread): boolean =>
-    table.ofLists === first.ofLists && table.labels.equals(first.labels);
-  if (!parts.every((part) => (part instanceof Spread ? isAlike(part) : isBlank(part))))
-    return undefined;
+  const isAlike = ({ ofLists, labels }: Spread): boolean =>
+    ofLists === first.ofLists && labels.equals(first.labels);
+  if (!parts.every((part) => (isSpread(part) ? isAlike(part) : isBlank(part)))) return undefined;
   return parts.flatMap((part) => {
-    if (!(part instanceof Spread)) return [null];
-    const { columns, firstGap, resultOf } = part.table;
+    if (!isSpread(part)) return [null];
+    const { columns, firstGap, resultOf } = part;
     const sample = resultOf(new Array(columns.length).fill(null), OBJECT.name);
     return firstGap < 0 ? [sample] : firstGap === 0 ? [null, sample] : [sample, null];
   });
@@ -135,7 +126,7 @@ export function samplesOf(parts: readonly Part[]): unknown[] | undefined {
 export function* tableOfParts(parts: readonly Part[], axis: Frame, labels: Labels): Task<Frame> {
   const columns: Expr[] = [];
   for (let j = 0; j < labels.length; j++) {
-    const pieces = parts.map((part) => (part instanceof Spread ? part.table.columns[j] : part));
+    const pieces = parts.map((part) => (isSpread(part) ? part.columns[j] : part));
     const column = columnOfParts(pieces) ?? fromValues(yield* valuesOfParts(pieces));
     columns.push(zip(axis.rows, column));
   }

@@ -61,14 +61,9 @@ export interface PackedTable {
   readonly heading?: { readonly labels: PackedFrame; readonly name: PackedValue };
 }
 
-export interface PackedJoined extends PackedObject {
-  readonly groups: number;
-  readonly aligned: boolean;
-}
-
 export type UdfOutcome =
   | PackedCells
   | { readonly table: PackedTable }
-  | { readonly joined: PackedJoined }
+  | { readonly joined: PackedObject & { readonly groups: number; readonly aligned: boolean } }
   | { readonly results: readonly UdfResult[] }
   | { readonly failure: UdfFailure };
