@@ -32,6 +32,12 @@ const isAbsent = (value: unknown): boolean => value === null || value === undefi
 const isCell = (value: unknown): boolean => isAbsent(value) || typeOfValue(value).kind !== 'object';
 const isCellOrList = (value: unknown): boolean => isCell(value) || Array.isArray(value);
 
+/** Whether the type that is inferred for a column could change this value. */
+function isFragile(value: unknown): boolean {
+  if (typeof value === 'object') return value !== null;
+  return typeof value === 'bigint' || Object.is(value, -0);
+}
+
 /** Other steps may yet make the column another type, so this one must round nothing. */
 function survives(value: unknown, type: DType): boolean {
   if (typeof value === 'bigint') return isInteger(type);
@@ -43,6 +49,8 @@ function survives(value: unknown, type: DType): boolean {
 
 function packValues(values: readonly unknown[], apart?: Slice[]): PackedCells | undefined {
   if (values.every(isAbsent)) return { missing: values.length };
+  if (!values.some(isFragile))
+    return { column: packColumn(fromValues(values), apart), whole: false };
   const type = typeOfValues(values);
   const whole = type === INT64 && values.some((value) => Object.is(value, -0));
   const held = whole ? FLOAT64 : type;
